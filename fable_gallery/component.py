@@ -1,0 +1,215 @@
+"""A component: the schema, the tool and the renderer of one card."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from types import FrameType
+from typing import Any, Generic, TypeAlias, overload
+
+from typing_extensions import TypeForm, TypeVar
+
+from fable_gallery.errors import GalleryError, Problem
+from fable_gallery.parts import ToolPart, WirePart, get_tool_name, parse_part
+from fable_gallery.schema import Schema
+
+In = TypeVar("In", default=Any)
+Out = TypeVar("Out", default=Any)
+Value = TypeVar("Value", default=Any)
+Answer = TypeVar("Answer", default=Any)
+Props: TypeAlias = Mapping[str, Any]
+Execute: TypeAlias = (
+    Callable[[In], Out | Awaitable[Out]] | Callable[[In, Any], Out | Awaitable[Out]]
+)
+
+
+@dataclass(frozen=True)
+class Tool(Generic[In, Out]):
+    """What the model is told about a tool, and what runs when it is called."""
+
+    description: str
+    _: KW_ONLY
+    execute: Execute[In, Out] | None = None
+    """Sync or async. A parameter named `context` gets the host's. None echoes the input."""
+    needs_approval: bool = False
+
+
+@dataclass(frozen=True)
+class Renderer(Generic[Value]):
+    """A template, and the props that it gets in each view.
+
+    A view without props is drawn as a built-in card, and the template is not called.
+    """
+
+    template: str
+    _: KW_ONLY
+    to_props: Callable[[Value], Props] | None = None
+    loading_props: Props | None = None
+    streaming_props: Callable[[Any], Props] | None = None
+    empty_props: Props | None = None
+    error_props: Callable[[str], Props] | None = None
+    is_empty: Callable[[Value], bool] | None = None
+    handlers: Sequence[str] = ()
+
+
+class Component(Generic[In, Out]):
+    """One tool and its card."""
+
+    @overload
+    def __init__(
+        self,
+        *,
+        name: str,
+        schema: TypeForm[In],
+        output_schema: TypeForm[Out],
+        tool: Tool[In, Out],
+        renderer: Renderer[Out],
+        title: str | None = None,
+        group: str | None = None,
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self: Component[In, Answer | None],
+        *,
+        name: str,
+        schema: TypeForm[In],
+        answer_schema: TypeForm[Answer],
+        tool: Tool[In, Any],
+        renderer: Renderer[In],
+        title: str | None = None,
+        group: str | None = None,
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self: Component[In, In],
+        *,
+        name: str,
+        schema: TypeForm[In],
+        tool: Tool[In, In],
+        renderer: Renderer[In],
+        title: str | None = None,
+        group: str | None = None,
+    ) -> None: ...
+
+    def __init__(
+        self,
+        *,
+        name: str,
+        schema: Any,
+        output_schema: Any = None,
+        answer_schema: Any = None,
+        tool: Tool[In, Any],
+        renderer: Renderer[Any],
+        title: str | None = None,
+        group: str | None = None,
+    ) -> None:
+        self.name = name
+        self.title = title
+        self.group = group
+        self.tool = tool
+        self.renderer = renderer
+        self.schema = schema
+        self.output_schema = output_schema
+        self.answer_schema = answer_schema
+        self.input: Schema[In] = Schema(schema)
+        self.output: Schema[Any] | None = None if output_schema is None else Schema(output_schema)
+        self.answer: Schema[Any] | None = None if answer_schema is None else Schema(answer_schema)
+
+        caller = _calling_frame()
+        self.file = Path(caller.f_code.co_filename).absolute()
+        self.line = caller.f_lineno
+        # Discovery moves this when a gallery folder imports its component from the app.
+        self.folder = self.file.parent
+        self._check_arguments()
+
+    def __repr__(self) -> str:
+        return f"Component(name={self.name!r})"
+
+    def parse(self, part: WirePart) -> ToolPart[In, Out]:
+        """Type a wire part by its state. Raises `ValueError` if it breaks this tool's schemas."""
+        if get_tool_name(part) != self.name:
+            raise ValueError(f"this is not a part of the tool {self.name}")
+        return parse_part(
+            part, lambda: self.input.validate(part.get("input")), lambda: self._read_output(part)
+        )
+
+    async def run(self, payload: Any, context: Any = None) -> Any:
+        """Validate an input, execute the tool, and return its validated output as JSON data.
+
+        This does not ask for approval: call it once the person has agreed.
+        """
+        value = self.input.validate(payload)
+        execute: Callable[..., Any] | None = self.tool.execute
+        if execute is None:
+            return self.input.dump(value, exclude_unset=True)
+        wants_context = "context" in inspect.signature(execute).parameters
+        result = execute(value, context=context) if wants_context else execute(value)
+        if inspect.isawaitable(result):
+            result = await result
+        schema = self.output or self.answer or self.input
+        return schema.dump(schema.validate(result))
+
+    def drawn_from(self, part: WirePart) -> tuple[str, Schema[Any]]:
+        """The key of the part that the card shows, and the schema that it must fit."""
+        if self.output:
+            return "output", self.output
+        has_output = part.get("state") == "output-available" and part.get("output") is not None
+        return "output" if has_output and not self.answer else "input", self.input
+
+    def read_answer(self, part: WirePart) -> Any:
+        """The person's validated answer, or None while the output is absent or an echo."""
+        output = part.get("output")
+        if not self.answer or output is None or part.get("state") != "output-available":
+            return None
+        asked = self.input.validate(part.get("input"))
+        echoes = (
+            part.get("input"),
+            self.input.dump(asked),
+            self.input.dump(asked, exclude_none=True),
+            self.input.dump(asked, exclude_unset=True),
+        )
+        return None if output in echoes else self.answer.validate(output)
+
+    def problem(self, cause: str, fix: str) -> Problem:
+        return Problem(cause, fix, self.file, self.line)
+
+    def _read_output(self, part: WirePart) -> Any:
+        if self.answer:
+            return self.read_answer(part)
+        key, schema = self.drawn_from(part)
+        return schema.validate(part.get(key))
+
+    def _check_arguments(self) -> None:
+        def require(holds: bool, argument: str, expected: str) -> None:
+            if not holds:
+                raise GalleryError(self.problem(f"`{argument}` is wrong", f"Give {expected}."))
+
+        tool, renderer = self.tool, self.renderer
+        require(isinstance(self.name, str) and bool(self.name.strip()), "name", "the tool's name")
+        require(isinstance(self.title, str | None), "title", "a string")
+        require(isinstance(self.group, str | None), "group", "a string")
+        require(isinstance(tool, Tool), "tool", "a `Tool(description=…)`")
+        require(isinstance(tool.description, str), "description", "a string")
+        require(isinstance(tool.needs_approval, bool), "needs_approval", "True or False")
+        require(tool.execute is None or callable(tool.execute), "execute", "a function")
+        require(isinstance(renderer, Renderer), "renderer", 'a `Renderer("view.html.jinja")`')
+        require(not isinstance(renderer.handlers, str), "handlers", "a list of names")
+        require(not (self.output and self.answer), "answer_schema", "it or `output_schema`")
+        for name in ("loading_props", "empty_props"):
+            require(isinstance(getattr(renderer, name), Mapping | None), name, "a dict")
+        for name in ("to_props", "streaming_props", "error_props", "is_empty"):
+            function = getattr(renderer, name)
+            require(function is None or callable(function), name, "a function")
+
+
+def _calling_frame() -> FrameType:
+    frame = sys._getframe(2)
+    # `Component[In, Out](…)` is called through `typing`.
+    while frame.f_globals.get("__name__") == "typing" and frame.f_back:
+        frame = frame.f_back
+    return frame

@@ -1,0 +1,82 @@
+"""Mistakes in a user's files, and how they are collected and worded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class CardError(Exception):
+    """Raise this from `to_props` to draw the error view with the given text."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One mistake: what is wrong, what to do about it, and where it is."""
+
+    cause: str
+    fix: str
+    file: Path | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        text = f"{self.cause.rstrip('.')}. {self.fix}"
+        if self.file is None:
+            return text
+        line = f":{self.line}" if self.line else ""
+        return f"{short_path(self.file)}{line}: {text}"
+
+
+class GalleryError(Exception):
+    """One or more mistakes that the user can fix, listed in `problems`."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class Problems:
+    """Collects mistakes, so that one run names them all."""
+
+    def __init__(self) -> None:
+        self._found: list[Problem] = []
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def add(self, *problems: Problem) -> None:
+        self._found.extend(problems)
+
+    @contextmanager
+    def collect(self) -> Iterator[None]:
+        try:
+            yield
+        except GalleryError as error:
+            self.add(*error.problems)
+
+    def raise_any(self) -> None:
+        if self._found:
+            unique = dict.fromkeys(self._found)
+            raise GalleryError(*sorted(unique, key=lambda p: (str(p.file), p.line or 0)))
+
+
+def short_path(path: Path) -> str:
+    """The path as the user would type it from the working directory."""
+    here = Path.cwd()
+    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
+
+def did_you_mean(word: str, choices: Iterable[str], otherwise: str, cutoff: float = 0.6) -> str:
+    folded = {choice.casefold(): choice for choice in choices}
+    matches = get_close_matches(word.casefold(), folded, n=1, cutoff=cutoff)
+    return f"Did you mean `{folded[matches[0]]}`?" if matches else otherwise
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,47 @@
+"""How large and how deep a payload or a file may be."""
+
+from __future__ import annotations
+
+import json
+from functools import partial
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+MAX_BYTES = 10_000_000
+MAX_DEPTH = 100
+TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
+TOO_DEEP = f"nested deeper than {MAX_DEPTH} levels"
+
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), default=partial(to_jsonable_python, by_alias=True)
+)
+
+
+class LimitError(ValueError):
+    """A payload is past a limit. The message is fit to show on a card."""
+
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"The payload is {limit}.")
+
+
+def to_json(payload: Any) -> bytes:
+    """Encode a payload, or refuse it if it is past a limit."""
+    try:
+        # A stream can be cut inside a surrogate pair, which UTF-8 cannot hold.
+        data = _ENCODER.encode(payload).encode(errors="replace")
+    except RecursionError:
+        raise LimitError(TOO_DEEP) from None
+    if len(data) > MAX_BYTES:
+        raise LimitError(TOO_LARGE)
+    if data.count(b"[") + data.count(b"{") > MAX_DEPTH and _depth(payload) > MAX_DEPTH:
+        raise LimitError(TOO_DEEP)
+    return data
+
+
+def _depth(payload: Any) -> int:
+    depth, level = 0, [payload]
+    while containers := [item for item in level if isinstance(item, dict | list | tuple)]:
+        depth += 1
+        level = [x for c in containers for x in (c.values() if isinstance(c, dict) else c)]
+    return depth

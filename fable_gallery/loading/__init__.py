@@ -1,0 +1,1 @@
+"""A whole gallery: components with their samples, manifests and previews."""

@@ -1,0 +1,114 @@
+"""Previews: each sample, and the views made from the first successful one, drawn as cards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from itertools import chain
+from typing import Any
+
+from fable_gallery.component import Component
+from fable_gallery.errors import GalleryError, Problem, Problems
+from fable_gallery.loading.samples import Sample, check_sample, complete_part
+from fable_gallery.loading.slugs import sample_slug
+from fable_gallery.parts import GENERIC_ERROR
+from fable_gallery.reading.failures import explain_failure
+from fable_gallery.registry import Card, Registry
+from fable_gallery.rendering.views import View
+
+NOW = datetime(2027, 1, 15, 9, 30, tzinfo=UTC)
+"""The time in every preview, for templates and for scripts."""
+
+_OTHER_VIEWS: dict[str, dict[str, Any]] = {
+    "loading": {"state": "input-streaming"},
+    "empty": {"toolMetadata": {"fableState": "empty"}},
+    "error": {"state": "output-error", "errorText": GENERIC_ERROR},
+    "disabled": {"toolMetadata": {"fableState": "disabled"}},
+    "approval": {"state": "approval-requested"},
+    "denied": {"state": "output-denied"},
+}
+
+
+@dataclass(frozen=True)
+class Preview:
+    key: str
+    """Unique within its component."""
+    view: View
+    sample: Sample
+    part: dict[str, Any]
+    html: str
+    is_standard: bool
+    """One of the views that every component has, not a further sample."""
+
+    @property
+    def is_derived(self) -> bool:
+        return self.key in _OTHER_VIEWS
+
+    @property
+    def steps(self) -> list[dict[str, Any]]:
+        return [] if self.is_derived else self.sample.steps
+
+    @property
+    def label(self) -> str:
+        return self.view.capitalize() if self.is_standard else self.sample.name
+
+
+@dataclass(frozen=True)
+class Previewer:
+    registry: Registry
+    context: Any
+
+    def draw(self, part: dict[str, Any]) -> Card:
+        return self.registry.draw(part, context=self.context, now=NOW)
+
+    def previews(
+        self, component: Component, samples: list[Sample], problems: Problems
+    ) -> list[Preview]:
+        """The standard views first, then the further samples in the order of their file."""
+        failures: dict[str, list[Problem]] = {}
+
+        @contextmanager
+        def reporting(doing: str) -> Iterator[None]:
+            try:
+                yield
+            except Exception as error:
+                found = explain_failure(error, component.file, component.line, doing)
+                # One broken line is one mistake, however many previews reach it.
+                failures.setdefault(f"{found[0].file}:{found[0].line}: {error}", found)
+
+        def preview(key: str, sample: Sample, written: dict[str, Any]) -> Preview | None:
+            part = complete_part(written, component.name, f"call-{key}")
+            is_derived = key in _OTHER_VIEWS
+            subject = f"the {key} view" if is_derived else f"the sample `{sample.name}`"
+            with reporting(f"drawing {subject}"):
+                if not is_derived and (mistakes := check_sample(sample, part, component)):
+                    raise GalleryError(*mistakes)
+                card = self.draw(part)
+                if card.failure:
+                    raise card.failure
+                return Preview(key, card.view, sample, part, card.html, is_derived)
+            return None
+
+        with reporting("loading the template"):
+            self.registry.templates.of_component(component)
+        drawn = [preview(sample_slug(s.name, _OTHER_VIEWS), s, s.written) for s in samples]
+        further = [p for p in drawn if p]
+        first = next((p for p in further if p.view == "ready" and not p.sample.invalid), None)
+        standard: list[Preview | None] = []
+        if first:
+            further.remove(first)
+            standard.append(replace(first, is_standard=True))
+            for view, change in _OTHER_VIEWS.items():
+                if component.tool.needs_approval or view not in ("approval", "denied"):
+                    standard.append(preview(view, first.sample, _changed(first.part, change)))
+        problems.add(*chain.from_iterable(failures.values()))
+        return [*filter(None, standard), *further]
+
+
+def _changed(part: dict[str, Any], change: dict[str, Any]) -> dict[str, Any]:
+    if "state" not in change:
+        return part | {"toolMetadata": (part.get("toolMetadata") or {}) | change["toolMetadata"]}
+    after_the_call = ("output", "preliminary", "approval", "resultProviderMetadata")
+    return {key: value for key, value in part.items() if key not in after_the_call} | change

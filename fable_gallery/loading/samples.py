@@ -1,0 +1,189 @@
+"""Samples: tool parts with the boilerplate left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError, model_validator
+from pydantic.alias_generators import to_camel
+
+from fable_gallery.component import Component
+from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean
+from fable_gallery.parts import STATE_LABELS, get_tool_name, is_preliminary
+from fable_gallery.reading.documents import Document, read_document
+from fable_gallery.reading.mismatches import explain_mismatch
+from fable_gallery.reading.text import find_file
+from fable_gallery.rendering.views import fable_state
+
+_EXAMPLE = "Write a name, with `input:` indented under it."
+_APPROVALS: dict[str, dict[str, bool]] = {
+    "approval-requested": {},
+    "approval-responded": {"approved": True},
+    "output-denied": {"approved": False},
+}
+
+
+class _Step(BaseModel, extra="forbid", defer_build=True):
+    click: str | None = None
+    hover: str | None = None
+    press: str | None = None
+    fill: dict[str, str] | None = None
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> _Step:
+        if len(self.model_dump(exclude_none=True)) != 1:
+            raise ValueError("a step is one of click, hover, press and fill")
+        return self
+
+
+class _Metadata(BaseModel, defer_build=True):
+    fableState: Literal["loading", "empty", "error", "disabled"] | None = None  # noqa: N815
+
+
+class _Written(BaseModel):
+    """The keys that a sample may have."""
+
+    model_config = ConfigDict(extra="forbid", alias_generator=to_camel, defer_build=True)
+
+    description: str | None = None
+    invalid: bool = False
+    steps: list[_Step] | None = None
+
+    type: str = ""
+    tool_name: str = ""
+    tool_call_id: str = ""
+    state: str = ""
+    title: Any = None
+    input: Any = None
+    output: Any = None
+    error_text: str = ""
+    preliminary: StrictBool = False
+    approval: dict[str, Any] | None = None
+    tool_metadata: _Metadata | None = None
+    raw_input: Any = None
+    input_encoding: Any = None
+    dynamic: Any = None
+    provider_executed: Any = None
+    call_provider_metadata: Any = None
+    result_provider_metadata: Any = None
+
+
+_KEYS = [to_camel(name) for name in _Written.model_fields]
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    description: str
+    invalid: bool
+    steps: list[dict[str, Any]]
+    written: dict[str, Any]
+    """The keys of a tool part that the author gave."""
+    document: Document
+
+    def problem(self, cause: str, fix: str, *at: str) -> Problem:
+        return self.document.problem((self.name, *at), cause, fix)
+
+
+def read_samples(folder: Path, problems: Problems) -> list[Sample]:
+    file = find_file(folder, "samples.yaml", "samples.yml", "samples.json")
+    if file is None:
+        fix = f"Create it. {_EXAMPLE}"
+        raise GalleryError(Problem("the component has no samples", fix, folder / "samples.yaml"))
+    document = read_document(file, problems)
+    if not document.value or not isinstance(document.value, dict):
+        raise GalleryError(Problem("expected samples, each under its name", _EXAMPLE, file, 1))
+    samples = []
+    for name, given in document.value.items():
+        try:
+            sample = _Written.model_validate(given)
+        except ValidationError as error:
+            keys = list(_Step.model_fields) if _only_in_steps(error) else _KEYS
+            fix = "Correct it." if isinstance(given, dict) else _EXAMPLE
+            problems.add(
+                *explain_mismatch(error, document, (name,), given, keys=keys, otherwise=fix)
+            )
+            continue
+        part = {k: v for k, v in given.items() if k not in ("description", "invalid", "steps")}
+        steps = [step.model_dump(exclude_none=True) for step in sample.steps or ()]
+        samples.append(
+            Sample(name, sample.description or "", sample.invalid, steps, part, document)
+        )
+    return samples
+
+
+def _only_in_steps(error: ValidationError) -> bool:
+    return all(detail["loc"][:1] == ("steps",) for detail in error.errors())
+
+
+def complete_part(written: dict[str, Any], tool_name: str, call_id: str) -> dict[str, Any]:
+    """Add the boilerplate that a sample leaves out."""
+    part = {
+        "type": f"tool-{tool_name}",
+        "toolCallId": call_id,
+        "state": "output-error" if "errorText" in written else "output-available",
+        **written,
+    }
+    if part["type"] == "dynamic-tool":
+        part.setdefault("toolName", tool_name)
+    if part["state"] in _APPROVALS:
+        usual = {"id": f"approval-{part['toolCallId']}", **_APPROVALS[part["state"]]}
+        part["approval"] = usual | (part.get("approval") or {})
+    return part
+
+
+def check_sample(sample: Sample, part: dict[str, Any], component: Component) -> list[Problem]:
+    if get_tool_name(part) != component.name:
+        key = "toolName" if part["type"] == "dynamic-tool" else "type"
+        cause = f"this is not a part of `{component.name}`"
+        return [sample.problem(cause, f"Remove `{key}`: it is filled in.", key)]
+    state = part["state"]
+    # An unknown state is worth a preview, unless it is a known one misspelt.
+    if state not in STATE_LABELS and (typo := did_you_mean(state, STATE_LABELS, "", cutoff=0.88)):
+        return [sample.problem(f"unknown state `{state}`", typo, "state")]
+    mismatches = list(_mismatches(sample, part, component))
+    if not sample.invalid:
+        return mismatches
+    if not mismatches and _is_validated(part):
+        cause = "the sample is marked invalid, but it fits the schema"
+        return [sample.problem(cause, "Remove `invalid: true`.", "invalid")]
+    return []
+
+
+def _is_validated(part: dict[str, Any]) -> bool:
+    """Whether the part's state promises whole payloads, and the card will read them."""
+    is_whole = part["state"] in STATE_LABELS.keys() - {"input-streaming", "output-error"}
+    is_flagged = fable_state(part) in ("loading", "empty", "error")
+    return is_whole and not is_flagged and not is_preliminary(part)
+
+
+def _mismatches(sample: Sample, part: dict[str, Any], component: Component) -> Iterator[Problem]:
+    if not _is_validated(part):
+        return
+    schemas = {"input": component.input} if "input" in part else {}
+    key, schema = component.drawn_from(part)
+    if key == "input" or part["state"] == "output-available":
+        schemas[key] = schema
+    for key, schema in schemas.items():
+        try:
+            schema.validate(part.get(key))
+        except ValidationError as error:
+            yield from _explain(error, sample, part, key)
+            if component.answer:
+                return
+    try:
+        component.read_answer(part)
+    except ValidationError as error:
+        yield from _explain(error, sample, part, "output")
+
+
+def _explain(
+    error: ValidationError, sample: Sample, part: dict[str, Any], key: str
+) -> Iterable[Problem]:
+    if key not in part:
+        return [sample.problem(f"the sample has no `{key}`", f"Add `{key}:` under its name.")]
+    fix = "Correct it, or add `invalid: true` if the sample is meant to break the schema."
+    return explain_mismatch(error, sample.document, (sample.name, key), part[key], otherwise=fix)

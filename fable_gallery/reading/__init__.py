@@ -1,0 +1,1 @@
+"""Reads what people write in a gallery folder: text, YAML, JSON, settings and Python."""

@@ -1,0 +1,89 @@
+"""Words an exception from a user's Python or Jinja as a mistake with a file and a line."""
+
+from __future__ import annotations
+
+import re
+import sys
+import sysconfig
+import traceback
+from pathlib import Path
+from types import FrameType
+
+from jinja2 import TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError
+from jinja2.filters import FILTERS
+from jinja2.utils import missing
+
+from fable_gallery.errors import GalleryError, Problem, did_you_mean
+
+_PACKAGE = str(Path(__file__).parent.parent)
+
+
+def explain_failure(error: BaseException, file: Path, line: int, doing: str) -> list[Problem]:
+    """Blame the innermost line of the user's code, else the given one."""
+    if isinstance(error, GalleryError):
+        return list(error.problems)
+    frame = None
+    for candidate, number in traceback.walk_tb(error.__traceback__):
+        if _is_users(candidate.f_code.co_filename):
+            frame, file, line = candidate, Path(candidate.f_code.co_filename), number
+    if isinstance(error, SyntaxError | TemplateSyntaxError) and _is_users(error.filename or "<"):
+        file, line = Path(error.filename or file), error.lineno or 1
+    cause, fix = _describe(error, frame, file)
+    return [Problem(f"{cause.rstrip('.')} (while {doing})", fix, file, line)]
+
+
+def _is_users(filename: str) -> bool:
+    libraries = (_PACKAGE, *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+    path = Path(filename)
+    return path.is_absolute() and not any(path.is_relative_to(folder) for folder in libraries)
+
+
+def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tuple[str, str]:
+    text = " ".join(str(error).split("For further information")[0].split())
+    quoted = re.findall(r"'([^']+)'", text)
+    names = [*frame.f_locals, *frame.f_globals] if frame else []
+    neighbours = [path.name for path in file.parent.glob("*.*")]
+    match error:
+        case SyntaxError():
+            return f"invalid Python: {error.msg}", "Correct the syntax."
+        case TemplateSyntaxError():
+            fix = "Correct the syntax, and close each tag and block."
+            if text.startswith("No filter named"):
+                fix = did_you_mean(quoted[0], FILTERS, "Compute the value in `to_props`.")
+            return f"invalid template: {error.message}", fix
+        case TemplateNotFound():
+            fix = "Put it in the component's folder or in `_shared/`."
+            return f"there is no template `{text}`", did_you_mean(text, neighbours, fix)
+        case UndefinedError():
+            fix = "Use a field's Python name, or supply it in this view's props."
+            known = _undefined_choices(error) or names
+            return text, did_you_mean(quoted[-1], known, fix) if quoted else fix
+        case ModuleNotFoundError():
+            module = (error.name or "").rpartition(".")[2]
+            if f"{module}.py" in neighbours:
+                return f"no module named `{module}`", f"Import a neighbour as `.{module}`."
+            fix = "Install it, or correct the name. The gallery's parent folder is importable."
+            text = re.sub(r"_fable_gallery_\w+\.", "", text)
+            return text, did_you_mean(module, [Path(name).stem for name in neighbours], fix, 0.8)
+        case ImportError():
+            exported = dir(sys.modules.get(error.name or ""))
+            text = re.sub(r"_fable_gallery_\w+\.| \(.*\)$", "", text)
+            return text, did_you_mean(quoted[0] if quoted else "", exported, "Correct the import.")
+        case NameError():
+            return text, did_you_mean(error.name or "", names, "Define or import it.")
+        case AttributeError():
+            return text, did_you_mean(error.name or "", dir(error.obj), "Correct the name.")
+        case _:
+            fix = "Correct this line. In `to_props`, raise `CardError` to ask for the error view."
+            return f"{type(error).__name__}: {text}" if text else type(error).__name__, fix
+
+
+def _undefined_choices(error: UndefinedError) -> list[str]:
+    """The attributes or keys of the object that lacked the name, if there was an object."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    undefined = (value for frame in frames for value in frame.f_locals.values())
+    for value in undefined:
+        if isinstance(value, Undefined) and value._undefined_obj is not missing:
+            owner = value._undefined_obj
+            return [str(name) for name in (owner if isinstance(owner, dict) else dir(owner))]
+    return []

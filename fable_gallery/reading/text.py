@@ -1,0 +1,31 @@
+"""Finds and reads the text files that people type."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from fable_gallery.errors import GalleryError, Problem
+from fable_gallery.limits import MAX_BYTES, TOO_LARGE
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise GalleryError(Problem(f"the file is {TOO_LARGE}", "Make it smaller.", path, 1))
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        problem = Problem("the file is not UTF-8", "Save it as UTF-8.", path, line)
+    except OSError as error:
+        problem = Problem(f"cannot read it: {error.strerror}", "Check the file.", path)
+    raise GalleryError(problem)
+
+
+def find_file(folder: Path, *names: str) -> Path | None:
+    """The one file with any of these lower-case names, in whatever case it was saved."""
+    found = sorted(name for name in os.listdir(folder) if name.lower() in names)  # noqa: PTH208
+    if len(found) > 1:
+        cause = f"{found[0]} is here too, and only one can be used"
+        raise GalleryError(Problem(cause, "Merge them into one file.", folder / found[1], 1))
+    return folder / found[0] if found else None

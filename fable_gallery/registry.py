@@ -1,0 +1,162 @@
+"""A set of components, and the one path from a tool part to its card."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Template
+from markupsafe import Markup
+
+from fable_gallery.component import Component, Props
+from fable_gallery.errors import CardError, Problems
+from fable_gallery.limits import LimitError
+from fable_gallery.parts import GENERIC_ERROR, get_tool_name, is_tool_part, text_at
+from fable_gallery.reading.discovery import discover, with_unique_names
+from fable_gallery.reading.settings import read_settings
+from fable_gallery.rendering.assets import Assets, folder_assets, library_assets, merge
+from fable_gallery.rendering.disabling import disable_controls
+from fable_gallery.rendering.environment import CardEnvironment
+from fable_gallery.rendering.props import built_in_props, own_props
+from fable_gallery.rendering.scope import Binding, Call, Scope, attributes
+from fable_gallery.rendering.views import Outcome, View, choose_view, fable_state
+
+log = logging.getLogger("fable_gallery")
+
+
+@dataclass(frozen=True)
+class Card:
+    view: View
+    html: Markup
+    failure: Exception | None = None
+    """What the component's own code raised, if that is why this is the error view."""
+
+
+class Registry:
+    """Draws tool parts with the components that it holds."""
+
+    def __init__(self, components: Iterable[Component[Any, Any]]) -> None:
+        problems = Problems()
+        self._components = {c.name: c for c in with_unique_names(components, problems)}
+        problems.raise_any()
+        galleries = dict.fromkeys(component.folder.parent for component in self)
+        self.shared_folders = [g / "_shared" for g in galleries if (g / "_shared").is_dir()]
+        self.templates = CardEnvironment(self.shared_folders)
+
+    @classmethod
+    def from_folder(cls, path: str | Path) -> Registry:
+        """Load a gallery folder. Raises `GalleryError` with every mistake in its definitions."""
+        folder, problems = Path(path).resolve(), Problems()
+        read_settings(folder, problems)
+        components = discover(folder, problems)
+        problems.raise_any()
+        return cls(filter(None, components.values()))
+
+    def __iter__(self) -> Iterator[Component[Any, Any]]:
+        return iter(self._components.values())
+
+    def __len__(self) -> int:
+        return len(self._components)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._components
+
+    def __getitem__(self, name: str) -> Component[Any, Any]:
+        return self._components[name]
+
+    def assets(self) -> Assets:
+        """The stylesheets and scripts that a page with these cards must load."""
+        folders = dict.fromkeys([*self.shared_folders, *(component.folder for component in self)])
+        return merge([library_assets(), *map(folder_assets, folders)])
+
+    def render(
+        self,
+        part: object,
+        *,
+        handlers: Mapping[str, Binding] | None = None,
+        context: Any = None,
+        disabled: bool = False,
+        finished: bool = False,
+        now: datetime | None = None,
+    ) -> Markup:
+        """Draw a wire part. Never raises: a component's exception is logged and is an error view.
+
+        Args:
+            handlers: For a handler's name, a function of the call and the payload that gives
+                the host's own attributes in place of the `fable:NAME` event.
+            context: What templates see as `fable.context`.
+            disabled: Switch off every handler and form control.
+            finished: The turn is over, so whatever still waits is drawn as stopped.
+            now: What templates see as `fable.now`; the present by default.
+        """
+        card = self.draw(
+            part, handlers=handlers, context=context, disabled=disabled, finished=finished, now=now
+        )
+        if card.failure:
+            log.error("Could not draw a part of %r", get_tool_name(part), exc_info=card.failure)
+        return card.html
+
+    def draw(
+        self,
+        part: object,
+        *,
+        handlers: Mapping[str, Binding] | None = None,
+        context: Any = None,
+        disabled: bool = False,
+        finished: bool = False,
+        now: datetime | None = None,
+    ) -> Card:
+        """Like `render`, but returns the view and any exception beside the HTML."""
+        wire = part if is_tool_part(part) else {}
+        call = Call(text_at(wire, "toolCallId") or "", get_tool_name(wire) or "", wire, context)
+        component = self._components.get(call.name)
+        disabled = disabled or fable_state(wire) == "disabled"
+        moment = now or datetime.now(UTC)
+
+        def paint(outcome: Outcome, template: Template | None = None) -> Markup:
+            props = None
+            if component and not template:
+                props = own_props(component.renderer, wire, outcome)
+            if component and props is not None:
+                template = self.templates.of_component(component)
+            else:
+                template = template or self.templates.of_view(outcome.view)
+                props = built_in_props(component, wire, outcome, finished)
+            scope = Scope(outcome.view, disabled, moment, call, component, handlers or {})
+            return _fill(template, props, scope)
+
+        failure = None
+        try:
+            outcome = choose_view(wire, component, disabled=disabled, finished=finished)
+            return Card(outcome.view, paint(outcome))
+        except (CardError, LimitError) as refusal:
+            outcome = Outcome("error", error_text=str(refusal) or GENERIC_ERROR)
+        except Exception as error:
+            outcome, failure = Outcome("error"), error
+        try:
+            return Card("error", paint(outcome), failure)
+        except Exception as error:
+            # The gallery's own error view is broken too.
+            return Card("error", paint(outcome, self.templates.packaged("error")), failure or error)
+
+
+def _fill(template: Template, props: Props, scope: Scope) -> Markup:
+    body = template.render({**props, "fable": scope}).strip()
+    root = attributes(
+        {
+            "class": "fable",
+            "id": scope.call.element_id,
+            "data-fable-view": scope.view,
+            "data-fable-tool": scope.call.name,
+            "data-fable-call": scope.call.id,
+            "data-fable-disabled": scope.is_disabled,
+            "aria-busy": "true" if scope.view == "loading" else None,
+        }
+    )
+    html = f"<div {root}>\n{disable_controls(body) if scope.is_disabled else body}\n</div>"
+    # Half of a surrogate pair in a payload would otherwise break the host's response.
+    return Markup(html.encode(errors="replace").decode())

@@ -1,0 +1,1 @@
+"""From a tool part to a card's HTML."""

@@ -1,0 +1,135 @@
+"""The stylesheets, scripts and other files that cards need, each with its address.
+
+Addresses mirror the project's folders, so relative links between files keep working.
+"""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from markupsafe import Markup
+
+from fable_gallery.errors import GalleryError, Problem, short_path
+
+_CODE = {".css", ".js", ".mjs"}
+_MEDIA = {
+    *(".apng", ".avif", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
+    *(".otf", ".ttf", ".woff", ".woff2", ".mp3", ".mp4", ".ogg", ".wav", ".webm", ".wasm"),
+}
+_TEMPLATES = {".jinja", ".j2", ".html"}
+_NEVER_SERVED = {".py", ".pyc", ".jinja", ".j2"}
+_FILE_NAME = re.compile(r"""["'`(]\s*([^"'`()<>{}:?#\n]{1,200}\.\w{1,8})(?=\s*["'`)?#])""")
+
+
+@dataclass(frozen=True)
+class Script:
+    address: str
+    is_module: bool
+
+
+@dataclass(frozen=True)
+class Assets:
+    """What a page must load to show cards. Addresses are relative to one base of your choice."""
+
+    stylesheets: tuple[str, ...] = ()
+    scripts: tuple[Script, ...] = ()
+    files: Mapping[str, Path] = field(default_factory=dict)
+    """Every file to serve, by address: the above, and their fonts, images and imports."""
+
+    def tags(self, base: str) -> Markup:
+        """The `<link>` and `<script>` tags, for a page whose app serves `files` under `base`."""
+
+        def url(address: str) -> str:
+            return escape(posixpath.join(base, quote(address)))
+
+        links = [f'<link rel="stylesheet" href="{url(sheet)}">' for sheet in self.stylesheets]
+        for script in self.scripts:
+            loading = 'type="module"' if script.is_module else "defer"
+            links.append(f'<script {loading} src="{url(script.address)}"></script>')
+        return Markup("\n".join(links))
+
+    def copy_to(self, folder: str | Path) -> None:
+        for address, source in self.files.items():
+            target = Path(folder, address)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+
+
+def merge(groups: Iterable[Assets]) -> Assets:
+    stylesheets: list[str] = []
+    scripts: list[Script] = []
+    files: dict[str, Path] = {}
+    for group in groups:
+        stylesheets += group.stylesheets
+        scripts += group.scripts
+        for address, path in group.files.items():
+            if files.setdefault(address, path) != path:
+                cause = f"it would be served at the same address as {short_path(files[address])}"
+                raise GalleryError(Problem(cause, "Rename one of their folders.", path))
+    return Assets(tuple(dict.fromkeys(stylesheets)), tuple(dict.fromkeys(scripts)), files)
+
+
+def library_assets() -> Assets:
+    static = Path(__file__).parent / "static"
+    files = {f"_fable/{name}": static / name for name in ("fable.css", "fable.js")}
+    return Assets(("_fable/fable.css",), (Script("_fable/fable.js", False),), files)
+
+
+def folder_address(folder: Path) -> str:
+    return f"{folder.parent.name}/{folder.name}".lstrip("/")
+
+
+def folder_assets(folder: Path) -> Assets:
+    """A folder's `style.css` and `script.js`, with its media and whatever they name.
+
+    Any other file may be private (data for `execute`, say), so it is not served.
+    """
+    base = folder_address(folder)
+    names = {name.lower(): name for name in os.listdir(folder)}  # noqa: PTH208
+    # A component that is defined in the middle of an app does not own its folder.
+    is_owned = "component.py" in names or folder.name == "_shared"
+    style, script = names.get("style.css"), names.get("script.js")
+    found = _walk(folder) if is_owned else filter(None, (style, script))
+    return Assets(
+        (f"{base}/{style}",) if style else (),
+        (Script(f"{base}/{script}", True),) if script else (),
+        with_references({f"{base}/{name}": folder / name for name in found}),
+    )
+
+
+def with_references(start: Mapping[str, Path]) -> dict[str, Path]:
+    """Add the files that stylesheets, scripts and templates name by a relative address."""
+    files = dict(start)
+    unread = list(start.items())
+    while unread:
+        address, path = unread.pop()
+        if path.suffix.lower() not in _CODE | _TEMPLATES:
+            continue
+        text = path.read_text(encoding="utf-8", errors="replace")
+        for name in map(unquote, _FILE_NAME.findall(text)):
+            linked = posixpath.normpath(posixpath.join(posixpath.dirname(address), name))
+            if linked in files or linked.startswith(("/", "../")) or "/." in f"/{linked}":
+                continue
+            target = Path(os.path.normpath(path.parent / name))
+            if os.path.isfile(target):  # noqa: PTH113 (unlike Path, it accepts any text)
+                files[linked] = target
+                unread.append((linked, target))
+    return {a: path for a, path in sorted(files.items()) if path.suffix not in _NEVER_SERVED}
+
+
+def _walk(folder: Path) -> Iterator[str]:
+    for entry in os.scandir(folder):
+        if entry.name.startswith(".") or entry.name in ("__pycache__", "node_modules"):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from (f"{entry.name}/{name}" for name in _walk(folder / entry.name))
+        elif entry.is_file() and Path(entry.name).suffix.lower() in _CODE | _MEDIA | _TEMPLATES:
+            yield entry.name

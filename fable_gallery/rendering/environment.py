@@ -1,0 +1,71 @@
+"""The Jinja environment that cards are drawn in, and where it finds templates."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound
+
+from fable_gallery.component import Component
+from fable_gallery.reading.text import read_text
+
+BUILT_IN = Path(__file__).parent / "templates"
+_BUILT_IN_PREFIX = "fable/"
+
+
+class _PathLoader(BaseLoader):
+    """A template's name is its absolute path, so namesakes in two folders never meet."""
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
+        path = Path(template)
+        if not path.is_absolute() or not path.is_file():
+            raise TemplateNotFound(template)
+        return read_text(path), template, None
+
+
+class CardEnvironment(Environment):
+    def __init__(self, shared_folders: Sequence[Path]) -> None:
+        super().__init__(
+            loader=_PathLoader(),
+            autoescape=True,
+            undefined=StrictUndefined,
+            finalize=lambda value: "" if value is None else value,
+            cache_size=-1,
+            auto_reload=False,
+        )
+        self._shared = shared_folders
+        self._found: dict[tuple[str, ...], str] = {}
+
+    def join_path(self, template: str, parent: str) -> str:
+        """Resolve an `import`, `include` or `extends`, starting beside the file that has it."""
+        if template.startswith(_BUILT_IN_PREFIX):
+            return self._find(template.removeprefix(_BUILT_IN_PREFIX), BUILT_IN)
+        folder = Path(parent).parent
+        return self._find(template, folder, folder.parent)
+
+    def path_of(self, component: Component) -> str:
+        name = str(component.renderer.template)
+        return self._find(name, component.file.parent, component.folder)
+
+    def of_component(self, component: Component) -> Template:
+        return self.get_template(self.path_of(component))
+
+    def of_view(self, view: str) -> Template:
+        """The gallery's replacement for a built-in card, else ours."""
+        name = f"views/{view}.html.jinja"
+        return self.get_template(self._find(name, *self._shared, BUILT_IN))
+
+    def packaged(self, view: str) -> Template:
+        return self.get_template(str(BUILT_IN / "views" / f"{view}.html.jinja"))
+
+    def _find(self, name: str, *folders: Path) -> str:
+        key = (name, *map(str, folders))
+        if key not in self._found:
+            everywhere = (*folders, *self._shared, *(shared.parent for shared in self._shared))
+            path = next((f / name for f in everywhere if (f / name).is_file()), None)
+            if path is None:
+                return name  # The loader refuses it, so `ignore missing` still works.
+            self._found[key] = os.path.normpath(path)
+        return self._found[key]

@@ -1,0 +1,77 @@
+"""The names that a template gets in each view."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, RootModel
+
+from fable_gallery.component import Component, Props, Renderer
+from fable_gallery.limits import to_json
+from fable_gallery.parts import WirePart, get_tool_name, state_label, text_at
+from fable_gallery.rendering.views import Outcome
+
+
+def own_props(renderer: Renderer, part: WirePart, outcome: Outcome) -> Props | None:
+    """Props for the component's template, or None where a built-in card is drawn."""
+    match outcome.view:
+        case "ready" | "disabled":
+            value = outcome.value
+            return _fields(renderer.to_props(value) if renderer.to_props else value)
+        case "loading" if renderer.streaming_props and part.get("state") == "input-streaming":
+            partial = {} if part.get("input") is None else part["input"]
+            return {**(renderer.loading_props or {}), **_fields(renderer.streaming_props(partial))}
+        case "loading":
+            return renderer.loading_props
+        case "empty":
+            return renderer.empty_props
+        case "error" if renderer.error_props:
+            return _fields(renderer.error_props(outcome.error_text))
+        case _:
+            return None
+
+
+def built_in_props(
+    component: Component | None, part: WirePart, outcome: Outcome, finished: bool
+) -> Props:
+    name = get_tool_name(part)
+    label = state_label(part) if name is not None else "not a tool call"
+    if finished and label in ("running", "approved"):
+        label = "stopped"
+    return {
+        "name": name or "",
+        "title": (component and component.title) or name or "Unknown part",
+        "label": label,
+        "error_text": outcome.error_text,
+        "approval_id": text_at(part, "approval", "id"),
+        "reason": text_at(
+            part, "approval", "requestReason" if outcome.view == "approval" else "reason"
+        ),
+        "arguments": _arguments(part.get("input")) if outcome.view == "approval" else [],
+    }
+
+
+def _fields(value: Any) -> Props:
+    if isinstance(value, RootModel):
+        value = value.root
+    if isinstance(value, BaseModel):
+        computed = {name: getattr(value, name) for name in type(value).model_computed_fields}
+        return {**(value.model_extra or {}), **vars(value), **computed}
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return value if isinstance(value, Mapping) else {"value": value}
+
+
+def _arguments(payload: Any) -> list[tuple[str, str]]:
+    """Exactly what would run, as rows of label and text."""
+    if payload is None:
+        return []
+    data = json.loads(to_json(payload))
+    rows = data.items() if isinstance(data, dict) else [("input", data)]
+    return [
+        (key, value if value and isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+        for key, value in rows
+    ]

@@ -1,0 +1,80 @@
+"""Which view a tool part is drawn in."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from pydantic import ValidationError
+
+from fable_gallery.component import Component
+from fable_gallery.limits import to_json
+from fable_gallery.parts import (
+    GENERIC_ERROR,
+    STATE_LABELS,
+    WirePart,
+    is_denied,
+    is_preliminary,
+    is_tool_part,
+    text_at,
+)
+
+View: TypeAlias = Literal[
+    "ready", "loading", "empty", "error", "disabled", "approval", "denied", "stopped", "unknown"
+]
+CONTRACT_ERROR = "The tool result did not match the expected data contract."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    view: View
+    value: Any = None
+    """The validated payload, in the ready and disabled views."""
+    error_text: str = GENERIC_ERROR
+
+
+def fable_state(part: object) -> str | None:
+    return text_at(part, "toolMetadata", "fableState")
+
+
+def choose_view(
+    part: object, component: Component | None, *, disabled: bool, finished: bool
+) -> Outcome:
+    if not is_tool_part(part):
+        return Outcome("unknown")
+    for key in ("input", "output", "errorText"):
+        to_json(part.get(key))  # Refuses what is past a limit before any view can draw it.
+    outcome = _by_state(part) or _by_value(part, component, disabled)
+    unfinished = outcome.view == "loading" or (is_preliminary(part) and outcome.view != "error")
+    return Outcome("stopped") if finished and unfinished else outcome
+
+
+def _by_state(part: WirePart) -> Outcome | None:
+    state, flag = text_at(part, "state"), fable_state(part)
+    if state == "output-error" or flag == "error":
+        return Outcome("error", error_text=text_at(part, "errorText") or GENERIC_ERROR)
+    if is_denied(part):
+        return Outcome("denied")
+    if state == "approval-requested":
+        return Outcome("approval")
+    if state == "input-streaming" or flag == "loading" or state not in STATE_LABELS:
+        return Outcome("loading")
+    return None
+
+
+def _by_value(part: WirePart, component: Component | None, disabled: bool) -> Outcome:
+    if component is None:
+        return Outcome("unknown")
+    if fable_state(part) == "empty":
+        return Outcome("empty")
+    waits = component.output or component.tool.execute or component.tool.needs_approval
+    if waits and part["state"] != "output-available":
+        return Outcome("loading")
+    key, schema = component.drawn_from(part)
+    try:
+        value = schema.validate(part.get(key))
+    except ValidationError:
+        return Outcome("loading" if is_preliminary(part) else "error", error_text=CONTRACT_ERROR)
+    if component.renderer.is_empty and component.renderer.is_empty(value):
+        return Outcome("empty")
+    return Outcome("disabled" if disabled else "ready", value)

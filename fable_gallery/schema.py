@@ -1,0 +1,50 @@
+"""A payload's type, with its validator and its JSON Schema."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+
+from fable_gallery.limits import to_json
+
+T = TypeVar("T")
+
+# Each gallery folder is imported as a package named with this and a hash of its path.
+PACKAGE_PREFIX = "_fable_gallery_"
+
+
+class _PortableNames(GenerateJsonSchema):
+    """Pydantic tells namesake models apart by module, which must not depend on the machine."""
+
+    def normalize_name(self, name: str) -> str:
+        return super().normalize_name(re.sub(rf"{PACKAGE_PREFIX}\w+\.", "", name))
+
+
+class Schema(Generic[T]):
+    def __init__(self, annotation: Any) -> None:
+        self.annotation = annotation
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[T]:
+        return TypeAdapter(self.annotation)
+
+    @cached_property
+    def json_schema(self) -> dict[str, Any]:
+        return self._adapter.json_schema(by_alias=True, schema_generator=_PortableNames)
+
+    def validate(self, payload: Any) -> T:
+        """Validate as JSON, by wire name, so that a strict model accepts a date's text."""
+        return self._adapter.validate_json(to_json(payload), by_alias=True)
+
+    def dump(self, value: T, *, exclude_none: bool = False, exclude_unset: bool = False) -> Any:
+        return self._adapter.dump_python(
+            value,
+            mode="json",
+            by_alias=True,
+            exclude_none=exclude_none,
+            exclude_unset=exclude_unset,
+        )
