@@ -1,0 +1,85 @@
+revenue by channel:
+  input:
+    title: Revenue by channel
+    description: July to December 2026
+    context: Paid orders, before refunds.
+    data:
+      - {month: Jul, online: 21400, wholesale: 14200}
+      - {month: Aug, online: 19800, wholesale: 15900}
+      - {month: Sep, online: 26100, wholesale: 15100}
+      - {month: Oct, online: 29750, wholesale: 18600}
+      - {month: Nov, online: 41200, wholesale: 21300}
+      - {month: Dec, online: 46900, wholesale: 19400}
+    availableChartTypes: [line, bar]
+    format: {value: currency, currency: EUR}
+
+bars:
+  input:
+    title: Tickets by weekday
+    description: Opened and solved in the week of 4 January
+    data:
+      - {day: Mon, opened: 64, solved: 51}
+      - {day: Tue, opened: 82, solved: 70}
+      - {day: Wed, opened: 58, solved: 74}
+      - {day: Thu, opened: 47, solved: 55}
+      - {day: Fri, opened: 39, solved: 44}
+    defaultChartType: bar
+
+pie:
+  description: Past six slices, the smallest are gathered into one.
+  input:
+    title: Orders by country
+    data:
+      - {country: Netherlands, orders: 1840}
+      - {country: Germany, orders: 1215}
+      - {country: Belgium, orders: 690}
+      - {country: France, orders: 455}
+      - {country: Denmark, orders: 260}
+      - {country: Austria, orders: 130}
+      - {country: Ireland, orders: 95}
+      - {country: Portugal, orders: 40}
+    availableChartTypes: [pie, bar]
+
+gaps in a narrow range:
+  description: A missing value breaks the line, and an axis far from zero leaves zero out.
+  input:
+    title: Checkout uptime
+    data:
+      - {date: 2027-01-03, uptime: 0.991}
+      - {date: 2027-01-04, uptime: 0.987}
+      - {date: 2027-01-05, uptime: 0.994}
+      - {date: 2027-01-06, uptime: null}
+      - {date: 2027-01-07, uptime: 0.952}
+      - {date: 2027-01-08, uptime: null}
+      - {date: 2027-01-09, uptime: 0.978}
+      - {date: 2027-01-10, uptime: 0.996}
+      - {date: 2027-01-11, uptime: 0.989}
+      - {date: 2027-01-12, uptime: 0.998}
+    format: {value: percent}
+
+losses and long names:
+  description: Negative values, a zero, a German locale and names that do not fit.
+  input:
+    title: Ergebnis nach Warengruppe
+    data:
+      - {group: Gusseiserne Teekannen, result: 1840000}
+      - {group: Geschenkverpackungsmaterial, result: -620000}
+      - {group: Porzellan, result: 0}
+      - {group: Ersatzteile und Zubehör, result: 410000}
+      - {group: Saisonware, result: -1150000}
+    series: [{key: result, label: Ergebnis vor Steuern, color: "#0f9a8a"}]
+    availableChartTypes: [bar, line, pie]
+    format: {value: currency, currency: EUR, locale: de-DE, compact: true}
+
+no rows:
+  description: With no rows, the payload's own words are shown.
+  input:
+    title: Refunds in January
+    data: []
+    emptyState: {title: No refunds yet, description: Nothing has been returned this month.}
+
+no numbers:
+  description: The payload fits the schema, but there is nothing to plot.
+  input:
+    title: Tickets by weekday
+    data: [{day: Mon, load: high}, {day: Tue, load: low}]
