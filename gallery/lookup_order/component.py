@@ -5,7 +5,7 @@ from .orders import Order, OrderQuery, find_order
 lookup_order = Component(
     name="lookupOrder",
     title="Order",
-    group="Commerce",
+    group="Data",
     schema=OrderQuery,
     output_schema=Order,
     tool=Tool(

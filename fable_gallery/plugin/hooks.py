@@ -1,0 +1,98 @@
+"""The plugin's options, and what it does at each step of a build."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import ChoiceLoader, DictLoader, Environment
+from mkdocs.config import config_options
+from mkdocs.config.base import Config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
+
+from fable_gallery.errors import GalleryError, counted
+from fable_gallery.loading.gallery import load_gallery
+from fable_gallery.plugin.navigation import GalleryNavigation
+from fable_gallery.plugin.pages import TEMPLATE, GalleryPage
+from fable_gallery.plugin.shell import Shells
+from fable_gallery.site.addresses import FILES, Addresses
+from fable_gallery.site.files import LISTING, SCRIPTS, STYLESHEETS, write_files
+from fable_gallery.site.pages import Pages
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
+
+_MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
+
+
+class GalleryOptions(Config):  # type: ignore[no-untyped-call]
+    gallery_dir = config_options.Type(str, default="gallery")
+    """The gallery folder, from the folder of mkdocs.yml."""
+    site_path = config_options.Type(str, default="components")
+    """Where the gallery's pages go in the site."""
+
+
+class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call]
+    def on_config(self, config: MkDocsConfig) -> None:
+        if not any(Path(folder, "partials/nav-item.html").exists() for folder in config.theme.dirs):
+            raise PluginError("fable-gallery needs Material. Add `theme: material` to mkdocs.yml.")
+        if not re.fullmatch(r"[\w-]+(/[\w-]+)*", self.config.site_path.strip("/")):
+            raise PluginError("`site_path` must be a folder in the site, such as `components`.")
+        if config.theme.get("font") == _MATERIAL_FONTS:
+            config.theme["font"] = False  # They would be fetched from Google.
+        # First, so that the site's own rules win.
+        config.extra_css[:0] = [f"{FILES}/{name}" for name in STYLESHEETS]
+        config.extra_javascript[:0] = [f"{FILES}/{name}" for name in SCRIPTS]
+        self._folder = Path(config.config_file_path or "").parent / self.config.gallery_dir
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        try:
+            self._gallery = load_gallery(self._folder)
+        except GalleryError as error:
+            found = counted(len(error.problems), "mistake")
+            raise PluginError(f"The gallery has {found}:\n{error}") from None
+        taken = {f.dest_uri: f for f in files if f.inclusion is not InclusionLevel.EXCLUDED}
+        base = self.config.site_path.strip("/")
+        index = base if "index.html" in taken else ""
+        self._addresses = Addresses(base, index, config.use_directory_urls)
+        self._pages = [GalleryPage(page, config) for page in Pages(self._gallery, self._addresses)]
+        if LISTING in taken:
+            raise PluginError(f"The gallery writes {LISTING} itself. Rename the one in the docs.")
+        for page in self._pages:
+            if other := taken.get(page.file.dest_uri):
+                raise PluginError(
+                    f"The gallery's page {page.url} would replace your {other.src_uri}. "
+                    "Move that file, or set the plugin's `site_path` to another folder."
+                )
+            files.append(page.file)
+
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._shells = Shells(GalleryNavigation(nav, self._pages))
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        ours = DictLoader({TEMPLATE: "{{ fable_gallery_page() }}"})
+        env.loader = ChoiceLoader([*filter(None, [env.loader]), ours])
+        env.globals["fable_gallery_page"] = self._shells.stamp
+
+    @event_priority(50)  # Before the search plugin writes its index.
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        write_files(self._gallery, self._addresses, Path(config.site_dir))
+        if index := getattr(config.plugins.get("material/search"), "search_index", None):
+            index.entries += [
+                page.search_entry() for page in self._pages if page.source.search_text
+            ]
+
+    def on_serve(
+        self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
+    ) -> None:
+        folder, settings = self._gallery.folder, self._gallery.settings
+        server.watch(str(folder))
+        for name in (*settings.stylesheets, *settings.scripts):
+            if not (path := (folder / name).resolve()).is_relative_to(folder):
+                server.watch(str(path))

@@ -1,0 +1,53 @@
+"""A gallery page as MkDocs sees it: already HTML, so it skips Markdown."""
+
+from __future__ import annotations
+
+import re
+from html import escape
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import TableOfContents
+
+from fable_gallery.site.pages import SitePage
+
+TEMPLATE = "fable-gallery.html"
+_HEADING_ID = re.compile(r'<h[23] id="([^"]+)"')
+
+
+class GalleryPage(Page):
+    def __init__(self, source: SitePage, config: MkDocsConfig) -> None:
+        src_uri = f"{source.folder}/index.md".lstrip("/")
+        file = File.generated(config, src_uri, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        # Material writes titles into its pages as they are.
+        super().__init__(escape(source.title), file, config)
+        self.source = source
+
+    @property
+    def is_index(self) -> bool:
+        """Material would take a group's first component for the group's own page."""
+        return self.source.kind == "index"
+
+    def read_source(self, config: MkDocsConfig) -> None:
+        self.markdown = ""
+        self.meta = {
+            "template": TEMPLATE,
+            "description": escape(" ".join(self.source.description.split())),
+            "hide": ["toc"],
+            # Parsing every page for the index would be most of the build. See `search_entry`.
+            "search": {"exclude": True},
+        }
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        self.content = self.source.html
+        self.toc = TableOfContents([])
+        self.present_anchor_ids = set(_HEADING_ID.findall(self.content))
+
+    def search_entry(self) -> dict[str, object]:
+        return {
+            "location": self.url,
+            "title": self.title,
+            "text": f"<p>{escape(self.source.search_text)}</p>",
+            "boost": 2 if self.source.kind == "component" else 1,
+        }

@@ -1,0 +1,1 @@
+"""The gallery's pages as HTML, for any docs host to place in its theme."""

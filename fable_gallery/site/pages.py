@@ -1,0 +1,156 @@
+"""Makes the index, and each component's preview, manifest and schema pages."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from pydantic_core import to_json
+
+from fable_gallery.errors import counted
+from fable_gallery.loading.gallery import Entry, Gallery
+from fable_gallery.rendering.assets import folder_address
+from fable_gallery.site import prose
+from fable_gallery.site.addresses import FILES, Addresses, to_root
+from fable_gallery.site.reference import Reference
+
+INDEX_TITLE = "Components"
+_PAGE_OF_FILE = {".": "component", "readme.md": "component", "manifest.md": "manifest"}
+
+
+@dataclass(frozen=True)
+class SitePage:
+    kind: str
+    """One of index, component, manifest and schema."""
+    folder: str
+    title: str
+    description: str
+    html: str
+    search_text: str
+    entry: Entry | None = None
+
+
+def grouped(entries: list[Entry]) -> dict[str, list[Entry]]:
+    """Entries by group, both in alphabetical order. Those with none come last, under ""."""
+    groups: dict[str, list[Entry]] = {}
+    for entry in sorted(entries, key=lambda e: (e.component.name.casefold(), e.component.name)):
+        groups.setdefault((entry.component.group or "").strip(), []).append(entry)
+    return dict(sorted(groups.items(), key=lambda item: (not item[0], item[0].casefold())))
+
+
+def _pretty(value: Any) -> str:
+    return to_json(value, indent=2).decode()
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"pretty": _pretty, "prose": prose.description, "counted": counted}
+    return environment
+
+
+class Pages:
+    def __init__(self, gallery: Gallery, addresses: Addresses) -> None:
+        self._gallery, self._addresses = gallery, addresses
+        self._by_folder = {entry.component.folder.name: entry for entry in gallery.entries}
+
+    def __iter__(self) -> Iterator[SitePage]:
+        about = "The cards that this product's tool calls are drawn as."
+        folder = self._addresses.index
+        html = self._render("index", folder, groups=grouped(self._gallery.entries), about=about)
+        yield SitePage("index", folder, INDEX_TITLE, about, html, about)
+        for entry in self._gallery.entries:
+            references = {role: Reference(role, schema) for role, schema in entry.schemas.items()}
+            yield self._component(entry, references)
+            yield self._manifest(entry)
+            yield self._schema(entry, references)
+
+    def _component(self, entry: Entry, references: dict[str, Reference]) -> SitePage:
+        component = entry.component
+        words = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", component.name)
+        about = [component.tool.description, words, component.title, component.group, entry.readme]
+        return self._page(
+            entry,
+            "component",
+            " ".join(filter(None, about)),
+            readme=self._prose(entry, "component", entry.readme),
+            fields=references["input"].sections[0],
+            widths=sorted(set(self._gallery.settings.widths)),
+            folder=folder_address(component.folder),
+            literal=json.dumps,
+        )
+
+    def _manifest(self, entry: Entry) -> SitePage:
+        body = entry.manifest.body if entry.manifest else ""
+        definition = {
+            "name": entry.component.name,
+            "description": entry.component.tool.description,
+            "inputSchema": entry.schemas["input"],
+        }
+        guidance = self._prose(entry, "manifest", body)
+        return self._page(entry, "manifest", body, guidance=guidance, definition=definition)
+
+    def _schema(self, entry: Entry, references: dict[str, Reference]) -> SitePage:
+        sections = (section for found in references.values() for section in found.sections)
+        names = dict.fromkeys(row.name for section in sections for row in section.rows)
+        return self._page(
+            entry, "schema", ", ".join(names), references=references, examples=_examples(entry)
+        )
+
+    def _page(self, entry: Entry, kind: str, search_text: str, **names: Any) -> SitePage:
+        component = entry.component
+        folder = self._addresses.folder(entry.slug, kind)
+        html = self._render(kind, folder, entry=entry, component=component, **names)
+        title = component.name if kind == "component" else f"{component.name} {kind}"
+        return SitePage(kind, folder, title, component.tool.description, html, search_text, entry)
+
+    def _render(self, kind: str, at: str, **names: Any) -> str:
+        template = _templates().get_template(f"{kind}.html.jinja")
+        return template.render(names, kind=kind, root=to_root(at), addresses=self._addresses)
+
+    def _prose(self, entry: Entry, kind: str, text: str) -> Markup:
+        root = to_root(self._addresses.folder(entry.slug, kind))
+        home = folder_address(entry.component.folder)
+
+        def locate(link: str) -> str | None:
+            address = posixpath.normpath(f"{home}/{unquote(link.partition('#')[0])}")
+            if address in entry.assets.files:
+                return f"{root}{FILES}/{quote(address)}"
+            folder, _, file = address.partition("/")[2].partition("/")
+            other, page = self._by_folder.get(folder), _PAGE_OF_FILE.get(file.lower() or ".")
+            return root + self._addresses.page(other, page) if other and page else None
+
+        return prose.document(text, locate, top_level=3)
+
+
+def _examples(entry: Entry) -> dict[str, Any]:
+    """A valid payload for each schema, from the first sample that has one."""
+    examples: dict[str, Any] = {}
+    component = entry.component
+    for preview in entry.previews:
+        part = preview.part
+        if preview.view != "ready" or preview.sample.invalid:
+            continue
+        if "input" in part or not component.output:
+            examples.setdefault("input", part.get("input", part.get("output")))
+        if component.output:
+            examples.setdefault("output", part.get("output"))
+        if component.read_answer(part) is not None:
+            examples.setdefault("answer", part["output"])
+    return examples

@@ -1,0 +1,68 @@
+"""Markdown that authors write: READMEs, manifests and descriptions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup, escape
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+_MARKDOWN = re.compile(r"[`*\[\n\\]|\b_")
+_ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
+
+
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    # Raw HTML stays text: a manifest's `<example>` is for the model, and must be seen.
+    return MarkdownIt("js-default")
+
+
+def description(text: str) -> Markup:
+    """A sentence or a few paragraphs. Most have no Markdown, and skip the parser."""
+    if not _MARKDOWN.search(text):
+        return Markup("<p>{}</p>").format(text) if text else escape("")
+    return document(text, lambda _: None, top_level=4)
+
+
+def document(text: str, locate: Callable[[str], str | None], top_level: int) -> Markup:
+    """Render a file without its title, with headings from `top_level` down.
+
+    `locate` gives the address in the site of a file that the text links to, if it has one.
+    """
+    if not text:
+        return Markup()
+    tokens = _parser().parse(text)
+    if tokens and tokens[0].tag == "h1":
+        tokens = tokens[3:]
+    highest = min((int(t.tag[1]) for t in tokens if t.type == "heading_open"), default=1)
+    for token in tokens:
+        if token.type.startswith("heading_"):
+            token.tag = f"h{min(int(token.tag[1]) - highest + top_level, 6)}"
+        for child in token.children or ():
+            _relocate(child, locate)
+    return Markup(_parser().renderer.render(tokens, _parser().options, {}))
+
+
+def _relocate(token: Token, locate: Callable[[str], str | None]) -> None:
+    attribute = {"link_open": "href", "image": "src"}.get(token.type)
+    if attribute is None:
+        return
+    target = str(token.attrs[attribute])
+    if _ELSEWHERE.match(target) or target.startswith(("#", "/")):
+        found = target if attribute == "href" or target.startswith("data:") else None
+    else:
+        found = locate(target)
+    if found:
+        token.attrs[attribute] = found
+    elif attribute == "href":
+        del token.attrs[attribute]
+    else:
+        token.type = "text"  # Its description, since the site asks nothing of other hosts.

@@ -1,0 +1,45 @@
+site_name: fable-gallery
+site_description: A docs gallery and screenshot tests for the cards that AI tool calls are drawn as.
+site_url: !ENV [SITE_URL, null]
+strict: true
+
+theme:
+  name: material
+  font: false
+  logo: assets/logo.svg
+  favicon: assets/logo.svg
+  features:
+    - content.code.copy
+    - navigation.expand
+    - navigation.sections
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: indigo
+      toggle: {icon: material/weather-night, name: Switch to dark mode}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: indigo
+      toggle: {icon: material/weather-sunny, name: Switch to light mode}
+
+extra_css:
+  - assets/theme.css
+
+plugins:
+  - search
+  - fable-gallery
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: {permalink: true}
+
+validation:
+  anchors: warn
+  omitted_files: warn
+
+nav:
+  - index.md
+  - components/index.md
