@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 from typing import Any, Generic, TypeVar
+from urllib.parse import unquote
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
@@ -48,3 +49,23 @@ class Schema(Generic[T]):
             exclude_none=exclude_none,
             exclude_unset=exclude_unset,
         )
+
+
+_ANYTHING: dict[str, Any] = {}
+
+
+def resolve(schema: Any, root: dict[str, Any]) -> dict[str, Any]:
+    """The definition that a piece of a JSON Schema refers to, else that piece itself."""
+    if not isinstance(schema, dict):
+        return _ANYTHING
+    name = unquote(str(schema.get("$ref", ""))).removeprefix("#/$defs/")
+    found: dict[str, Any] = root.get("$defs", {}).get(name, schema)
+    return found
+
+
+def union_members(schema: dict[str, Any]) -> list[Any]:
+    return schema.get("anyOf") or schema.get("oneOf") or []
+
+
+def fixed_values(schema: dict[str, Any]) -> list[Any]:
+    return [schema["const"]] if "const" in schema else schema.get("enum", [])

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from markupsafe import Markup
 
 from fable_gallery.errors import counted
+from fable_gallery.schema import fixed_values, resolve, union_members
 from fable_gallery.site.prose import description
 
 _LONGEST_INLINE_UNION = 4
@@ -74,11 +75,7 @@ class Reference:
         self.sections = list(self._sections.values())
 
     def _resolve(self, schema: Any) -> dict[str, Any]:
-        if not isinstance(schema, dict):
-            return {}
-        name = unquote(str(schema.get("$ref", ""))).removeprefix("#/$defs/")
-        found: dict[str, Any] = self._root.get("$defs", {}).get(name, schema)
-        return found
+        return resolve(schema, self._root)
 
     def _section(self, schema: dict[str, Any], title: str) -> Section:
         if id(schema) not in self._sections:
@@ -101,7 +98,7 @@ class Reference:
             ]
             if not section.rows:
                 section.summary = Markup("an object with no fields")
-        elif members := _members(schema):
+        elif members := union_members(schema):
             section.tag_key = schema.get("discriminator", {}).get("propertyName")
             section.variants = [self._variant(m, section.tag_key, section.title) for m in members]
         else:
@@ -122,14 +119,14 @@ class Reference:
     def _variant(self, member: Any, tag_key: str | None, owner: str) -> Variant:
         schema = self._resolve(member)
         tag = self._resolve(schema.get("properties", {}).get(tag_key))
-        tags = [tag["const"]] if "const" in tag else tag.get("enum", [])
+        tags = fixed_values(tag)
         about = schema.get("description", "").partition("\n\n")[0]
         return Variant(list(map(_json, tags)), self._type(member, owner), description(about))
 
     def _type(self, given: Any, name: str) -> Markup:
         """A short phrase. What would not fit in one gets a section, and is a link to it."""
         schema = self._resolve(given)
-        members = _members(schema)
+        members = union_members(schema)
         is_named = schema is not given and _is_nested(schema)
         is_long = len(members) > _LONGEST_INLINE_UNION and any(map(_is_nested, members))
         if is_named or is_long or "properties" in schema or "discriminator" in schema:
@@ -146,7 +143,7 @@ class Reference:
             text = self._type(child, name)
             return Markup("({})").format(text) if " or " in text else text
 
-        if values := [schema["const"]] if "const" in schema else schema.get("enum"):
+        if values := fixed_values(schema):
             return Markup(" or ").join(Markup("<code>{}</code>").format(_json(v)) for v in values)
         if "allOf" in schema:
             return Markup(" and ").join(map(inner, schema["allOf"]))
@@ -156,9 +153,9 @@ class Reference:
         if kind == "array":
             return Markup("list of {}").format(inner(schema.get("items")))
         patterned = schema.get("patternProperties", {}).values()
-        values = next(iter(patterned), schema.get("additionalProperties"))
-        if kind == "object" and isinstance(values, dict):
-            return Markup("map of {}").format(inner(values))
+        held = next(iter(patterned), schema.get("additionalProperties"))
+        if kind == "object" and isinstance(held, dict):
+            return Markup("map of {}").format(inner(held))
         return Markup(" or ").join([kind] if isinstance(kind, str) else kind)
 
     def _limits(self, given: Any) -> Iterator[str]:
@@ -181,14 +178,10 @@ class Reference:
             yield "no other keys"
         yield from (f"keys match {pattern}" for pattern in schema.get("patternProperties", ()))
         yield from (f"keys: {limit}" for limit in self._limits(schema.get("propertyNames")))
-        for member in _members(schema):
+        for member in union_members(schema):
             yield from self._limits(member)
         for child in (schema.get("items"), schema.get("additionalProperties")):
             yield from (f"each: {limit}" for limit in self._limits(child))
-
-
-def _members(schema: dict[str, Any]) -> list[Any]:
-    return schema.get("anyOf") or schema.get("oneOf") or []
 
 
 def _is_nested(schema: Any) -> bool:

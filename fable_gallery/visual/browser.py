@@ -1,0 +1,55 @@
+"""Finds a Chromium and starts it so that one page always gives the same pixels."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator
+
+from playwright.async_api import Browser, BrowserType, Error
+
+from fable_gallery.errors import GalleryError, Problem
+
+VARIABLE = "FABLE_GALLERY_BROWSER"
+_ON_PATH = (
+    *("chromium-headless-shell", "chrome-headless-shell", "headless_shell"),
+    *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
+)
+_ARGUMENTS = [
+    # Redrawing only part of a tile leaves edges that differ by a level, now and then.
+    "--disable-partial-raster",
+    "--disable-checker-imaging",
+    "--disable-gpu",
+    "--disable-lcd-text",
+    "--disable-smooth-scrolling",
+    # An animated image stays on its first frame.
+    "--blink-settings=imageAnimationPolicy=2,lazyLoadEnabled=false",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+]
+_HOW_TO_GET_ONE = (
+    "Run `playwright install chromium --only-shell`, or install your system's Chromium "
+    f"(`apt-get install chromium-headless-shell`), or set {VARIABLE} to a Chrome's path."
+)
+
+
+async def launch(chromium: BrowserType) -> Browser:
+    cause = "there is no browser to take screenshots with"
+    for path in _candidates():
+        try:
+            return await chromium.launch(executable_path=path, args=_ARGUMENTS)
+        except Error as error:
+            if path or "Executable doesn't exist" not in error.message:
+                reason = error.message.splitlines()[0].removeprefix("BrowserType.launch: ")
+                cause = f"the browser {path or 'of Playwright'} did not start: {reason}"
+    raise GalleryError(Problem(cause, _HOW_TO_GET_ONE))
+
+
+def _candidates() -> Iterator[str | None]:
+    if chosen := os.environ.get(VARIABLE):
+        if not (path := shutil.which(chosen)):
+            cause = f"{VARIABLE} is `{chosen}`, and there is no such browser"
+            raise GalleryError(Problem(cause, _HOW_TO_GET_ONE))
+        yield path
+    else:
+        yield None  # Playwright's own.
+        yield from filter(None, map(shutil.which, _ON_PATH))

@@ -1,0 +1,181 @@
+"""Photographs a snapshot, in a browser tab that is used again and again."""
+
+from __future__ import annotations
+
+import asyncio
+from base64 import b64decode
+from collections.abc import Awaitable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from playwright.async_api import (
+    Browser,
+    CDPSession,
+    ConsoleMessage,
+    Error,
+    Page,
+    Request,
+)
+
+from fable_gallery.errors import GalleryError, Problem
+from fable_gallery.loading.previews import NOW
+from fable_gallery.visual.server import ORIGIN, SnapshotServer
+from fable_gallery.visual.snapshots import Cell, Snapshot
+
+_HEIGHT = 600
+_LARGEST = 30_000
+_SHOT_SECONDS = 30
+_STEP_MS = 5000
+# A card that polls would never be quiet, so its timers are played only this many times.
+_TIMER_ROUNDS = 4
+_STILL = Path(__file__).with_name("still.js").read_text(encoding="utf-8")
+_STORAGE = {"origin": ORIGIN, "storageTypes": "cookies,indexeddb,cache_storage,file_systems"}
+
+
+@dataclass(frozen=True)
+class Shot:
+    png: bytes = b""
+    error: str | None = None
+    blocked: frozenset[str] = frozenset()
+    """The other hosts that the page asked for."""
+
+
+class _ShotError(Exception):
+    pass
+
+
+@dataclass
+class _Tab:
+    page: Page
+    session: CDPSession
+    cell: Cell | None = None
+    errors: list[str] = field(default_factory=list)
+    requests: int = 0
+    loading: set[Request] = field(default_factory=set)
+    quiet: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def __post_init__(self) -> None:
+        self.page.on(
+            "pageerror", lambda error: self.errors.append(f"script error: {error.message}")
+        )
+        self.page.on("console", self._logged)
+        self.page.on("request", self._started)
+        self.page.on("requestfinished", self._ended)
+        self.page.on("requestfailed", self._ended)
+
+    def _logged(self, message: ConsoleMessage) -> None:
+        if message.text.startswith("Failed to decode downloaded font"):
+            self.errors.append(f"broken font: {message.text.rpartition(ORIGIN + '/')[2]}")
+
+    def _started(self, request: Request) -> None:
+        self.requests += 1
+        self.loading.add(request)
+        self.quiet.clear()
+
+    def _ended(self, request: Request) -> None:
+        self.loading.discard(request)
+        if not self.loading:
+            self.quiet.set()
+
+
+class Camera:
+    """One tab, with a browser context and a server of its own, so that nothing is shared."""
+
+    def __init__(self, browser: Browser, server: SnapshotServer) -> None:
+        self._browser, self._server = browser, server
+        self._tab: _Tab | None = None
+        self.shots = 0
+
+    async def shoot(self, snapshot: Snapshot, cell: Cell) -> Shot:
+        self._server.show(snapshot)
+        try:
+            tab = self._tab = self._tab or await self._open()
+            async with asyncio.timeout(_SHOT_SECONDS):
+                png = await self._photograph(tab, snapshot, cell)
+            self.shots += 1
+            missing = (f"missing file: {address}" for address in self._server.missing)
+            shot = Shot(png, next(iter([*missing, *tab.errors]), None))
+        except TimeoutError:
+            shot = Shot(error=f"it was still busy after {_SHOT_SECONDS} s")
+        except (_ShotError, Error) as error:
+            if not self._browser.is_connected():
+                raise GalleryError(Problem("the browser crashed", "Run it again.")) from error
+            shot = Shot(error=str(error).splitlines()[0])
+        shot = replace(shot, blocked=frozenset(self._server.blocked))
+        # Steps leave a pointer and a scroll position behind, and a failure may leave anything.
+        if self._tab and (snapshot.steps or shot.error):
+            await self._tab.page.context.close()
+            self._tab = None
+        return shot
+
+    async def _open(self) -> _Tab:
+        context = await self._browser.new_context(
+            proxy={"server": self._server.url, "bypass": "<-loopback>"},
+            locale="en-US",
+            timezone_id="UTC",
+            service_workers="block",
+        )
+        context.set_default_navigation_timeout(0)
+        context.set_default_timeout(_STEP_MS)
+        await context.add_init_script(f"({_STILL})({NOW.timestamp() * 1000})")
+        page = await context.new_page()
+        return _Tab(page, await context.new_cdp_session(page))
+
+    async def _photograph(self, tab: _Tab, snapshot: Snapshot, cell: Cell) -> bytes:
+        page = tab.page
+        preparations: list[Awaitable[Any]] = [
+            tab.session.send("Storage.clearDataForOrigin", _STORAGE)
+        ]
+        if tab.cell != cell:
+            preparations += [
+                page.set_viewport_size({"width": cell.width, "height": _HEIGHT}),
+                page.emulate_media(color_scheme="dark" if cell.theme == "dark" else "light"),
+            ]
+        await asyncio.gather(*preparations)
+        tab.cell = cell
+        tab.errors.clear()
+        tab.loading.clear()
+        await page.goto(f"{ORIGIN}/{quote(snapshot.address)}")
+        width, height = await _settle(tab)
+        for number, step in enumerate(snapshot.steps, 1):
+            await _perform(page, number, step)
+            width, height = await _settle(tab)
+        if max(width, height) > _LARGEST:
+            side = "taller" if height > _LARGEST else "wider"
+            raise _ShotError(f"it is {side} than {_LARGEST:,} px. Use a shorter sample.")
+        if width > cell.width or height > _HEIGHT:
+            return await page.screenshot(full_page=True, caret="initial", timeout=0)
+        captured = await tab.session.send("Page.captureScreenshot", {"optimizeForSpeed": True})
+        return b64decode(captured["data"])
+
+
+async def _settle(tab: _Tab) -> tuple[int, int]:
+    """Wait until the page asks for nothing more, and return its whole size."""
+    rounds = 0
+    while True:
+        if tab.loading:
+            await tab.quiet.wait()
+        asked, plays = tab.requests, rounds < _TIMER_ROUNDS
+        state = await tab.page.evaluate("plays => fableStill.settle(plays)", plays)
+        rounds += state["played"]
+        if tab.requests == asked and not (plays and state["hasTimers"]):
+            return state["width"], state["height"]
+
+
+async def _perform(page: Page, number: int, step: Mapping[str, Any]) -> None:
+    ((action, target),) = step.items()
+    try:
+        if action == "fill":
+            for selector, text in target.items():
+                await page.locator(selector).first.fill(text)
+        elif action == "press":
+            await page.keyboard.press(target)
+        else:
+            element = page.locator(target).first
+            await (element.click() if action == "click" else element.hover())
+    except Error as error:
+        reason = error.message.splitlines()[0].partition(": ")[2]
+        reason = "nothing usable matches it" if reason.startswith("Timeout") else reason
+        raise _ShotError(f"step {number} ({action}: {target}) failed: {reason}") from error

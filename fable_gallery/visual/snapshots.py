@@ -1,0 +1,105 @@
+"""A snapshot: a page, with all that a browser needs to draw it again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from hashlib import sha256
+from itertools import product
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+from fable_gallery.loading.gallery import Entry, Gallery
+
+
+class Cell(NamedTuple):
+    theme: str
+    width: int
+
+    def __str__(self) -> str:
+        return f"{self.theme}-{self.width}"
+
+
+@dataclass(frozen=True)
+class Blob:
+    """A file's content, named by its hash."""
+
+    name: str
+    data: bytes = field(compare=False, repr=False)
+
+    @classmethod
+    def read(cls, path: Path) -> Blob:
+        data = path.read_bytes()
+        if b"\0" not in data:  # Text, by git's own test, so a checkout may have made it CRLF.
+            data = data.replace(b"\r\n", b"\n")
+        return cls(digest(data) + PurePosixPath(path.name).suffix.lower(), data)
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    id: str
+    view: str
+    address: str
+    html: str
+    files: Mapping[str, Blob]
+    themes: Sequence[str]
+    widths: Sequence[int]
+    steps: Sequence[Mapping[str, Any]] = ()
+    fault: str | None = None
+    """Why it cannot be compared: today's HTML varies, or the stored one is damaged."""
+
+    @property
+    def cells(self) -> list[Cell]:
+        return list(dict.fromkeys(map(Cell._make, product(self.themes, self.widths))))
+
+    def is_identical(self, other: Snapshot) -> bool:
+        ours = (self.address, self.html, self.files, list(self.steps))
+        return ours == (other.address, other.html, other.files, list(other.steps))
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is tested and approved together: one component, as it is today or as it was."""
+
+    name: str
+    slug: str
+    contract: Mapping[str, Any]
+    snapshots: Sequence[Snapshot]
+    fault: str | None = None
+
+
+def subjects_of(gallery: Gallery) -> list[Subject]:
+    read = cache(Blob.read)
+    return [_subject(gallery, entry, read) for entry in gallery.entries]
+
+
+def _subject(gallery: Gallery, entry: Entry, read: Callable[[Path], Blob]) -> Subject:
+    files = {address: read(path) for address, path in entry.assets.files.items()}
+    varies = "its HTML differs each time that it is drawn. Use `fable.now` and `fable.id`."
+    snapshots = [
+        Snapshot(
+            entry.preview_id(preview),
+            preview.view,
+            entry.address(preview),
+            entry.page(preview),
+            files,
+            gallery.settings.themes,
+            gallery.settings.widths,
+            preview.steps,
+            None if gallery.previewer.draw(preview.part).html == preview.html else varies,
+        )
+        for preview in entry.previews
+    ]
+    manifest = entry.manifest
+    contract = {
+        "description": entry.component.tool.description,
+        "needs_approval": entry.component.tool.needs_approval,
+        "schemas": entry.schemas,
+        "manifest": manifest and {**vars(manifest), "body": manifest.body.split("\n")},
+    }
+    return Subject(entry.component.name, entry.slug, contract, snapshots)

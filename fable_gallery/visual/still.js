@@ -1,0 +1,189 @@
+// Runs before a photographed page's own scripts, and holds still whatever moves by itself.
+(start) => {
+  const isTop = self === top;
+  if (isTop && location.protocol === "http:") {
+    localStorage.clear();
+    sessionStorage.clear();
+    self.name = "";
+  }
+
+  // Randomness: xorshift from a fixed seed.
+
+  let seed = 0x9e3779b9;
+  Math.random = () => {
+    seed ^= seed << 13;
+    seed ^= seed >>> 17;
+    seed ^= seed << 5;
+    return (seed >>> 0) / 2 ** 32;
+  };
+  crypto.getRandomValues = (array) => {
+    const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+    bytes.forEach((_, index) => (bytes[index] = Math.random() * 256));
+    return array;
+  };
+  crypto.randomUUID = () =>
+    "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => ((Math.random() * 16) | 0).toString(16));
+
+  // The clock moves only while `runTimers` plays the page's timers, in order and without waiting.
+
+  const PLAYED_MS = 1500;
+  let elapsed = 0;
+  const now = () => start + elapsed;
+  const RealDate = Date;
+  RealDate.now = now;
+  self.Date = new Proxy(RealDate, {
+    construct: (_, given, subclass) => Reflect.construct(RealDate, given.length ? given : [now()], subclass),
+    apply: () => new RealDate(now()).toString(),
+  });
+  performance.now = () => elapsed;
+  const formats = Intl.DateTimeFormat.prototype;
+  const formatOf = Object.getOwnPropertyDescriptor(formats, "format").get;
+  const { formatToParts } = formats;
+  Object.defineProperty(formats, "format", {
+    get() {
+      return (date = now()) => formatOf.call(this)(date);
+    },
+  });
+  formats.formatToParts = function (date = now()) {
+    return formatToParts.call(this, date);
+  };
+  if (self.Temporal) {
+    const instant = () => Temporal.Instant.fromEpochMilliseconds(now());
+    const zoned = (zone = "UTC") => instant().toZonedDateTimeISO(zone);
+    Object.assign(Temporal.Now, {
+      instant,
+      zonedDateTimeISO: zoned,
+      plainDateTimeISO: (zone) => zoned(zone).toPlainDateTime(),
+      plainDateISO: (zone) => zoned(zone).toPlainDate(),
+      plainTimeISO: (zone) => zoned(zone).toPlainTime(),
+    });
+  }
+
+  const realFrame = requestAnimationFrame.bind(self);
+  const timers = new Map();
+  let lastTimer = 0;
+  function schedule(run, delay, repeats) {
+    const wait = Math.max(Math.round(delay) || 0, 1);
+    timers.set(++lastTimer, { run, wait, repeats, due: elapsed + wait });
+    return lastTimer;
+  }
+  const call = (task, given) => () => (typeof task === "function" ? task(...given) : (0, eval)(task));
+  self.setTimeout = (task, delay, ...given) => schedule(call(task, given), delay, false);
+  self.setInterval = (task, delay, ...given) => schedule(call(task, given), delay, true);
+  self.requestAnimationFrame = (task) => schedule(() => task(elapsed), 16, false);
+  self.requestIdleCallback = (task) => schedule(() => task({ timeRemaining: () => 50 }), 1, false);
+  for (const name of ["clearTimeout", "clearInterval", "cancelAnimationFrame", "cancelIdleCallback"]) {
+    self[name] = (id) => void timers.delete(id);
+  }
+
+  function nextTask() {
+    const { port1, port2 } = new MessageChannel();
+    return new Promise((resolve) => {
+      port1.onmessage = resolve;
+      port2.postMessage(null);
+    });
+  }
+
+  async function runTimers() {
+    const end = elapsed + PLAYED_MS;
+    while (timers.size) {
+      const [id, timer] = [...timers].reduce((a, b) => (b[1].due < a[1].due ? b : a));
+      if (timer.due > end) break;
+      elapsed = timer.due;
+      timer.due += timer.wait;
+      if (!timer.repeats) timers.delete(id);
+      try {
+        timer.run();
+      } catch (error) {
+        reportError(error);
+      }
+      await nextTask();
+    }
+    timers.clear();
+  }
+
+  // What is on the page
+
+  const shadowRoots = [];
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) {
+    shadowRoots.push(attachShadow.call(this, options));
+    return shadowRoots.at(-1);
+  };
+  const roots = () => [document, ...shadowRoots];
+  const all = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
+  const once = (target, ...types) =>
+    new Promise((resolve) => types.forEach((type) => target.addEventListener(type, resolve)));
+
+  async function rewind(video) {
+    video.autoplay = false;
+    video.pause();
+    if (video.networkState === video.NETWORK_LOADING && video.readyState < 2 && video.preload !== "none") {
+      await once(video, "loadeddata", "error", "suspend");
+    }
+    if (video.currentTime > 0) {
+      video.currentTime = 0;
+      await once(video, "seeked", "error");
+    }
+  }
+
+  // An animation on another timeline is driven by scrolling, not by time.
+  const animations = () =>
+    roots()
+      .flatMap((root) => root.getAnimations())
+      .filter((animation) => animation.timeline === document.timeline);
+
+  function freeze() {
+    for (const animation of animations()) {
+      const ends = animation.playbackRate && Number.isFinite(animation.effect?.getComputedTiming().endTime);
+      if (ends) animation.finish();
+      else animation.cancel();
+    }
+    for (const svg of all("svg")) {
+      svg.pauseAnimations();
+      svg.setCurrentTime(0);
+    }
+    for (const marquee of all("marquee")) {
+      marquee.scrollAmount = 0;
+      marquee.stop();
+    }
+    // The browser draws its own endless animation on these, out of any script's reach.
+    for (const progress of all("progress:indeterminate")) progress.value = 0;
+    for (const field of all(":focus")) field.style?.setProperty("caret-color", "transparent", "important");
+  }
+
+  const frame = () => new Promise((resolve) => top.fableStill.realFrame(resolve));
+  const inner = () => all("iframe").flatMap((f) => (f.contentDocument && f.contentWindow.fableStill) || []);
+
+  async function load(playTimers) {
+    for (const lazy of all("[loading=lazy]")) lazy.loading = "eager";
+    if (playTimers) await runTimers();
+    document.documentElement.getBoundingClientRect(); // Layout is what starts a font loading.
+    const decoded = all("img").map((image) => image.decode().catch(() => {}));
+    await Promise.all([document.fonts.ready, ...decoded, ...all("video").map(rewind)]);
+    await Promise.all(inner().map((page) => page.load(playTimers)));
+  }
+
+  const everywhere = () => [self.fableStill, ...inner().flatMap((page) => page.everywhere())];
+  const isMoving = () => animations().some((animation) => animation.playState === "running");
+
+  async function settle(playTimers) {
+    const hasTimers = () => everywhere().some((page) => page.timers.size > 0);
+    const played = playTimers && hasTimers();
+    await load(playTimers);
+    await frame();
+    await frame();
+    // The end of one animation can start the next.
+    for (let round = 0; round < 10; round++) {
+      const wasMoving = everywhere().some((page) => page.isMoving());
+      everywhere().forEach((page) => page.freeze());
+      if (!wasMoving) break;
+      await frame();
+    }
+    const { scrollWidth: width, scrollHeight: height } = document.documentElement;
+    return { width, height, played, hasTimers: hasTimers() };
+  }
+
+  const value = { settle, load, freeze, isMoving, everywhere, realFrame, timers };
+  Object.defineProperty(self, "fableStill", { value });
+}
