@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problems
@@ -15,11 +15,14 @@ from fable_gallery.loading.preview_pages import common_assets, preview_page
 from fable_gallery.loading.previews import Preview, Previewer
 from fable_gallery.loading.samples import Sample, read_samples
 from fable_gallery.loading.slugs import tool_slug
+from fable_gallery.loading.workers import spread
 from fable_gallery.reading.discovery import discover
-from fable_gallery.reading.settings import Settings, read_settings
+from fable_gallery.reading.settings import read_settings
 from fable_gallery.reading.text import find_file, read_text
 from fable_gallery.registry import Registry
 from fable_gallery.rendering.assets import Assets, folder_address, folder_assets, merge
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -54,54 +57,66 @@ class Entry:
         return self.assets.tags("../..")
 
 
-@dataclass(frozen=True)
 class Gallery:
-    folder: Path
-    settings: Settings
-    previewer: Previewer
-    entries: list[Entry]
+    """A gallery's settings and definitions. `map` reads and draws the rest."""
 
+    def __init__(self, path: Path) -> None:
+        self.folder = path.resolve()
+        self._problems = Problems()
+        self.settings, written = read_settings(self.folder, self._problems)
+        self._assets = common_assets(self.folder, self.settings, written, self._problems)
+        self._found = discover(self.folder, self._problems)
+        self.registry = Registry(filter(None, self._found.values()))
+        self.previewer = Previewer(self.registry, self.settings.context)
 
-def load_gallery(path: Path, only: Collection[str] = ()) -> Gallery:
-    """Load every component, or import them all and draw only the named ones."""
-    folder, problems = path.resolve(), Problems()
-    settings, settings_document = read_settings(folder, problems)
-    common = common_assets(folder, settings, settings_document, problems)
-    found = discover(folder, problems)
-    previewer = Previewer(Registry(filter(None, found.values())), settings.context)
-    entries = []
-    for home, component in found.items():
-        if only and component and component.name not in only:
-            continue
-        before = len(problems)
+    def map(self, function: Callable[[Entry], T], only: Collection[str] = ()) -> list[T]:
+        """Apply a function to each component's entry, or to those of the named components.
+
+        It may run in another process. Raises `GalleryError` with every mistake in the gallery.
+        """
+
+        def attempt(home: Path) -> T | GalleryError:
+            try:
+                return function(self._entry(home))
+            except GalleryError as error:
+                return error
+
+        homes = [home for home, c in self._found.items() if not only or not c or c.name in only]
+        results = []
+        for result in spread(attempt, homes):
+            if isinstance(result, GalleryError):
+                self._problems.add(*result.problems)
+            else:
+                results.append(result)
+        self._problems.raise_any()
+        return results
+
+    def _entry(self, home: Path) -> Entry:
+        component, problems = self._found[home], Problems()
         samples: list[Sample] = []
-        manifest = None
+        manifest, readme, schemas = None, "", {}
         with problems.collect():
             samples = read_samples(home, problems)
         with problems.collect():
             manifest = read_manifest(home, problems)
-        if component is None:
-            continue
         with problems.collect():
-            schemas = _json_schemas(component)
-            previews = previewer.previews(component, samples, problems)
-            if len(problems) == before and not any(p.is_standard for p in previews):
-                cause = "no sample is drawn in the ready view"
-                fix = "Add a successful one with data: the other views are made from it."
-                problems.add(samples[0].problem(cause, fix))
-            readme = find_file(home, "readme.md")
-            entry = Entry(
-                component,
-                schemas,
-                manifest,
-                read_text(readme) if readme else "",
-                _sources(home, Path(previewer.registry.templates.path_of(component))),
-                previews,
-                merge([common, folder_assets(home)]),
-            )
-            entries.append(entry)
-    problems.raise_any()
-    return Gallery(folder, settings, previewer, entries)
+            readme = read_text(file) if (file := find_file(home, "readme.md")) else ""
+        if component:
+            with problems.collect():
+                schemas = _json_schemas(component)
+        # Without a schema that works, every sample would fail for that one reason.
+        previews = (
+            self.previewer.previews(component, samples, problems) if component and schemas else []
+        )
+        problems.raise_any()
+        if component is None:
+            raise GalleryError()  # Discovery has said why.
+        if not any(preview.is_standard for preview in previews):
+            fix = "Add a successful one with data: the other views are made from it."
+            raise GalleryError(samples[0].problem("no sample is drawn in the ready view", fix))
+        sources = _sources(home, Path(self.registry.templates.path_of(component)))
+        assets = merge([self._assets, folder_assets(home)])
+        return Entry(component, schemas, manifest, readme, sources, previews, assets)
 
 
 def _json_schemas(component: Component) -> dict[str, dict[str, Any]]:

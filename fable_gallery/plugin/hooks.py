@@ -17,13 +17,12 @@ from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 
 from fable_gallery.errors import GalleryError, counted
-from fable_gallery.loading.gallery import load_gallery
+from fable_gallery.loading.gallery import Gallery
 from fable_gallery.plugin.navigation import GalleryNavigation
 from fable_gallery.plugin.pages import TEMPLATE, GalleryPage
 from fable_gallery.plugin.shell import Shells
 from fable_gallery.site.addresses import FILES, Addresses
-from fable_gallery.site.files import LISTING, SCRIPTS, STYLESHEETS, write_files
-from fable_gallery.site.pages import Pages
+from fable_gallery.site.publishing import LISTING, SCRIPTS, STYLESHEETS, publish
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -52,16 +51,17 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         self._folder = Path(config.config_file_path or "").parent / self.config.gallery_dir
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        try:
-            self._gallery = load_gallery(self._folder)
-        except GalleryError as error:
-            found = counted(len(error.problems), "mistake")
-            raise PluginError(f"The gallery has {found}:\n{error}") from None
         taken = {f.dest_uri: f for f in files if f.inclusion is not InclusionLevel.EXCLUDED}
         base = self.config.site_path.strip("/")
         index = base if "index.html" in taken else ""
-        self._addresses = Addresses(base, index, config.use_directory_urls)
-        self._pages = [GalleryPage(page, config) for page in Pages(self._gallery, self._addresses)]
+        addresses = Addresses(base, index, config.use_directory_urls)
+        try:
+            self._gallery = Gallery(self._folder)
+            pages, self._listings = publish(self._gallery, addresses, Path(config.site_dir))
+        except GalleryError as error:
+            found = counted(len(error.problems), "mistake")
+            raise PluginError(f"The gallery has {found}:\n{error}") from None
+        self._pages = [GalleryPage(page, config) for page in pages]
         if LISTING in taken:
             raise PluginError(f"The gallery writes {LISTING} itself. Rename the one in the docs.")
         for page in self._pages:
@@ -73,7 +73,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
             files.append(page.file)
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        self._shells = Shells(GalleryNavigation(nav, self._pages))
+        self._shells = Shells(GalleryNavigation(nav, self._pages, self._listings))
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         ours = DictLoader({TEMPLATE: "{{ fable_gallery_page() }}"})
@@ -82,7 +82,6 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
 
     @event_priority(50)  # Before the search plugin writes its index.
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        write_files(self._gallery, self._addresses, Path(config.site_dir))
         if index := getattr(config.plugins.get("material/search"), "search_index", None):
             index.entries += [
                 page.search_entry() for page in self._pages if page.source.search_text

@@ -12,7 +12,7 @@ from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
 from fable_gallery.plugin.pages import GalleryPage
-from fable_gallery.site.pages import INDEX_TITLE, grouped
+from fable_gallery.site.pages import INDEX_TITLE, Listing, grouped
 
 # Each page carries the navigation, so listing every component would make the site's size
 # quadratic. Past this many, a group is one link, and opens only on its own pages.
@@ -20,17 +20,13 @@ _MOST_LISTED = 50
 
 
 class GalleryNavigation:
-    def __init__(self, nav: Navigation, pages: list[GalleryPage]) -> None:
+    def __init__(self, nav: Navigation, pages: list[GalleryPage], listings: list[Listing]) -> None:
         index = pages[0]
-        self._previews = {
-            page.source.entry.slug: page
-            for page in pages
-            if page.source.entry and page.source.kind == "component"
-        }
+        self._previews = {p.source.slug: p for p in pages if p.source.kind == "component"}
         self._section = Section(INDEX_TITLE, [index])
         self._links: dict[Section, Link] = {}
         self._place(nav, index)
-        listed = self._add_groups(list(self._previews.values()))
+        listed = self._add_groups(listings)
 
         at = next(n for n, page in enumerate(nav.pages) if page is index) + 1
         nav.pages[at:at] = listed
@@ -39,7 +35,7 @@ class GalleryNavigation:
 
     def listed_page(self, page: GalleryPage) -> GalleryPage:
         """The page that stands for this one in the navigation."""
-        return self._previews[page.source.entry.slug] if page.source.entry else page
+        return self._previews.get(page.source.slug, page)
 
     @contextmanager
     def opened_at(self, group: Section | None) -> Iterator[None]:
@@ -70,10 +66,10 @@ class GalleryNavigation:
         self._section.parent, index.parent = index.parent, self._section
         index.title = "Overview"
 
-    def _add_groups(self, pages: list[GalleryPage]) -> list[Page]:
-        is_large = len(pages) > _MOST_LISTED
+    def _add_groups(self, listings: list[Listing]) -> list[Page]:
+        is_large = len(listings) > _MOST_LISTED
         listed: list[Page] = []
-        for group, entries in grouped([p.source.entry for p in pages if p.source.entry]).items():
+        for group, entries in grouped(listings).items():
             for start in range(0, len(entries), _MOST_LISTED):
                 members = [self._previews[e.slug] for e in entries[start : start + _MOST_LISTED]]
                 listed += members

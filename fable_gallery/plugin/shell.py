@@ -56,7 +56,7 @@ def _stand_in(page: GalleryPage, listed: GalleryPage) -> Page:
     # Material adds a heading of its own unless it finds one.
     stand_in.content = f"<h1{_SLOTS['content']}"
     stand_in.meta = {**page.meta, "title": _SLOTS["title"], "description": _SLOTS["description"]}
-    if page.source.entry:
+    if page.source.slug:
         steps = page.file.url.split("/")
         steps[-2 if page is listed else -3] = _SLOTS["slug"]
         stand_in.file = copy(page.file)
@@ -79,7 +79,7 @@ def _draw(context: Context, stand_in: Page) -> str:
 
 def _values(page: GalleryPage) -> dict[str, str]:
     values = {
-        "slug": page.source.entry.slug if page.source.entry else "",
+        "slug": page.source.slug or "",
         "title": escape(page.source.title),
         "description": page.meta["description"],
         "content": page.content or "",

@@ -28,8 +28,8 @@ class Addresses:
         """A page's address from the site's root."""
         return f"{quote(folder)}/".lstrip("/") + ("" if self.directory_urls else "index.html")
 
-    def page(self, entry: Entry, kind: str = "component") -> str:
-        return self.url(self.folder(entry.slug, kind))
+    def page(self, slug: str, kind: str = "component") -> str:
+        return self.url(self.folder(slug, kind))
 
     def preview(self, entry: Entry, preview: Preview) -> str:
         return f"{FILES}/{quote(entry.address(preview))}"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import posixpath
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,6 +17,7 @@ from pydantic_core import to_json
 
 from fable_gallery.errors import counted
 from fable_gallery.loading.gallery import Entry, Gallery
+from fable_gallery.loading.slugs import tool_slug
 from fable_gallery.rendering.assets import folder_address
 from fable_gallery.site import prose
 from fable_gallery.site.addresses import FILES, Addresses, to_root
@@ -36,14 +36,25 @@ class SitePage:
     description: str
     html: str
     search_text: str
-    entry: Entry | None = None
+    slug: str | None = None
 
 
-def grouped(entries: list[Entry]) -> dict[str, list[Entry]]:
-    """Entries by group, both in alphabetical order. Those with none come last, under ""."""
-    groups: dict[str, list[Entry]] = {}
-    for entry in sorted(entries, key=lambda e: (e.component.name.casefold(), e.component.name)):
-        groups.setdefault((entry.component.group or "").strip(), []).append(entry)
+@dataclass(frozen=True)
+class Listing:
+    """What the index, the navigation and `gallery.json` need to know of a component."""
+
+    name: str
+    slug: str
+    group: str
+    description: str
+    previews: list[dict[str, str]]
+
+
+def grouped(listings: list[Listing]) -> dict[str, list[Listing]]:
+    """Components by group, both in alphabetical order. Those with none come last, under ""."""
+    groups: dict[str, list[Listing]] = {}
+    for listing in sorted(listings, key=lambda item: (item.name.casefold(), item.name)):
+        groups.setdefault(listing.group, []).append(listing)
     return dict(sorted(groups.items(), key=lambda item: (not item[0], item[0].casefold())))
 
 
@@ -68,18 +79,21 @@ def _templates() -> Environment:
 class Pages:
     def __init__(self, gallery: Gallery, addresses: Addresses) -> None:
         self._gallery, self._addresses = gallery, addresses
-        self._by_folder = {entry.component.folder.name: entry for entry in gallery.entries}
+        self._slugs = {c.folder.name: tool_slug(c.name) for c in gallery.registry}
 
-    def __iter__(self) -> Iterator[SitePage]:
+    def index(self, listings: list[Listing]) -> SitePage:
         about = "The cards that this product's tool calls are drawn as."
         folder = self._addresses.index
-        html = self._render("index", folder, groups=grouped(self._gallery.entries), about=about)
-        yield SitePage("index", folder, INDEX_TITLE, about, html, about)
-        for entry in self._gallery.entries:
-            references = {role: Reference(role, schema) for role, schema in entry.schemas.items()}
-            yield self._component(entry, references)
-            yield self._manifest(entry)
-            yield self._schema(entry, references)
+        html = self._render("index", folder, groups=grouped(listings), about=about)
+        return SitePage("index", folder, INDEX_TITLE, about, html, about)
+
+    def of(self, entry: Entry) -> list[SitePage]:
+        references = {role: Reference(role, schema) for role, schema in entry.schemas.items()}
+        return [
+            self._component(entry, references),
+            self._manifest(entry),
+            self._schema(entry, references),
+        ]
 
     def _component(self, entry: Entry, references: dict[str, Reference]) -> SitePage:
         component = entry.component
@@ -118,7 +132,8 @@ class Pages:
         folder = self._addresses.folder(entry.slug, kind)
         html = self._render(kind, folder, entry=entry, component=component, **names)
         title = component.name if kind == "component" else f"{component.name} {kind}"
-        return SitePage(kind, folder, title, component.tool.description, html, search_text, entry)
+        about = component.tool.description
+        return SitePage(kind, folder, title, about, html, search_text, entry.slug)
 
     def _render(self, kind: str, at: str, **names: Any) -> str:
         template = _templates().get_template(f"{kind}.html.jinja")
@@ -133,7 +148,7 @@ class Pages:
             if address in entry.assets.files:
                 return f"{root}{FILES}/{quote(address)}"
             folder, _, file = address.partition("/")[2].partition("/")
-            other, page = self._by_folder.get(folder), _PAGE_OF_FILE.get(file.lower() or ".")
+            other, page = self._slugs.get(folder), _PAGE_OF_FILE.get(file.lower() or ".")
             return root + self._addresses.page(other, page) if other and page else None
 
         return prose.document(text, locate, top_level=3)

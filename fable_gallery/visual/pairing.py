@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean
-from fable_gallery.loading.gallery import load_gallery
+from fable_gallery.loading.gallery import Gallery
 from fable_gallery.loading.slugs import tool_slug
 from fable_gallery.visual.baselines import Baselines
 from fable_gallery.visual.judging import Pair
@@ -25,16 +25,17 @@ def pair_up(
 
 
 def pair_gallery(folder: Path, names: Collection[str]) -> tuple[list[Pair], Baselines]:
-    gallery = load_gallery(folder, only=names)
+    gallery = Gallery(folder)
+    subjects = subjects_of(gallery, names)
     baselines = Baselines(gallery.folder / "_approved")
-    known = [component.name for component in gallery.previewer.registry]
+    known = [component.name for component in gallery.registry]
     stored, problems = set(baselines.slugs()), Problems()
     for name in names:
         if name not in known and tool_slug(name) not in stored:
             fix = did_you_mean(name, known, "Give a tool's name, as in `Component(name=…)`.")
             problems.add(Problem(f"no component is named `{name}`", fix))
     problems.raise_any()
-    pairs = pair_up(subjects_of(gallery), baselines, names)
+    pairs = pair_up(subjects, baselines, names)
     if not pairs:
         fix = "Add a component, or name another folder with `--gallery`."
         raise GalleryError(Problem("the gallery has no components", fix, gallery.folder))

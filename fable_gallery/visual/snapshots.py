@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
@@ -73,9 +73,9 @@ class Subject:
     fault: str | None = None
 
 
-def subjects_of(gallery: Gallery) -> list[Subject]:
+def subjects_of(gallery: Gallery, names: Collection[str]) -> list[Subject]:
     read = cache(Blob.read)
-    return [_subject(gallery, entry, read) for entry in gallery.entries]
+    return gallery.map(lambda entry: _subject(gallery, entry, read), only=names)
 
 
 def _subject(gallery: Gallery, entry: Entry, read: Callable[[Path], Blob]) -> Subject:

@@ -1,0 +1,69 @@
+"""Writes a gallery's previews, assets and listing into a site, and gives its pages to the host."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from fable_gallery.loading.gallery import Entry, Gallery
+from fable_gallery.rendering.assets import Assets, merge
+from fable_gallery.site.addresses import FILES, Addresses
+from fable_gallery.site.pages import Listing, Pages, SitePage
+
+LISTING = "gallery.json"
+STYLESHEETS = ["_site/site.css"]
+SCRIPTS = ["_site/code.js", "_site/gallery.js"]
+
+
+def publish(
+    gallery: Gallery, addresses: Addresses, site: Path
+) -> tuple[list[SitePage], list[Listing]]:
+    """The index is the first of the pages."""
+    pages = Pages(gallery, addresses)
+
+    def publish_one(entry: Entry) -> tuple[Listing, list[SitePage], Assets]:
+        _write_previews(entry, site / FILES)
+        return _listing(entry, addresses), pages.of(entry), entry.assets
+
+    published = gallery.map(publish_one)
+    static = Path(__file__).parent / "static"
+    own = Assets(files={address: static / Path(address).name for address in STYLESHEETS + SCRIPTS})
+    merge([own, *(assets for _, _, assets in published)]).copy_to(site / FILES)
+    listings = [listing for listing, _, _ in published]
+    _write_listing(listings, addresses, site / LISTING)
+    return [pages.index(listings), *(page for _, made, _ in published for page in made)], listings
+
+
+def _write_previews(entry: Entry, files: Path) -> None:
+    (files / entry.address(entry.previews[0])).parent.mkdir(parents=True, exist_ok=True)
+    for preview in entry.previews:
+        (files / entry.address(preview)).write_bytes(entry.page(preview).encode())
+
+
+def _listing(entry: Entry, addresses: Addresses) -> Listing:
+    previews = [
+        {
+            "id": entry.preview_id(preview),
+            "view": preview.view,
+            "sample": preview.sample.name,
+            "url": addresses.preview(entry, preview),
+        }
+        for preview in entry.previews
+    ]
+    component = entry.component
+    group = (component.group or "").strip()
+    return Listing(component.name, entry.slug, group, component.tool.description, previews)
+
+
+def _write_listing(listings: list[Listing], addresses: Addresses, file: Path) -> None:
+    components = [
+        {
+            "name": listing.name,
+            "page": addresses.page(listing.slug),
+            "manifest": addresses.page(listing.slug, "manifest"),
+            "schema": addresses.page(listing.slug, "schema"),
+            "previews": listing.previews,
+        }
+        for listing in listings
+    ]
+    file.write_text(json.dumps({"format": 1, "components": components}), encoding="utf-8")
