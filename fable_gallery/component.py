@@ -18,21 +18,23 @@ from fable_gallery.schema import Schema
 
 In = TypeVar("In", default=Any)
 Out = TypeVar("Out", default=Any)
-Value = TypeVar("Value", default=Any)
-Answer = TypeVar("Answer", default=Any)
+# With a default, these would be inferred as Any, and a checker would then catch nothing.
+Given = TypeVar("Given")
+Value = TypeVar("Value")
+Answer = TypeVar("Answer")
 Props: TypeAlias = Mapping[str, Any]
 Execute: TypeAlias = (
-    Callable[[In], Out | Awaitable[Out]] | Callable[[In, Any], Out | Awaitable[Out]]
+    Callable[[Given], Value | Awaitable[Value]] | Callable[[Given, Any], Value | Awaitable[Value]]
 )
 
 
 @dataclass(frozen=True)
-class Tool(Generic[In, Out]):
+class Tool(Generic[Given, Value]):
     """What the model is told about a tool, and what runs when it is called."""
 
     description: str
     _: KW_ONLY
-    execute: Execute[In, Out] | None = None
+    execute: Execute[Given, Value] | None = None
     """Sync or async. A parameter named `context` gets the host's. None echoes the input."""
     needs_approval: bool = False
 

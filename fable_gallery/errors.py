@@ -73,7 +73,9 @@ def short_path(path: Path) -> str:
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str, cutoff: float = 0.6) -> str:
-    folded = {choice.casefold(): choice for choice in choices}
+    # Of two choices that differ only in case, the one cased like the word is kept.
+    ranked = sorted(choices, key=lambda choice: choice[:1] == word[:1])
+    folded = {choice.casefold(): choice for choice in ranked}
     matches = get_close_matches(word.casefold(), folded, n=1, cutoff=cutoff)
     return f"Did you mean `{folded[matches[0]]}`?" if matches else otherwise
 

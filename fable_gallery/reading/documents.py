@@ -79,6 +79,8 @@ def _yaml_tokens(text: str, file: Path) -> Iterator[_Token]:
                 yield _Token("alias", line, event.anchor or "")
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if "nesting depth" in (error.problem or ""):  # LibYAML reads ahead, and has its own limit.
+            raise GalleryError(Problem(f"it is {TOO_DEEP}", "Flatten it.", file, line)) from None
         cause = f"this is not valid YAML: {error.problem}"
         if error.context_mark and error.context_mark.line + 1 != line:
             cause += f" ({error.context} from line {error.context_mark.line + 1})"

@@ -64,7 +64,7 @@ def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tupl
                 return f"no module named `{module}`", f"Import a neighbour as `.{module}`."
             fix = "Install it, or correct the name. The gallery's parent folder is importable."
             text = re.sub(r"_fable_gallery_\w+\.", "", text)
-            return text, did_you_mean(module, [Path(name).stem for name in neighbours], fix, 0.8)
+            return text, did_you_mean(module, [Path(name).stem for name in neighbours], fix, 0.75)
         case ImportError():
             exported = dir(sys.modules.get(error.name or ""))
             text = re.sub(r"_fable_gallery_\w+\.| \(.*\)$", "", text)

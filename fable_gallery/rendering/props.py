@@ -15,7 +15,7 @@ from fable_gallery.parts import WirePart, get_tool_name, state_label, text_at
 from fable_gallery.rendering.views import Outcome
 
 
-def own_props(renderer: Renderer, part: WirePart, outcome: Outcome) -> Props | None:
+def own_props(renderer: Renderer[Any], part: WirePart, outcome: Outcome) -> Props | None:
     """Props for the component's template, or None where a built-in card is drawn."""
     match outcome.view:
         case "ready" | "disabled":

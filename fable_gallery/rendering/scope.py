@@ -14,9 +14,10 @@ from urllib.parse import quote
 
 from jinja2 import Undefined
 from markupsafe import Markup
-from pydantic_core import from_json, to_json
+from pydantic_core import to_jsonable_python
 
 from fable_gallery.component import Component
+from fable_gallery.limits import to_json
 from fable_gallery.parts import WirePart, text_at
 from fable_gallery.rendering.views import View
 
@@ -82,10 +83,10 @@ class Scope:
         """The attributes that make an element fire a handler."""
         if self.is_disabled:
             return Markup('aria-disabled="true"')
-        data = to_json(payload, by_alias=True, inf_nan_mode="null", fallback=_refuse)
+        data = to_jsonable_python(payload, by_alias=True, inf_nan_mode="null", fallback=_refuse)
         if binding := self._bindings.get(name):
-            return attributes(binding(self.call, from_json(data)))
-        return attributes({"data-fable-on": name, "data-fable-payload": data.decode()})
+            return attributes(binding(self.call, data))
+        return attributes({"data-fable-on": name, "data-fable-payload": to_json(data).decode()})
 
 
 def attributes(values: Mapping[str, object]) -> Markup:

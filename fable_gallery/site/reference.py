@@ -141,7 +141,8 @@ class Reference:
     def _plain_type(self, schema: dict[str, Any], name: str) -> Markup:
         def inner(child: Any) -> Markup:
             text = self._type(child, name)
-            return Markup("({})").format(text) if " or " in text else text
+            choices = union_members(self._resolve(child)) or fixed_values(self._resolve(child))
+            return Markup("({})").format(text) if choices and " or " in text else text
 
         if values := fixed_values(schema):
             return Markup(" or ").join(Markup("<code>{}</code>").format(_json(v)) for v in values)

@@ -20,7 +20,6 @@ _ARGUMENTS = [
     "--disable-partial-raster",
     "--disable-checker-imaging",
     "--disable-gpu",
-    "--disable-lcd-text",
     "--disable-smooth-scrolling",
     # An animated image stays on its first frame.
     "--blink-settings=imageAnimationPolicy=2,lazyLoadEnabled=false",
@@ -34,7 +33,7 @@ _HOW_TO_GET_ONE = (
 
 async def launch(chromium: BrowserType) -> Browser:
     cause = "there is no browser to take screenshots with"
-    for path in _candidates():
+    for path in candidates():
         try:
             return await chromium.launch(executable_path=path, args=_ARGUMENTS)
         except Error as error:
@@ -44,7 +43,7 @@ async def launch(chromium: BrowserType) -> Browser:
     raise GalleryError(Problem(cause, _HOW_TO_GET_ONE))
 
 
-def _candidates() -> Iterator[str | None]:
+def candidates() -> Iterator[str | None]:
     if chosen := os.environ.get(VARIABLE):
         if not (path := shutil.which(chosen)):
             cause = f"{VARIABLE} is `{chosen}`, and there is no such browser"

@@ -21,7 +21,7 @@ from playwright.async_api import (
 
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.loading.previews import NOW
-from fable_gallery.visual.server import ORIGIN, SnapshotServer
+from fable_gallery.visual.server import NO_MOTION, ORIGIN, SnapshotServer
 from fable_gallery.visual.snapshots import Cell, Snapshot
 
 _HEIGHT = 600
@@ -145,19 +145,27 @@ class Camera:
         if max(width, height) > _LARGEST:
             side = "taller" if height > _LARGEST else "wider"
             raise _ShotError(f"it is {side} than {_LARGEST:,} px. Use a shorter sample.")
-        if width > cell.width or height > _HEIGHT:
+        window = max(height, _HEIGHT)
+        if window > _HEIGHT:
+            tab.cell = None
+            await page.set_viewport_size({"width": cell.width, "height": window})
+            width, height = await _settle(tab, timer_rounds=0)
+        if width > cell.width or height > window:  # No window fits it: it is wide, or sized in vh.
+            # Chromium resizes the page for a moment to do this, which can restart its motion.
+            stop = "css => fableStill.everywhere().forEach(page => page.addStyle(css))"
+            await page.evaluate(stop, NO_MOTION)
             return await page.screenshot(full_page=True, caret="initial", timeout=0)
         captured = await tab.session.send("Page.captureScreenshot", {"optimizeForSpeed": True})
         return b64decode(captured["data"])
 
 
-async def _settle(tab: _Tab) -> tuple[int, int]:
+async def _settle(tab: _Tab, timer_rounds: int = _TIMER_ROUNDS) -> tuple[int, int]:
     """Wait until the page asks for nothing more, and return its whole size."""
     rounds = 0
     while True:
         if tab.loading:
             await tab.quiet.wait()
-        asked, plays = tab.requests, rounds < _TIMER_ROUNDS
+        asked, plays = tab.requests, rounds < timer_rounds
         state = await tab.page.evaluate("plays => fableStill.settle(plays)", plays)
         rounds += state["played"]
         if tab.requests == asked and not (plays and state["hasTimers"]):

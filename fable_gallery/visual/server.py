@@ -19,6 +19,11 @@ from fable_gallery.visual.snapshots import Snapshot
 ORIGIN = "http://preview.localhost"
 """The same on every run, and a secure context as a deployed app's is."""
 
+NO_MOTION = (
+    "*, ::before, ::after { transition: none !important;"
+    " animation-duration: 0s !important; animation-delay: 0s !important }"
+)
+
 _TYPES = mimetypes.MimeTypes()  # Python's own table: the system's differs between machines.
 _TYPES.add_type("image/webp", ".webp")
 
@@ -70,6 +75,8 @@ class _Handler(BaseHTTPRequestHandler):
         content = self.server.content(address)
         if content is None and address != "favicon.ico":
             self.server.missing.append(address)
+        if content and address.endswith(".svg"):  # No script can reach into an image to stop it.
+            content = content.replace(b"</svg>", f"<style>{NO_MOTION}</style></svg>".encode())
         self.send_response_only(404 if content is None else 200)
         self.send_header("Content-Type", _TYPES.guess_type(address)[0] or "text/plain")
         self.send_header("Content-Length", str(len(content or b"")))

@@ -133,7 +133,15 @@
       .flatMap((root) => root.getAnimations())
       .filter((animation) => animation.timeline === document.timeline);
 
+  function addStyle(css) {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(css);
+    for (const root of roots()) root.adoptedStyleSheets.push(sheet);
+  }
+
   function freeze() {
+    // The browser's own parts of an element are not among the page's animations.
+    addStyle("::placeholder, ::details-content, ::file-selector-button { transition: none !important }");
     for (const animation of animations()) {
       const ends = animation.playbackRate && Number.isFinite(animation.effect?.getComputedTiming().endTime);
       if (ends) animation.finish();
@@ -144,8 +152,9 @@
       svg.setCurrentTime(0);
     }
     for (const marquee of all("marquee")) {
-      marquee.scrollAmount = 0;
-      marquee.stop();
+      const block = document.createElement("div");
+      block.append(...marquee.childNodes);
+      marquee.replaceWith(block);
     }
     // The browser draws its own endless animation on these, out of any script's reach.
     for (const progress of all("progress:indeterminate")) progress.value = 0;
@@ -184,6 +193,6 @@
     return { width, height, played, hasTimers: hasTimers() };
   }
 
-  const value = { settle, load, freeze, isMoving, everywhere, realFrame, timers };
+  const value = { settle, addStyle, load, freeze, isMoving, everywhere, realFrame, timers };
   Object.defineProperty(self, "fableStill", { value });
 }

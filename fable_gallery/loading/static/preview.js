@@ -30,7 +30,7 @@
     applyTheme();
     // The page around may not have been listening yet when the height was first sent.
     last.height = null;
-    if (document.readyState !== "loading") reportHeight();
+    reportHeight();
   });
 
   // There is no listening for `fable:*`, and a card's script may fire any name.
@@ -54,6 +54,7 @@
 
   let last = {};
   function reportHeight() {
+    if (!document.querySelector(".fable-preview")) return; // Not parsed yet, or cut short.
     const scrollbar = innerHeight - root.clientHeight;
     const height = contentHeight() + scrollbar;
     // Content that is sized in `vh` grows with the frame, and would never be caught up with.
@@ -64,8 +65,9 @@
 
   addEventListener("DOMContentLoaded", () => {
     const changes = { subtree: true, childList: true, attributes: true };
-    new ResizeObserver(reportHeight).observe(document.querySelector(".fable-preview"));
-    new MutationObserver(reportHeight).observe(document.body, changes);
+    const resizes = new ResizeObserver(reportHeight);
+    for (const main of document.querySelectorAll(".fable-preview")) resizes.observe(main);
+    new MutationObserver(reportHeight).observe(root, changes);
     addEventListener("toggle", reportHeight, true);
     reportHeight();
   });
