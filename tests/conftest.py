@@ -1,0 +1,101 @@
+import json
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import settings
+from playwright.sync_api import Error, sync_playwright
+
+from fable_gallery import Registry
+from fable_gallery.visual.browser import candidates
+from tests.support import REPOSITORY, Project, serving
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    help = "approve the present look of the site's own pages"
+    parser.addoption("--approve-look", action="store_true", help=help)
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "my prøject")
+
+
+@pytest.fixture(scope="session")
+def catalogue():
+    return Registry.from_folder(REPOSITORY / "gallery")
+
+
+@pytest.fixture(scope="session")
+def fable_payloads():
+    path = REPOSITORY.parent / "shared/fable/payloads.json"
+    if not path.exists():
+        pytest.skip("Fable UI's reference payloads are not beside this checkout")
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        for path in candidates():
+            try:
+                launched = playwright.chromium.launch(executable_path=path)
+            except Error:
+                continue
+            yield launched
+            return
+    pytest.fail("There is no browser. Run scripts/get-browser.")
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails its test on any console error, or any request to another host."""
+    context = browser.new_context(
+        viewport={"width": 1280, "height": 800},
+        color_scheme="null",  # Emulating one would override that of each frame.
+        permissions=["clipboard-read", "clipboard-write"],
+    )
+    context.set_default_timeout(10_000)
+    faults = []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    context.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
+    context.on("console", lambda note: note.type == "error" and faults.append(note.text))
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    yield context.new_page()
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    """Put cards in an app's page, under a strict policy, and record their events."""
+    with ExitStack() as stack:
+
+        def show_cards(registry, *cards, direction="ltr"):
+            folder, assets = tmp_path / "app", registry.assets()
+            assets.copy_to(folder / "static")
+            head = (
+                f'<meta charset="utf-8"><link rel="icon" href="icon.png">{assets.tags("/static")}'
+            )
+            html = f'<!doctype html><html dir="{direction}">{head}<body>{"".join(cards)}'
+            (folder / "index.html").write_text(html, encoding="utf-8")
+            (folder / "icon.png").touch()
+            page.goto(stack.enter_context(serving(folder, "default-src 'self'")).url)
+            names = {"approve", "deny", *(n for c in registry for n in c.renderer.handlers)}
+            page.evaluate(
+                """names => {
+                    self.fired = [];
+                    for (const name of names)
+                        document.addEventListener(`fable:${name}`, e => fired.push([name, e.detail]));
+                }""",
+                sorted(names),
+            )
+            return page
+
+        yield show_cards

@@ -1,0 +1,2 @@
+morning:
+  input: Good morning

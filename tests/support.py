@@ -1,0 +1,162 @@
+"""A user's project on disk, and the commands that they would run in it."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from textwrap import dedent
+from threading import Thread
+
+from fable_gallery import Registry
+
+REPOSITORY = Path(__file__).parent.parent
+COMPONENT = """\
+from pydantic import BaseModel, Field
+
+from fable_gallery import CardError, Component, Renderer, Tool
+
+
+class Note(BaseModel):
+    text: str = Field(description="What it says.")
+    {fields}
+
+
+card = Component(
+    name={name!r},
+    schema=Note,
+    tool=Tool(description="Show a note.", {tool}),
+    renderer=Renderer("view.html.jinja", {renderer}),
+    {extra}
+)
+"""
+
+
+class Project:
+    def __init__(self, root):
+        self.root = root
+        self.gallery = root / "gallery"
+        self.site = root / "site"
+        self.write("docs/index.md", "# Home\n")
+        self.configure()
+        self.write("gallery/gallery.yml", "themes: [light]\nwidths: [320]\n")
+
+    def configure(self, extra="", theme="material"):
+        plugins = "" if "plugins:" in extra else "plugins: [search, fable-gallery]\n"
+        self.write("mkdocs.yml", f"site_name: Cards\ntheme: {theme}\n{plugins}{dedent(extra)}")
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else dedent(content).encode())
+        return path
+
+    def edit(self, name, old, new):
+        path = self.root / name
+        text = path.read_text(encoding="utf-8")
+        assert old in text
+        path.write_text(text.replace(old, new), encoding="utf-8")
+
+    def add(self, name="note", template="<p>{{ text }}</p>", *, folder=None, files=None, **code):
+        """Write a component. `code` fills the slots of COMPONENT."""
+        slots = {"fields": "", "tool": "", "renderer": "", "extra": ""} | code
+        standard = {
+            "component.py": COMPONENT.format(name=name, **slots),
+            "view.html.jinja": template,
+            "samples.yaml": "hello:\n  input: {text: Hello}\n",
+        }
+        for file, content in (standard | (files or {})).items():
+            if content is not None:
+                self.write(f"gallery/{folder or name}/{file}", content)
+
+    def registry(self):
+        return Registry.from_folder(self.gallery)
+
+    def run(self, module, *arguments, env=None):
+        result = subprocess.run(
+            [sys.executable, "-m", module, *arguments],
+            cwd=self.root,
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | {"NO_MKDOCS_2_WARNING": "1"} | (env or {}),
+            timeout=300,
+        )
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
+
+    def command(self, *arguments, env=None):
+        return self.run("fable_gallery", *arguments, env=env)
+
+    def approve(self, *arguments):
+        result = self.command("approve", *arguments)
+        assert result.returncode == 0, result.stdout + result.stderr
+
+    def test(self, *arguments):
+        return Run(self.command("test", "--json", *arguments))
+
+    def build(self):
+        result = self.run("mkdocs", "build", "--strict")
+        assert result.returncode == 0, result.stderr
+        listing = json.loads((self.site / "gallery.json").read_text())
+        return {component["name"]: component for component in listing["components"]}
+
+    def mistakes(self):
+        result = self.run("mkdocs", "build")
+        assert result.returncode == 1
+        return result.stderr
+
+    def page(self, url):
+        path = self.site / url
+        return (path / "index.html" if path.is_dir() else path).read_text(encoding="utf-8")
+
+    def stored(self):
+        folder = self.gallery / "_approved"
+        files = filter(Path.is_file, folder.rglob("*"))
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+class Run:
+    def __init__(self, result):
+        self.code = result.returncode
+        self.json = json.loads(result.stdout)
+        previews = self.json.get("previews", ())
+        self.statuses = {preview["id"]: preview["status"] for preview in previews}
+        self.reasons = {preview["id"]: preview.get("reason") for preview in previews}
+        self.found = {id: status for id, status in self.statuses.items() if status != "same"}
+
+
+def finish(coroutine):
+    """Run it on a thread of its own, as the browser fixture keeps a loop running on this one."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, coroutine).result()
+
+
+def part(name="note", state="output-available", **keys):
+    return {"type": f"tool-{name}", "toolCallId": "call-1", "state": state, **keys}
+
+
+class _Files(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        self.server.requests.append(getattr(self, "path", ""))
+
+    def end_headers(self):
+        if self.server.policy:
+            self.send_header("Content-Security-Policy", self.server.policy)
+        super().end_headers()
+
+
+@contextmanager
+def serving(folder, policy=None):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder)) as server:
+        server.requests, server.policy = [], policy
+        server.url = f"http://127.0.0.1:{server.server_port}/"
+        Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -1,0 +1,199 @@
+"""What a screenshot holds still, waits for, and must not miss."""
+
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from tests.support import serving
+
+OWN = ("note.hello", "note.disabled")
+CHANGED = dict.fromkeys(OWN, "changed")
+
+
+def picture(colour, *more):
+    buffer = BytesIO()
+    first, *rest = (Image.new("RGB", (40, 40), each) for each in (colour, *more))
+    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=20, loop=0)
+    return buffer.getvalue()
+
+
+def after_images(project):
+    """Every preview is new, so `test` leaves a picture of each."""
+    run = project.test()
+    assert set(run.statuses.values()) == {"new"}, run.reasons
+    folder = project.root / ".fable-gallery/gallery"
+    return {
+        p.name.removesuffix(".after.png"): Image.open(p).convert("RGB")
+        for p in folder.glob("*.png")
+    }
+
+
+RESTLESS = """\
+<style>
+  @keyframes turn { to { rotate: 1turn } }
+  .spin, .before::before { display: block; width: 30px; content: "*"; animation: turn .3s infinite }
+</style>
+<p class="spin">|</p><p class="before"></p><p id="slide">slide</p><p id="host"></p>
+<svg height="20"><circle r="9"><animate attributeName="cx" to="99" dur=".4s" repeatCount="indefinite"/></circle></svg>
+<img src="blink.gif"><img src="moving.svg"><progress></progress><marquee>news</marquee>
+<input autofocus value="x"><canvas height="20"></canvas><p id="facts"></p><p id="count"></p>
+{% if fable.is_disabled %}<p style="height: 900px"></p>{% endif %}
+<script>
+  slide.animate({ translate: "90px" }, { duration: 300, iterations: Infinity });
+  host.attachShadow({ mode: "closed" }).appendChild(document.createElement("p")).append("in");
+  const facts = [Date.now(), new Date(), performance.now(), Math.random(), crypto.randomUUID()];
+  document.querySelector("#facts").append(facts, new Intl.DateTimeFormat("en", { timeStyle: "full" }).format());
+  setInterval(() => count.textContent++, 7);
+  const pen = document.querySelector("canvas").getContext("2d");
+  requestAnimationFrame(function draw(time) { pen.fillRect(time / 9, 0, 1, 9); requestAnimationFrame(draw) });
+</script>
+"""
+MOVING = """<svg xmlns="http://www.w3.org/2000/svg" width="90" height="20">
+<style>@keyframes go { to { translate: 70px } } rect { animation: go .3s infinite linear }</style>
+<rect width="9" height="9"/>
+<circle r="5" cy="15"><animate attributeName="cx" to="90" dur=".4s" repeatCount="indefinite"/></circle>
+</svg>"""
+
+
+def test_twenty_runs_agree_whatever_moves_by_itself(project):
+    files = {"blink.gif": picture("red", "green", "blue"), "moving.svg": MOVING}
+    project.add(template=RESTLESS, files=files)
+    project.approve()
+    for _ in range(20):
+        run = project.test("--all")
+        assert (run.code, run.found) == (0, {})
+        assert run.json["shots"] >= 10
+
+
+def test_the_clock_zone_theme_and_storage_are_the_same_for_every_shot(project):
+    script = """\
+        const check = (ok, what) => { if (!ok) throw new Error(what) };
+        check(Date.now() === Date.UTC(2027, 0, 15, 9, 30) && new Date().getHours() === 9, "clock");
+        const dark = matchMedia("(prefers-color-scheme: dark)").matches;
+        check(document.documentElement.dataset.theme === (dark ? "dark" : "light"), "theme");
+        check(!localStorage.length && !sessionStorage.length && !document.cookie, "storage");
+        localStorage.seen = sessionStorage.seen = document.cookie = "seen=1";
+        check(!(await indexedDB.databases()).length, "database");
+        indexedDB.open("seen");
+    """
+    project.add(files={"script.js": script})
+    project.write("gallery/gallery.yml", "widths: [320]")
+    assert project.command("approve", env={"TZ": "Asia/Tokyo"}).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<style>[data-theme=dark] p { height: 40px; background: url(a.gif) }</style><p></p>",
+        "<div style='height: 9000px'></div><img loading='lazy' src='a.gif'>",
+        "<img id='i'><script>setTimeout(() => (i.src = ['a', 'gif'].join('.')), 900)</script>",
+        """<img id='i'><script>fetch("a.gif").then(response => response.blob()).then(blob =>
+             setTimeout(() => (i.src = URL.createObjectURL(blob)), 900))</script>""",
+    ],
+    ids=["in the dark", "lazily", "by a timer", "by a fetch"],
+)
+def test_a_file_that_loads_late_is_stored_and_seen(project, template):
+    project.write("gallery/gallery.yml", "widths: [320]")
+    project.add(template=template, files={"a.gif": picture("red")})
+    project.approve()
+    project.write("gallery/note/a.gif", picture("blue"))
+    assert project.test().found == CHANGED
+
+
+def test_the_apps_files_are_stored_even_behind_local(project):
+    css = "@import 'more.css'; @font-face { font-family: A; src: local(Arial), url(f/a.woff2) }"
+    project.write("app/app.css", css)
+    project.write("app/more.css", "p { color: red }")
+    project.write("app/f/a.woff2", b"\0font")
+    project.write("app/classic.js", "var word = 'classic';")
+    project.write("app/main.js", "import { x } from './x.js'; document.body.append(word, x);")
+    project.write("app/x.js", "export const x = 1;")
+    settings = "stylesheets: [../app/app.css]\nscripts: [../app/classic.js, ../app/main.js]\n"
+    project.write("gallery/gallery.yml", settings + "themes: [light]\nwidths: [320]")
+    project.add()
+    project.approve()
+    assert b"\0font" in project.stored().values()
+    project.edit("app/more.css", "red", "blue")
+    assert project.test().statuses["note.hello"] == "changed"
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<p style='height: 2000px; border-bottom: 1px solid COLOUR'></p>",
+        "<p style='width: 900px; border-right: 1px solid COLOUR'>x</p>",
+        "<p style='box-shadow: 0 0 0 9px COLOUR'>x</p>",
+        "<dialog id='d' style='color: COLOUR'>x</dialog><script>d.showModal()</script>",
+        "<style>@keyframes in { to { color: COLOUR } }</style><p style='animation: in 9s both'>x</p>",
+    ],
+    ids=["below", "beside", "shadow", "dialog", "end of an animation"],
+)
+def test_nothing_is_cut_off(project, template):
+    project.add(template=template.replace("COLOUR", "red"))
+    project.approve()
+    project.edit("gallery/note/view.html.jinja", "red", "blue")
+    assert project.test().found == CHANGED
+
+
+def test_every_preview_has_its_own_focus(project):
+    samples = "\n".join(f"s{n}: {{input: {{text: x}}}}" for n in range(8))
+    template = "<input autofocus><style>:focus { outline: 99px solid #0f0 }</style>"
+    project.add(template=template, files={"samples.yaml": samples})
+    images = after_images(project)
+    assert {images[f"note.s{n}.light-320"].getpixel((2, 2)) for n in range(8)} == {(0, 255, 0)}
+
+
+def test_steps_are_part_of_the_baseline_and_each_side_replays_its_own(project):
+    template = "<details><summary>More</summary><input></details>"
+    project.add(template=template)
+    project.approve()
+    steps = "hello:\n  input: {text: x}\n  steps: [click: summary, fill: {input: A}, press: End]"
+    project.write("gallery/note/samples.yaml", steps)
+    assert project.test().found == {"note.hello": "changed"}
+    project.approve()
+    assert project.test("--all").code == 0
+    project.edit("gallery/note/samples.yaml", "input: A", "input: B")
+    assert project.test().found == {"note.hello": "changed"}
+    project.edit("gallery/note/samples.yaml", "click: summary", "hover: .gone")
+    assert project.test().reasons["note.hello"].startswith("step 1 (hover: .gone) failed")
+
+
+@pytest.mark.parametrize(
+    ("template", "status", "reason"),
+    [
+        ("<img src='gone.png'>", "failed", "missing file: gallery/note/gone.png"),
+        ("<script>setTimeout(() => nothing(), 500)</script>", "failed", "script error: nothing"),
+        ("<script>Promise.reject(new Error('late'))</script>", "failed", "script error: late"),
+        (
+            "<style>@font-face { font-family: A; src: url(a.woff2) }</style><p style='font-family: A'>x",
+            "failed",
+            "broken font: gallery/note/a.woff2",
+        ),
+        ("<p style='height: 30001px'></p>", "failed", "taller than 30,000 px"),
+        ("{{ range(10 ** 12) | random }}", "unstable", "its HTML differs"),
+        (
+            "<script>document.write(performance.timeOrigin)</script>",
+            "unstable",
+            "its pixels differ",
+        ),
+    ],
+    ids=["file", "timer", "promise", "font", "height", "html", "pixels"],
+)
+def test_an_unsound_preview_is_never_approved(project, template, status, reason):
+    project.add(template=template, files={"a.woff2": b"\0not a font"})
+    assert project.command("approve").returncode == 1
+    run = project.test()
+    assert run.found == dict.fromkeys(OWN, status)
+    assert reason in run.reasons["note.hello"]
+
+
+def test_other_hosts_are_blocked_and_named(project):
+    with serving(project.root) as elsewhere:
+        socket = elsewhere.url.replace("http", "ws")
+        template = f"""<img src="{elsewhere.url}a.png"><iframe src="{elsewhere.url}"></iframe>
+            <script>new WebSocket("{socket}"); fetch("{elsewhere.url}").catch(() => {{}})</script>"""
+        project.add(template=template)
+        result = project.command("approve")
+    assert (result.returncode, elsewhere.requests) == (0, [])
+    assert "Requests to other hosts were blocked: 127.0.0.1." in result.stdout

@@ -1,0 +1,77 @@
+"""Runs each page's examples as a reader would, with the built wheel and outside the checkout."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pytest
+
+from tests.support import REPOSITORY
+
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
+# These reach the network or never return. The wheel's fixture and test_plugin.py stand for them.
+NOT_RUN = ("pip ", "playwright ", "mkdocs serve")
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """Run a command in an environment that has the wheel, and this one's dependencies."""
+    home = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", home]
+    subprocess.run(build, cwd=REPOSITORY, check=True)
+    venv.create(home)
+    install = ["--python", home / "bin/python", "install", "--no-deps", "--no-index", "--quiet"]
+    subprocess.run([sys.executable, "-m", "pip", *install, *home.glob("*.whl")], check=True)
+    (packages,) = home.glob("lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    env = os.environ | {"PATH": f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": ""}
+
+    def run_in(folder, *command):
+        command = ("python", "-m", *command) if command[0] == "mkdocs" else command
+        return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+
+    found = run_in(home, "python", "-c", "import fable_gallery as f; print(f.__file__)").stdout
+    assert found.startswith(str(packages))
+    return run_in
+
+
+def follow(page, folder, run):
+    script = ""
+    for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if title:
+            (folder / title).parent.mkdir(parents=True, exist_ok=True)
+            (folder / title).write_text(text, encoding="utf-8")
+        elif language == "python":
+            script += text
+        elif language == "console":
+            for session in text.split("$ ")[1:]:
+                command, *printed = session.splitlines()
+                if not command.startswith(NOT_RUN):
+                    result = run(folder, *shlex.split(command))
+                    assert result.returncode == ("changed" in session), (
+                        result.stdout + result.stderr
+                    )
+                    for line in printed:
+                        assert line.split() in map(str.split, result.stdout.splitlines())
+    result = run(folder, "python", "-c", script)
+    assert result.returncode == 0, result.stderr
+
+
+def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
+    follow(REPOSITORY / "docs/tutorial.md", tmp_path, run)
+    assert run(tmp_path, "fable-gallery", "test").returncode == 0
+
+
+@pytest.mark.parametrize("page", ["defining", "samples", "rendering", "site", "testing"])
+def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):
+    for folder in ("gallery", "docs"):
+        shutil.copytree(REPOSITORY / folder, tmp_path / folder)
+    shutil.copy(REPOSITORY / "mkdocs.yml", tmp_path)
+    follow(REPOSITORY / f"docs/{page}.md", tmp_path, run)
+    result = run(tmp_path, "mkdocs", "build", "--strict")
+    assert result.returncode == 0, result.stderr
