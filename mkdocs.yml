@@ -41,5 +41,13 @@ validation:
   omitted_files: warn
 
 nav:
-  - index.md
+  - Home: index.md
+  - tutorial.md
   - components/index.md
+  - Manual:
+      - defining.md
+      - samples.md
+      - rendering.md
+      - site.md
+      - testing.md
+      - speed.md
