@@ -1,0 +1,125 @@
+"""Turns the filter values that a model or a person sent into conditions on columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any, Literal
+
+from fable_gallery.resources.shapes import Column, Filter, FilterType
+from fable_gallery.resources.values import as_number, as_text, as_truth
+
+_MOST_VALUES = 200
+_FILTER_OF_COLUMN: dict[str, FilterType] = {
+    "number": "number",
+    "currency": "number",
+    "date": "date",
+    "datetime": "date",
+    "boolean": "boolean",
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`values` holds lower-case texts, one truth, or the two ends of a range, which may be None."""
+
+    key: str
+    kind: Literal["one of", "contains", "is", "numbers", "days"]
+    values: tuple[Any, ...]
+
+    def holds(self, value: Any) -> bool:
+        match self.kind:
+            case "one of":
+                return as_text(value).lower() in self.values
+            case "contains":
+                return self.values[0] in as_text(value).lower()
+            case "is":
+                return as_truth(value) is self.values[0]
+        point: Any = as_number(value) if self.kind == "numbers" else _day(as_text(value)[:10])
+        low, high = self.values
+        is_above = point is not None and (low is None or low <= point)
+        return is_above and (high is None or point <= high)
+
+
+@dataclass(frozen=True)
+class Filtering:
+    filters: list[Filter]
+    """Those on offer, and one more for each column that was filtered without one."""
+    values: dict[str, Any]
+    conditions: list[Condition]
+    ignored: list[str]
+
+
+def read_filters(
+    given: Mapping[str, Any], offered: Sequence[Filter], columns: Sequence[Column], today: date
+) -> Filtering:
+    filters = {offer.key: offer for offer in offered}
+    by_key = {column.key: column for column in columns}
+    values, conditions, ignored = {}, [], []
+    for key, value in given.items():
+        if value in (None, "", [], {}):
+            continue
+        offer = filters.get(key) or (filter_for(by_key[key], value) if key in by_key else None)
+        if offer and (condition := _condition(offer, value, today)):
+            filters[key], values[key] = offer, value
+            conditions.append(condition)
+        else:
+            ignored.append(key)
+    return Filtering(list(filters.values()), values, conditions, ignored)
+
+
+def filter_for(column: Column, value: Any = None) -> Filter:
+    kind = _FILTER_OF_COLUMN.get(column.type, "select")
+    if isinstance(value, bool):
+        kind = "boolean"
+    elif isinstance(value, list):
+        kind = "multi-select"
+    elif isinstance(value, dict) and kind == "select":
+        kind = "number"
+    return Filter(key=column.key, label=column.label, type=kind)
+
+
+def preset_days(name: str, today: date) -> tuple[date, date] | None:
+    """The first and last day of `today`, `yesterday`, `last_7_days`, `this_month` and the like."""
+    words = re.sub(r"[\s_-]", "", name.lower())
+    if count := re.fullmatch(r"(?:last|past)?([1-9][0-9]{0,3})d(?:ays)?", words):
+        return today - timedelta(int(count[1]) - 1), today
+    yesterday, last_month = today - timedelta(1), today - timedelta(today.day)
+    return {
+        "today": (today, today),
+        "yesterday": (yesterday, yesterday),
+        "thisweek": (today - timedelta(today.weekday()), today),
+        "thismonth": (today.replace(day=1), today),
+        "lastmonth": (last_month.replace(day=1), last_month),
+        "thisyear": (today.replace(month=1, day=1), today),
+    }.get(words)
+
+
+def _condition(offer: Filter, value: Any, today: date) -> Condition | None:
+    key = offer.key
+    if isinstance(value, list):
+        texts = tuple(as_text(item).lower() for item in value)
+        return Condition(key, "one of", texts) if len(texts) <= _MOST_VALUES else None
+    if offer.type == "boolean":
+        return Condition(key, "is", (as_truth(value),))
+    if offer.type in ("date", "date-preset") and (days := preset_days(as_text(value), today)):
+        return Condition(key, "days", days)
+    if offer.type in ("number", "date"):
+        ends = (value.get("min"), value.get("max")) if isinstance(value, dict) else (value, value)
+        read = tuple(as_number(e) if offer.type == "number" else _day(as_text(e)) for e in ends)
+        is_whole = [end is None for end in ends] == [end is None for end in read]
+        kind: Literal["numbers", "days"] = "numbers" if offer.type == "number" else "days"
+        return Condition(key, kind, read) if is_whole and read != (None, None) else None
+    if isinstance(value, dict):
+        return None
+    text = as_text(value).strip().lower()
+    return Condition(key, "contains" if offer.type == "text" else "one of", (text,))
+
+
+def _day(text: str) -> date | None:
+    try:
+        return date.fromisoformat(text[:10]) if text[4:5] == "-" else None
+    except ValueError:
+        return None
