@@ -163,19 +163,23 @@ class Component(Generic[In, Out]):
         has_output = part.get("state") == "output-available" and part.get("output") is not None
         return "output" if has_output and not self.answer else "input", self.input
 
-    def read_answer(self, part: WirePart) -> Any:
-        """The person's validated answer, or None while the output is absent or an echo."""
+    def is_answered(self, part: WirePart) -> bool:
+        """Whether the output holds something other than an echo of a valid input."""
         output = part.get("output")
         if not self.answer or output is None or part.get("state") != "output-available":
-            return None
+            return False
         asked = self.input.validate(part.get("input"))
-        echoes = (
+        return output not in (
             part.get("input"),
             self.input.dump(asked),
             self.input.dump(asked, exclude_none=True),
             self.input.dump(asked, exclude_unset=True),
         )
-        return None if output in echoes else self.answer.validate(output)
+
+    def read_answer(self, part: WirePart) -> Any:
+        if self.answer and self.is_answered(part):
+            return self.answer.validate(part["output"])
+        return None
 
     def problem(self, cause: str, fix: str) -> Problem:
         return Problem(cause, fix, self.file, self.line)

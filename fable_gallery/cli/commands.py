@@ -11,6 +11,7 @@ from pathlib import Path
 
 import click
 
+from fable_gallery import catalogue
 from fable_gallery.cli import reporting
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.visual import approving, testing
@@ -31,7 +32,23 @@ _gallery = click.option(
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="fable-gallery")
 def main() -> None:
-    """Screenshot tests for a gallery of tool cards. `mkdocs build` builds its site."""
+    """Add cards to a gallery, and test how they look. `mkdocs build` builds its site."""
+
+
+@main.command()
+@_names
+@_gallery
+def add(names: tuple[str, ...], gallery: Path) -> None:
+    """Copy components from the catalogue, to own and edit.
+
+    NAME is a tool's name. With none, the catalogue is listed.
+    """
+    if not names:
+        reporting.print_catalogue(catalogue.components())
+        return
+    with _running():
+        added = catalogue.add(names, gallery)
+    reporting.print_added(added)
 
 
 @main.command()

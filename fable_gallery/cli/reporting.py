@@ -12,7 +12,9 @@ from typing import Any
 
 import click
 
+from fable_gallery.catalogue import Added
 from fable_gallery.errors import Problem, counted, short_path
+from fable_gallery.registry import Registry
 from fable_gallery.visual.approving import Approval
 from fable_gallery.visual.contracts import ContractChange
 from fable_gallery.visual.judging import Verdict
@@ -34,6 +36,29 @@ def progress() -> Iterator[Progress]:
     with bars.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", visible=False)
         yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)
+
+
+def print_catalogue(components: Registry) -> None:
+    listing = click.HelpFormatter(max_width=120)
+    listing.write_dl(sorted((c.name, c.tool.description) for c in components))
+    click.echo(f"{listing.getvalue()}\nCopy one into your gallery with `fable-gallery add NAME`.")
+
+
+def print_added(added: Added) -> None:
+    for label, paths in (
+        ("added", added.copied),
+        ("present", added.unchanged),
+        ("kept", added.kept),
+    ):
+        for path in paths:
+            click.echo(f"{label:8}{short_path(path)}")
+    if added.kept:
+        click.echo(
+            "What was kept differs from the catalogue, and was not touched. "
+            "To get the catalogue's, move yours away and run this again."
+        )
+    if added.copied:
+        click.echo("See it with `mkdocs serve`, then run `fable-gallery approve`.")
 
 
 def results_as_json(results: Results) -> dict[str, Any]:

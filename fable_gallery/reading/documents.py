@@ -84,12 +84,20 @@ def _yaml_tokens(text: str, file: Path) -> Iterator[_Token]:
         cause = f"this is not valid YAML: {error.problem}"
         if error.context_mark and error.context_mark.line + 1 != line:
             cause += f" ({error.context} from line {error.context_mark.line + 1})"
-        fix = "Indent with spaces, close each bracket, and quote text that has `: ` or ` #` in it."
-        raise GalleryError(Problem(cause, fix, file, line)) from None
+        raise GalleryError(Problem(cause, _yaml_fix(text, line), file, line)) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         fix = "Remove it, and save the file as UTF-8."
         raise GalleryError(Problem("there is a control character", fix, file, line)) from None
+
+
+def _yaml_fix(text: str, line: int) -> str:
+    nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line])
+    if "\xa0" in nearby:
+        return "There is a no-break space on this line or the one above. Type a plain one."
+    if "```" in nearby:
+        return "Remove the Markdown fence."
+    return "Indent with spaces, not tabs. Close each bracket, and quote text that has `: ` in it."
 
 
 def _json_tokens(text: str, file: Path) -> Iterator[_Token]:

@@ -76,6 +76,13 @@ class Scope:
         except ValueError:
             return None
 
+    @property
+    def is_answered(self) -> bool:
+        """True even for an answer that breaks its schema, which must not arm the card again."""
+        if self._component is None or self.input is None:
+            return False
+        return self._component.is_answered(self.call.part)
+
     def id(self, name: object) -> str:
         return f"{self.call.element_id}-{quote(str(name), safe='', errors='replace')}"
 

@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fable_gallery.visual.baselines import Baselines, write_atomically
+from fable_gallery.visual.baselines import Baselines
 from fable_gallery.visual.contracts import ContractChange
 from fable_gallery.visual.images import side_by_side
 from fable_gallery.visual.judging import Pair, Verdict, judge
 from fable_gallery.visual.snapshots import Cell, Snapshot, Subject
 from fable_gallery.visual.studio import Job, Studio
 from fable_gallery.visual.testing import changed_contracts
+from fable_gallery.writing import write_atomically
 
 if TYPE_CHECKING:
     from fable_gallery.visual.camera import Camera

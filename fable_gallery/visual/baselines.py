@@ -7,7 +7,6 @@ Everything is checked against a hash, or a search-and-replace could change both 
 from __future__ import annotations
 
 import json
-import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any
 
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.visual.snapshots import Blob, Snapshot, Subject, digest
+from fable_gallery.writing import write_atomically
 
 FORMAT = 1
 _SUFFIX = ".baseline.json"
@@ -105,16 +105,6 @@ class Baselines:
             blob = Blob.read(path) if _BLOB_NAME.fullmatch(name) and path.is_file() else None
             self._blobs[name] = blob if blob and blob.name == name else None
         return self._blobs[name]
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _record(snapshot: Snapshot) -> dict[str, Any]:

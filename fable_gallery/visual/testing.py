@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from fable_gallery.visual.baselines import write_atomically
 from fable_gallery.visual.contracts import ContractChange, compare_contracts
 from fable_gallery.visual.images import difference
 from fable_gallery.visual.judging import Pair, Verdict, judge
 from fable_gallery.visual.studio import Studio
+from fable_gallery.writing import write_atomically
 
 _SIDES = ("before", "after", "diff")
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, GetCoreSchemaHandler
 from pydantic.alias_generators import to_camel
 from pydantic_core import CoreSchema
 
@@ -19,6 +19,14 @@ Omittable = Annotated[T | None, _RefuseNull(), Field(exclude_if=lambda value: va
 """A field that may be left out, and is then None, but that may not be sent as null."""
 
 Text = Annotated[str, Field(min_length=1)]
+
+
+def _as_whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+WHOLE = BeforeValidator(_as_whole)
+"""Goes last in an `int`'s annotations. JSON has one kind of number, so 8.0 is as whole as 8."""
 
 
 def _without_null_defaults(schema: dict[str, Any]) -> None:

@@ -1,11 +1,12 @@
 from fable_gallery import Component, Renderer, Tool
 
+from .._shared.formats import Formats
 from .orders import Order, OrderQuery, find_order
 
 lookup_order = Component(
     name="lookupOrder",
     title="Order",
-    group="Data",
+    group="Orders",
     schema=OrderQuery,
     output_schema=Order,
     tool=Tool(
@@ -14,6 +15,7 @@ lookup_order = Component(
     ),
     renderer=Renderer(
         "view.html.jinja",
+        to_props=lambda order: {**dict(order), "formats": Formats.of},
         loading_props={},
         empty_props={},
         error_props=lambda text: {"error": text},

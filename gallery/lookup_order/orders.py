@@ -1,11 +1,11 @@
 """What an order is, and a small shop to look one up in. Replace `_ORDERS` with your own store."""
 
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from .._shared.wire import Omittable, Payload, Text
+from .._shared.wire import WHOLE, Omittable, Payload, Text
 
 
 class OrderQuery(Payload):
@@ -18,7 +18,7 @@ class Order(Payload):
     status: Literal["placed", "packed", "shipped", "delivered", "cancelled"] = Field(
         description="How far the order has come."
     )
-    quantity: int = Field(1, ge=1, description="How many were ordered.")
+    quantity: Annotated[int, Field(ge=1), WHOLE] = Field(1, description="How many were ordered.")
     total: Omittable[Text] = Field(None, description="The amount paid, with its currency.")
     carrier: Omittable[Text] = Field(None, description="Who has the parcel, once it has shipped.")
     delivery_date: Omittable[date] = Field(None, description="When it is due, or when it arrived.")

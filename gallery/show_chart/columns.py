@@ -1,23 +1,21 @@
 """Decides which keys of the rows are names and which are numbers."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from fable_gallery.resources.values import as_number
+
 from .payload import Cell, Chart, ChartType, Series
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 # Past these, an axis cannot be computed in floating point.
 _SMALLEST, _LARGEST = 1e-100, 1e100
 
 
 def number(cell: Cell) -> float | None:
     """A number or a numeric string as a float. Anything else is a gap."""
-    if isinstance(cell, bool) or cell is None:
+    value = as_number(cell)
+    if value is None:
         return None
-    if isinstance(cell, str) and not _NUMBER.fullmatch(cell.strip()):
-        return None
-    value = float(cell)
     return None if abs(value) > _LARGEST else 0.0 if abs(value) < _SMALLEST else value
 
 
@@ -27,12 +25,6 @@ def name(cell: Cell) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"
     return (cell or "").strip() or "–"
-
-
-def in_words(key: str) -> str:
-    words = re.sub(r"[-_\s]+", " ", key).strip()
-    words = re.sub(r"(?<=[a-z0-9])[A-Z](?=[a-z])", lambda m: f" {m[0].lower()}", words)
-    return words[:1].upper() + words[1:]
 
 
 def offered_types(chart: Chart) -> tuple[list[ChartType], ChartType]:

@@ -6,8 +6,9 @@ from typing import Any
 
 from fable_gallery import CardError
 
+from .._shared.words import in_words
 from . import geometry
-from .columns import Columns, in_words, offered_types
+from .columns import Columns, offered_types
 from .formatting import Formatter
 from .payload import Chart, ChartType
 

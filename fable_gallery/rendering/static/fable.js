@@ -44,5 +44,27 @@
 
   for (const type of ["click", "submit", "beforeinput"]) addEventListener(type, blockIfDisabled, true);
   for (const type of ["click", "submit", "change"]) addEventListener(type, fireFrom);
-  globalThis.fable = { fire };
+
+  /** Call `setUp` once for each element that matches, now and whenever one is added. */
+  function wake(selector, setUp) {
+    const awake = new WeakSet();
+    function search(root) {
+      const found = [...root.querySelectorAll(selector), ...(root.matches(selector) ? [root] : [])];
+      for (const element of found.filter((each) => !awake.has(each))) {
+        awake.add(element);
+        try {
+          setUp(element);
+        } catch (error) {
+          reportError(error); // One card's failure must not leave the others asleep.
+        }
+      }
+    }
+    new MutationObserver((changes) => {
+      const added = changes.flatMap((change) => [...change.addedNodes]);
+      added.filter((node) => node instanceof Element).forEach(search);
+    }).observe(document, { childList: true, subtree: true });
+    search(document.documentElement);
+  }
+
+  globalThis.fable = { fire, wake };
 })();

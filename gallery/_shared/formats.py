@@ -1,0 +1,123 @@
+"""Writes numbers, money and dates for a locale. A setting that is not valid is ignored.
+
+Babel gives each locale's patterns. They are filled in here, because a table has thousands of cells
+and Babel's own formatting takes several times as long.
+"""
+
+import math
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, date, datetime, tzinfo
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from babel import Locale, UnknownLocaleError, dates, numbers
+
+AS_TAUGHT = Context(rounding=ROUND_HALF_UP, prec=5000)
+"""Halves round up, as people and browsers do, and there is room for the longest number."""
+
+_INDIAN_GROUPS = re.compile(r"(?<=\d)(?=(\d\d)*\d{3}$)")
+
+
+def setting(context: Any, name: str) -> Any:
+    """A key or an attribute of the host's context."""
+    return context.get(name) if isinstance(context, Mapping) else getattr(context, name, None)
+
+
+def leading_zeros(value: float) -> int:
+    """How many decimals it takes to reach the first digit that is not zero."""
+    return max(0, -math.floor(math.log10(abs(value)) + 1e-9)) if 0 < abs(value) < 1 else 0
+
+
+def currency_code(given: object) -> str | None:
+    return given.upper() if isinstance(given, str) and re.fullmatch("[A-Za-z]{3}", given) else None
+
+
+class Formats:
+    def __init__(self, locale: str, currency: str | None, zone: str) -> None:
+        self.locale, self.currency = _locale(locale), currency
+        self.zone: tzinfo = UTC
+        with suppress(ValueError, LookupError, OSError):
+            self.zone = ZoneInfo(zone)
+        group, point = (
+            numbers.get_group_symbol(self.locale),
+            numbers.get_decimal_symbol(self.locale),
+        )
+        self._symbols = str.maketrans({",": group, ".": point})
+        self._groups_in_pairs = self.locale.decimal_formats[None].grouping == (3, 2)
+        self._frames: dict[str | None, list[list[str]]] = {}
+        self._day_pattern = str(dates.get_date_format("medium", self.locale).format)
+        self._time_pattern = dates.get_time_format("short", self.locale)
+        self._months: dict[tuple[int, int], str] = {}
+        self._times: dict[tuple[int, int], str] = {}
+
+    @staticmethod
+    def of(context: Any) -> "Formats":
+        """For the `locale`, `currency` and `timezone` of a host's context."""
+        locale, zone = setting(context, "locale"), setting(context, "timezone")
+        return _cached(
+            str(locale or "en-US"), currency_code(setting(context, "currency")), str(zone or "UTC")
+        )
+
+    def number(self, value: float, most: int = 2) -> str:
+        # Two decimals alone would show 0.00042 as 0.
+        return self.digits(value, 0, max(most, leading_zeros(value)))
+
+    def money(self, value: float, currency: str | None) -> str:
+        """With no currency there is no symbol: a guess could be wrong."""
+        decimals = numbers.get_currency_precision(currency) if currency else 2
+        return self.digits(value, decimals, decimals, currency)
+
+    def digits(self, value: float, fewest: int, most: int, currency: str | None = None) -> str:
+        rounded = Decimal(repr(value)).quantize(Decimal(1).scaleb(-most), context=AS_TAUGHT)
+        whole, _, decimals = f"{rounded.copy_abs():,f}".partition(".")
+        if self._groups_in_pairs:
+            whole = _INDIAN_GROUPS.sub(",", whole.replace(",", ""))
+        decimals = decimals.rstrip("0").ljust(fewest, "0")
+        text = (f"{whole}.{decimals}" if decimals else whole).translate(self._symbols)
+        return text.join(self._frame(currency)[rounded < 0])
+
+    def day(self, value: date, length: str = "medium") -> str:
+        if length != "medium":
+            return dates.format_date(value, length, self.locale)
+        month = (value.year, value.month)
+        if month not in self._months:
+            if len(self._months) > 1200:
+                self._months.clear()
+            pattern = self._day_pattern.replace("%(dd)s", "{0:02}").replace("%(d)s", "{0}")
+            self._months[month] = pattern % dates.DateTimeFormat(value, self.locale)
+        return self._months[month].format(value.day)
+
+    def moment(self, value: datetime) -> str:
+        """A moment with a zone is shown in the host's, and says so if that is only the default."""
+        local = value.astimezone(self.zone) if value.tzinfo else value
+        minute = (local.hour, local.minute)
+        if minute not in self._times:
+            self._times[minute] = self._time_pattern.apply(local.time(), self.locale)
+        zone = " UTC" if value.tzinfo and str(self.zone) == "UTC" else ""
+        return f"{self.day(local)}, {self._times[minute]}{zone}"
+
+    def _frame(self, currency: str | None) -> list[list[str]]:
+        """What stands before and after the digits of a positive and of a negative number."""
+        if currency not in self._frames:
+            locale = self.locale
+            pattern = (
+                locale.currency_formats["standard"] if currency else locale.decimal_formats[None]
+            )
+            samples = (pattern.apply(number, locale, currency) for number in (7, -7))
+            self._frames[currency] = [re.split(r"7(?:\D0+)?", text, maxsplit=1) for text in samples]
+        return self._frames[currency]
+
+
+_cached = lru_cache(maxsize=64)(Formats)
+
+
+def _locale(tag: str) -> Locale:
+    language, *_ = subtags = re.split("[-_]", tag[:40])
+    for name in ("_".join(subtags), language):
+        with suppress(ValueError, UnknownLocaleError):
+            return Locale.parse(name)
+    return Locale("en", "US")

@@ -1,0 +1,52 @@
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from fable_gallery import Component, Renderer, Tool
+from fable_gallery.resources.values import as_number
+
+from .._shared.formats import Formats
+from .payload import Form, FormField, NumberField, SelectField, Values
+
+
+def usable_fields(form: Form) -> list[FormField]:
+    """A repeated name would lose a value, and bounds the wrong way round would allow none."""
+    fields: dict[str, FormField] = {}
+    for field in form.fields:
+        if isinstance(field, NumberField) and field.min is not None and field.max is not None:
+            low, high = sorted((field.min, field.max))
+            field = field.model_copy(update={"min": low, "max": high})
+        fields.setdefault(field.name, field)
+    return list(fields.values())
+
+
+def as_written(field: FormField, value: object, context: Any) -> str:
+    """An answer as the person saw it when they gave it."""
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    if isinstance(field, SelectField):
+        value = next((option.label for option in field.options if option.value == value), value)
+    if isinstance(value, int | float) and as_number(value) is not None:
+        return Formats.of(context).number(value, most=10)
+    if field.type == "date" and isinstance(value, str):
+        with suppress(ValueError):
+            return Formats.of(context).day(date.fromisoformat(value))
+    return "–" if value in (None, "") else str(value)
+
+
+collect_input = Component(
+    name="collect_input",
+    title="Form",
+    group="Conversation",
+    schema=Form,
+    answer_schema=Values,
+    tool=Tool(description="Ask the person for up to eight values at once, in a form."),
+    renderer=Renderer(
+        "view.html.jinja",
+        to_props=lambda form: {**dict(form), "fields": usable_fields(form), "written": as_written},
+        loading_props={},
+        empty_props={},
+        error_props=lambda text: {"error": text},
+        handlers=["onFormSubmit"],
+    ),
+)

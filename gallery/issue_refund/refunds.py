@@ -1,0 +1,39 @@
+"""What a refund is, and a small ledger to take one from. Replace `_REFUNDABLE` with your own."""
+
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import Field
+
+from .._shared.wire import Payload, Text
+
+
+class RefundRequest(Payload):
+    order_id: Text = Field(description="The order's number.", examples=["ORD-1017"])
+    amount: float = Field(gt=0, le=100_000, description="How much to give back.")
+    currency: str = Field(pattern="^[A-Z]{3}$", description="The order's ISO 4217 code.")
+    reason: Text = Field(description="Why, in a sentence that the customer may see.")
+
+
+class Refund(RefundRequest):
+    reference: Text = Field(description="The number to quote about this refund.")
+    status: Literal["pending", "paid"] = Field(description="Whether the money has left yet.")
+
+
+class RefundError(ValueError):
+    pass
+
+
+_REFUNDABLE = {("ORD-1017", "EUR"): Decimal("52.00"), ("ORD-1042", "EUR"): Decimal("64.00")}
+_ISSUED: list[Refund] = []
+
+
+def refund(request: RefundRequest) -> Refund:
+    order, amount = (request.order_id, request.currency), Decimal(repr(request.amount))
+    left = _REFUNDABLE.get(order, Decimal(0))
+    if amount > left:
+        raise RefundError(f"Only {left} {request.currency} of {request.order_id} can be refunded.")
+    _REFUNDABLE[order] = left - amount
+    issued = {"reference": f"RF-{2081 + len(_ISSUED)}", "status": "pending"}
+    _ISSUED.append(Refund.model_validate(request.model_dump(by_alias=True) | issued))
+    return _ISSUED[-1]
