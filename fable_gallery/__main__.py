@@ -1,3 +1,3 @@
 from fable_gallery.cli import main
 
-main(prog_name="fable-gallery")
+main()

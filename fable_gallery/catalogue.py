@@ -14,7 +14,7 @@ from fable_gallery.writing import write_atomically
 _PACKAGE = Path(__file__).parent
 # A wheel carries the project's gallery as `cards`. A checkout has it beside the package.
 FOLDER = _PACKAGE / "cards" if (_PACKAGE / "cards").is_dir() else _PACKAGE.parent / "gallery"
-_MENTION = re.compile(r"(?:_shared[./]|from \.\.?|\"\.\./)(\w+)")
+_MENTION = re.compile(r"(?:_shared[./]|from \.\.?(?!_)|\"\.\./)(\w+)")
 
 
 @dataclass

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, Generic, TypeAlias, overload
 
+from pydantic import BaseModel, ValidationError
 from typing_extensions import TypeForm, TypeVar
 
 from fable_gallery.errors import GalleryError, Problem
@@ -35,7 +36,7 @@ class Tool(Generic[Given, Value]):
     description: str
     _: KW_ONLY
     execute: Execute[Given, Value] | None = None
-    """Sync or async. A parameter named `context` gets the host's. None echoes the input."""
+    """Sync or async. A second parameter gets the host's context. None echoes the input."""
     needs_approval: bool = False
 
 
@@ -149,12 +150,20 @@ class Component(Generic[In, Out]):
         execute: Callable[..., Any] | None = self.tool.execute
         if execute is None:
             return self.input.dump(value, exclude_unset=True)
-        wants_context = "context" in inspect.signature(execute).parameters
-        result = execute(value, context=context) if wants_context else execute(value)
+        result = execute(value, **_context_argument(execute, context))
         if inspect.isawaitable(result):
             result = await result
         schema = self.output or self.answer or self.input
-        return schema.dump(schema.validate(result))
+        is_validated = isinstance(result, BaseModel) and type(result) is schema.annotation
+        output = schema.dump(result if is_validated else schema.validate(result))
+        try:
+            schema.validate(output)
+        except ValidationError as error:
+            raise ValueError(
+                f"The output of {self.name} does not fit its own schema once it is JSON, so it "
+                "could not be drawn. Give a field one `alias`, for both reading and writing."
+            ) from error
+        return output
 
     def drawn_from(self, part: WirePart) -> tuple[str, Schema[Any]]:
         """The key of the part that the card shows, and the schema that it must fit."""
@@ -211,6 +220,12 @@ class Component(Generic[In, Out]):
         for name in ("to_props", "streaming_props", "error_props", "is_empty"):
             function = getattr(renderer, name)
             require(function is None or callable(function), name, "a function")
+
+
+def _context_argument(execute: Callable[..., Any], context: Any) -> dict[str, Any]:
+    _, *others = inspect.signature(execute).parameters.values()
+    named = (p for p in others if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY))
+    return {p.name: context for p in named if p.name == "context" or p.default is p.empty}
 
 
 def _calling_frame() -> FrameType:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -13,6 +14,7 @@ MAX_DEPTH = 100
 TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
 TOO_DEEP = f"nested deeper than {MAX_DEPTH} levels"
 
+_NOT_MARKS = bytes(byte for byte in range(256) if byte not in b'[]{}"')
 _ENCODER = json.JSONEncoder(
     ensure_ascii=False, separators=(",", ":"), default=partial(to_jsonable_python, by_alias=True)
 )
@@ -34,14 +36,13 @@ def to_json(payload: Any) -> bytes:
         raise LimitError(TOO_DEEP) from None
     if len(data) > MAX_BYTES:
         raise LimitError(TOO_LARGE)
-    if data.count(b"[") + data.count(b"{") > MAX_DEPTH and _depth(payload) > MAX_DEPTH:
+    if data.count(b"[") + data.count(b"{") > MAX_DEPTH and _depth(data) > MAX_DEPTH:
         raise LimitError(TOO_DEEP)
     return data
 
 
-def _depth(payload: Any) -> int:
-    depth, level = 0, [payload]
-    while containers := [item for item in level if isinstance(item, dict | list | tuple)]:
-        depth += 1
-        level = [x for c in containers for x in (c.values() if isinstance(c, dict) else c)]
-    return depth
+def _depth(data: bytes) -> int:
+    """Counts the brackets outside strings, which is several times faster than walking the value."""
+    marks = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_MARKS)
+    brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+    return max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0)

@@ -26,6 +26,7 @@ from fable_gallery.rendering.scope import Binding, Call, Scope, attributes
 from fable_gallery.rendering.views import Outcome, View, choose_view, fable_state
 
 log = logging.getLogger("fable_gallery")
+_ASSETS_URL = "/static/cards"
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,11 @@ class Card:
 class Registry:
     """Draws tool parts with the components that it holds."""
 
-    def __init__(self, components: Iterable[Component[Any, Any]]) -> None:
+    def __init__(
+        self, components: Iterable[Component[Any, Any]], *, assets_url: str = _ASSETS_URL
+    ) -> None:
+        """`assets_url` is where the app serves `assets()`, for templates that use `fable.asset`."""
+        self.assets_url = assets_url
         problems = Problems()
         self._components = {c.name: c for c in with_unique_names(components, problems)}
         problems.raise_any()
@@ -48,13 +53,13 @@ class Registry:
         self.templates = CardEnvironment(self.shared_folders)
 
     @classmethod
-    def from_folder(cls, path: str | Path) -> Registry:
+    def from_folder(cls, path: str | Path, *, assets_url: str = _ASSETS_URL) -> Registry:
         """Load a gallery folder. Raises `GalleryError` with every mistake in its definitions."""
         folder, problems = Path(path).resolve(), Problems()
         read_settings(folder, problems)
         components = discover(folder, problems)
         problems.raise_any()
-        return cls(filter(None, components.values()))
+        return cls(filter(None, components.values()), assets_url=assets_url)
 
     def __iter__(self) -> Iterator[Component[Any, Any]]:
         return iter(self._components.values())
@@ -126,7 +131,9 @@ class Registry:
             else:
                 template = template or self.templates.of_view(outcome.view)
                 props = built_in_props(component, wire, outcome, finished)
-            scope = Scope(outcome.view, disabled, moment, call, component, handlers or {})
+            scope = Scope(
+                outcome.view, disabled, moment, call, component, handlers or {}, self.assets_url
+            )
             return _fill(template, props, scope)
 
         failure = None

@@ -39,7 +39,10 @@ class Schema(Generic[T]):
 
     def validate(self, payload: Any) -> T:
         """Validate as JSON, by wire name, so that a strict model accepts a date's text."""
-        return self._adapter.validate_json(to_json(payload), by_alias=True)
+        return self.validate_json(to_json(payload))
+
+    def validate_json(self, data: bytes) -> T:
+        return self._adapter.validate_json(data, by_alias=True)
 
     def dump(self, value: T, *, exclude_none: bool = False, exclude_unset: bool = False) -> Any:
         return self._adapter.dump_python(

@@ -31,11 +31,11 @@ _gallery = click.option(
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="fable-gallery")
-def main() -> None:
+def commands() -> None:
     """Add cards to a gallery, and test how they look. `mkdocs build` builds its site."""
 
 
-@main.command()
+@commands.command()
 @_names
 @_gallery
 def add(names: tuple[str, ...], gallery: Path) -> None:
@@ -51,7 +51,7 @@ def add(names: tuple[str, ...], gallery: Path) -> None:
     reporting.print_added(added)
 
 
-@main.command()
+@commands.command()
 @_names
 @_gallery
 @click.option("--all", "everything", is_flag=True, help="Also photograph unchanged previews.")
@@ -74,7 +74,7 @@ def test(names: tuple[str, ...], gallery: Path, everything: bool, as_json: bool)
     sys.exit(0 if results.is_clean else 1)
 
 
-@main.command()
+@commands.command()
 @_names
 @_gallery
 @click.option("--refresh", is_flag=True, help="Also rewrite what looks the same, and prune files.")

@@ -23,6 +23,7 @@ from fable_gallery.registry import Registry
 from fable_gallery.rendering.assets import Assets, folder_address, folder_assets, merge
 
 T = TypeVar("T")
+_FROM_A_PREVIEW = "../.."
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Entry:
 
     @cached_property
     def _tags(self) -> str:
-        return self.assets.tags("../..")
+        return self.assets.tags(_FROM_A_PREVIEW)
 
 
 class Gallery:
@@ -64,9 +65,9 @@ class Gallery:
         self.folder = path.resolve()
         self._problems = Problems()
         self.settings, written = read_settings(self.folder, self._problems)
-        self._assets = common_assets(self.folder, self.settings, written, self._problems)
+        self.common_assets = common_assets(self.folder, self.settings, written, self._problems)
         self._found = discover(self.folder, self._problems)
-        self.registry = Registry(filter(None, self._found.values()))
+        self.registry = Registry(filter(None, self._found.values()), assets_url=_FROM_A_PREVIEW)
         self.previewer = Previewer(self.registry, self.settings.context)
 
     def map(self, function: Callable[[Entry], T], only: Collection[str] = ()) -> list[T]:
@@ -115,7 +116,7 @@ class Gallery:
             fix = "Add a successful one with data: the other views are made from it."
             raise GalleryError(samples[0].problem("no sample is drawn in the ready view", fix))
         sources = _sources(home, Path(self.registry.templates.path_of(component)))
-        assets = merge([self._assets, folder_assets(home)])
+        assets = merge([self.common_assets, folder_assets(home)])
         return Entry(component, schemas, manifest, readme, sources, previews, assets)
 
 
@@ -124,8 +125,12 @@ def _json_schemas(component: Component) -> dict[str, dict[str, Any]]:
     try:
         return {role: schema.json_schema for role, schema in schemas.items() if schema}
     except Exception as error:
-        cause = f"Pydantic cannot make a JSON Schema of this: {str(error).splitlines()[0]}"
+        reason = str(error).splitlines()[0]
+        cause = f"Pydantic cannot make a JSON Schema of this: {reason}"
         fix = "Use a model, or another type that JSON can carry."
+        if "not fully defined" in reason:
+            cause = "an annotation in its schema names a type that is not defined"
+            fix = "Check each annotation that is in quotes, and define or import its type."
         raise GalleryError(component.problem(cause, fix)) from error
 
 

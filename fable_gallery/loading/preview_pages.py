@@ -17,8 +17,8 @@ from fable_gallery.rendering.assets import (
     folder_assets,
     library_assets,
     merge,
-    with_references,
 )
+from fable_gallery.rendering.references import with_references
 
 _STATIC = Path(__file__).parent / "static"
 _PAGE = (_STATIC / "preview.html").read_text(encoding="utf-8")
@@ -62,7 +62,8 @@ def _app_files(
             fix = did_you_mean(path.name, (near.name for near in path.parent.glob("*")), fix, 0.8)
         else:
             steps = Path(os.path.relpath(path, gallery.parent)).parts
-            yield "/".join("_up" if step == ".." else step for step in steps), path
+            # An address cannot leave its root, and many hosts do not serve dot folders.
+            yield "/".join(re.sub(r"^\.\.?", "_", "..up" if s == ".." else s) for s in steps), path
             continue
         problems.add(document.problem((key, index), f"{key}[{index}]: {cause}", fix))
 

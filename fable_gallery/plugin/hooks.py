@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from jinja2 import ChoiceLoader, DictLoader, Environment
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader
 from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
@@ -19,7 +19,7 @@ from mkdocs.structure.nav import Navigation
 from fable_gallery.errors import GalleryError, counted
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.plugin.navigation import GalleryNavigation
-from fable_gallery.plugin.pages import TEMPLATE, GalleryPage
+from fable_gallery.plugin.pages import GalleryPage
 from fable_gallery.plugin.shell import Shells
 from fable_gallery.site.addresses import FILES, Addresses
 from fable_gallery.site.publishing import LISTING, SCRIPTS, STYLESHEETS, publish
@@ -73,10 +73,15 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
             files.append(page.file)
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        self._shells = Shells(GalleryNavigation(nav, self._pages, self._listings))
+        if self._pages[0].file.src_uri not in files.src_uris:
+            raise PluginError(
+                "Another plugin, such as i18n, removed the gallery's pages. "
+                "Build the gallery from an mkdocs.yml of its own."
+            )
+        self._shells = Shells(GalleryNavigation(nav, self._pages, self._listings, config.nav))
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        ours = DictLoader({TEMPLATE: "{{ fable_gallery_page() }}"})
+        ours = FileSystemLoader(Path(__file__).parent / "templates")
         env.loader = ChoiceLoader([*filter(None, [env.loader]), ours])
         env.globals["fable_gallery_page"] = self._shells.stamp
 
@@ -90,8 +95,8 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> None:
-        folder, settings = self._gallery.folder, self._gallery.settings
+        folder = self._gallery.folder
         server.watch(str(folder))
-        for name in (*settings.stylesheets, *settings.scripts):
-            if not (path := (folder / name).resolve()).is_relative_to(folder):
+        for address, path in self._gallery.common_assets.files.items():
+            if not path.is_relative_to(folder) and not address.startswith("_fable/"):
                 server.watch(str(path))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 from itertools import pairwise
+from typing import Any
 
 from mkdocs.structure import StructureItem
 from mkdocs.structure.nav import Link, Navigation, Section
@@ -20,13 +21,23 @@ _MOST_LISTED = 50
 
 
 class GalleryNavigation:
-    def __init__(self, nav: Navigation, pages: list[GalleryPage], listings: list[Listing]) -> None:
-        index = pages[0]
+    def __init__(
+        self, nav: Navigation, pages: list[GalleryPage], listings: list[Listing], written: Any
+    ) -> None:
+        """`written` is `nav` from mkdocs.yml, which may place and title any of the pages."""
+        index, titles = pages[0], dict(_titles(written))
         self._previews = {p.source.slug: p for p in pages if p.source.kind == "component"}
-        self._section = Section(INDEX_TITLE, [index])
+        self._section = Section(titles.get(index.file.src_uri, INDEX_TITLE), [index])
         self._links: dict[Section, Link] = {}
+        for page in pages:
+            page.title = titles.get(page.file.src_uri, page.title)
+        placed = {
+            p.source.slug
+            for p in nav.pages
+            if isinstance(p, GalleryPage) and p.source.kind == "component"
+        }
         self._place(nav, index)
-        listed = self._add_groups(listings)
+        listed = self._add_groups([item for item in listings if item.slug not in placed])
 
         at = next(n for n, page in enumerate(nav.pages) if page is index) + 1
         nav.pages[at:at] = listed
@@ -91,3 +102,9 @@ class GalleryNavigation:
         group.children += members
         for page in members:
             page.parent = group
+
+
+def _titles(written: Any) -> Iterator[tuple[str, str]]:
+    for item in written if isinstance(written, list) else ():
+        for title, target in item.items() if isinstance(item, dict) else ():
+            yield from [(target, str(title))] if isinstance(target, str) else _titles(target)

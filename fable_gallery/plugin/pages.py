@@ -19,10 +19,18 @@ _HEADING_ID = re.compile(r'<h[23] id="([^"]+)"')
 class GalleryPage(Page):
     def __init__(self, source: SitePage, config: MkDocsConfig) -> None:
         src_uri = f"{source.folder}/index.md".lstrip("/")
-        file = File.generated(config, src_uri, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        # Nothing reads the source, but other plugins expect every page to have one on disk.
+        file = File.generated(
+            config,
+            src_uri,
+            abs_src_path=config.config_file_path,
+            inclusion=InclusionLevel.NOT_IN_NAV,
+        )
         # Material writes titles into its pages as they are.
         super().__init__(escape(source.title), file, config)
         self.source = source
+
+        file.is_modified = lambda: True  # type: ignore[method-assign]
 
     @property
     def is_index(self) -> bool:

@@ -54,9 +54,11 @@ def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tupl
         case TemplateNotFound():
             fix = "Put it in the component's folder or in `_shared/`."
             return f"there is no template `{text}`", did_you_mean(text, neighbours, fix)
+        case UndefinedError() if text == "'fable' is undefined":
+            return text, "Pass it to the macro, or import the macro `with context`."
         case UndefinedError():
             fix = "Use a field's Python name, or supply it in this view's props."
-            known = _undefined_choices(error) or names
+            known = _undefined_choices(error) or [name for name in names if name != "fable"]
             return text, did_you_mean(quoted[-1], known, fix) if quoted else fix
         case ModuleNotFoundError():
             module = (error.name or "").rpartition(".")[2]
@@ -74,7 +76,7 @@ def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tupl
         case AttributeError():
             return text, did_you_mean(error.name or "", dir(error.obj), "Correct the name.")
         case _:
-            fix = "Correct this line. In `to_props`, raise `CardError` to ask for the error view."
+            fix = "Correct this line."
             return f"{type(error).__name__}: {text}" if text else type(error).__name__, fix
 
 

@@ -41,7 +41,10 @@ def explain_mismatch(
     by_place: dict[Location, list[ErrorDetails]] = {}
     for detail in error.errors(include_url=False):
         by_place.setdefault(_place(detail, value), []).append(detail)
-    for place, details in list(by_place.items())[:_MOST_PER_VALUE]:
+    # Of a union's members, the one that got furthest into the value is the one that was meant.
+    outer = {place[:length] for place in by_place for length in range(len(place))}
+    deepest = [(place, details) for place, details in by_place.items() if place not in outer]
+    for place, details in deepest[:_MOST_PER_VALUE]:
         cause, fix = _describe(details, place, keys)
         name = _dotted((*at[1:], *place))
         yield document.problem(

@@ -7,26 +7,17 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from markupsafe import Markup
 
 from fable_gallery.errors import GalleryError, Problem, short_path
-
-_CODE = {".css", ".js", ".mjs"}
-_MEDIA = {
-    *(".apng", ".avif", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
-    *(".otf", ".ttf", ".woff", ".woff2", ".mp3", ".mp4", ".ogg", ".wav", ".webm", ".wasm"),
-}
-_TEMPLATES = {".jinja", ".j2", ".html"}
-_NEVER_SERVED = {".py", ".pyc", ".jinja", ".j2"}
-_FILE_NAME = re.compile(r"""["'`(]\s*([^"'`()<>{}:?#\n]{1,200}\.\w{1,8})(?=\s*["'`)?#])""")
+from fable_gallery.rendering.references import web_files, with_references
 
 
 @dataclass(frozen=True)
@@ -97,39 +88,9 @@ def folder_assets(folder: Path) -> Assets:
     # A component that is defined in the middle of an app does not own its folder.
     is_owned = "component.py" in names or folder.name == "_shared"
     style, script = names.get("style.css"), names.get("script.js")
-    found = _walk(folder) if is_owned else filter(None, (style, script))
+    found = web_files(folder) if is_owned else filter(None, (style, script))
     return Assets(
         (f"{base}/{style}",) if style else (),
         (Script(f"{base}/{script}", True),) if script else (),
         with_references({f"{base}/{name}": folder / name for name in found}),
     )
-
-
-def with_references(start: Mapping[str, Path]) -> dict[str, Path]:
-    """Add the files that stylesheets, scripts and templates name by a relative address."""
-    files = dict(start)
-    unread = list(start.items())
-    while unread:
-        address, path = unread.pop()
-        if path.suffix.lower() not in _CODE | _TEMPLATES:
-            continue
-        text = path.read_text(encoding="utf-8", errors="replace")
-        for name in map(unquote, _FILE_NAME.findall(text)):
-            linked = posixpath.normpath(posixpath.join(posixpath.dirname(address), name))
-            if linked in files or linked.startswith(("/", "../")) or "/." in f"/{linked}":
-                continue
-            target = Path(os.path.normpath(path.parent / name))
-            if os.path.isfile(target):  # noqa: PTH113 (unlike Path, it accepts any text)
-                files[linked] = target
-                unread.append((linked, target))
-    return {a: path for a, path in sorted(files.items()) if path.suffix not in _NEVER_SERVED}
-
-
-def _walk(folder: Path) -> Iterator[str]:
-    for entry in os.scandir(folder):
-        if entry.name.startswith(".") or entry.name in ("__pycache__", "node_modules"):
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from (f"{entry.name}/{name}" for name in _walk(folder / entry.name))
-        elif entry.is_file() and Path(entry.name).suffix.lower() in _CODE | _MEDIA | _TEMPLATES:
-            yield entry.name

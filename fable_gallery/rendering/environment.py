@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from enum import Enum
+from functools import partial
 from pathlib import Path
 
 from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound
+from pydantic_core import to_jsonable_python
 
 from fable_gallery.component import Component
 from fable_gallery.reading.text import read_text
@@ -25,16 +28,21 @@ class _PathLoader(BaseLoader):
         return read_text(path), template, None
 
 
+def _as_printed(value: object) -> object:
+    return "" if value is None else value.value if isinstance(value, Enum) else value
+
+
 class CardEnvironment(Environment):
     def __init__(self, shared_folders: Sequence[Path]) -> None:
         super().__init__(
             loader=_PathLoader(),
             autoescape=True,
             undefined=StrictUndefined,
-            finalize=lambda value: "" if value is None else value,
+            finalize=_as_printed,
             cache_size=-1,
             auto_reload=False,
         )
+        self.policies["json.dumps_kwargs"] = {"default": partial(to_jsonable_python, by_alias=True)}
         self._shared = shared_folders
         self._found: dict[tuple[str, ...], str] = {}
 

@@ -19,8 +19,11 @@ def own_props(renderer: Renderer[Any], part: WirePart, outcome: Outcome) -> Prop
     """Props for the component's template, or None where a built-in card is drawn."""
     match outcome.view:
         case "ready" | "disabled":
-            value = outcome.value
-            return _fields(renderer.to_props(value) if renderer.to_props else value)
+            if renderer.to_props is None:
+                return _fields(outcome.value)
+            if (props := renderer.to_props(outcome.value)) is None:
+                raise TypeError("`to_props` returned None, and must return a dict")
+            return _fields(props)
         case "loading" if renderer.streaming_props and part.get("state") == "input-streaming":
             partial = {} if part.get("input") is None else part["input"]
             return {**(renderer.loading_props or {}), **_fields(renderer.streaming_props(partial))}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from pydantic_core import to_jsonable_python
 from fable_gallery.component import Component
 from fable_gallery.limits import to_json
 from fable_gallery.parts import WirePart, text_at
+from fable_gallery.rendering.assets import folder_address
 from fable_gallery.rendering.views import View
 
 _ATTRIBUTE_NAME = re.compile(r"""[^\s"'<>/=\x00-\x1f]+""")
@@ -56,6 +58,7 @@ class Scope:
     call: Call
     _component: Component | None = field(repr=False)
     _bindings: Mapping[str, Binding] = field(repr=False)
+    _assets_url: str = field(repr=False)
 
     @property
     def context(self) -> Any:
@@ -85,6 +88,11 @@ class Scope:
 
     def id(self, name: object) -> str:
         return f"{self.call.element_id}-{quote(str(name), safe='', errors='replace')}"
+
+    def asset(self, name: str) -> str:
+        """The address of a file in the component's folder."""
+        folder = folder_address(self._component.folder) if self._component else ""
+        return posixpath.join(self._assets_url, quote(f"{folder}/{name}"))
 
     def on(self, name: str, payload: Any = None) -> Markup:
         """The attributes that make an element fire a handler."""

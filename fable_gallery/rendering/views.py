@@ -42,9 +42,9 @@ def choose_view(
 ) -> Outcome:
     if not is_tool_part(part):
         return Outcome("unknown")
-    for key in ("input", "output", "errorText"):
-        to_json(part.get(key))  # Refuses what is past a limit before any view can draw it.
-    outcome = _by_state(part) or _by_value(part, component, disabled)
+    # This refuses what is past a limit, before any view can draw it.
+    encoded = {key: to_json(part.get(key)) for key in ("input", "output", "errorText")}
+    outcome = _by_state(part) or _by_value(part, encoded, component, disabled)
     unfinished = outcome.view == "loading" or (is_preliminary(part) and outcome.view != "error")
     return Outcome("stopped") if finished and unfinished else outcome
 
@@ -62,7 +62,9 @@ def _by_state(part: WirePart) -> Outcome | None:
     return None
 
 
-def _by_value(part: WirePart, component: Component | None, disabled: bool) -> Outcome:
+def _by_value(
+    part: WirePart, encoded: dict[str, bytes], component: Component | None, disabled: bool
+) -> Outcome:
     if component is None:
         return Outcome("unknown")
     if fable_state(part) == "empty":
@@ -72,7 +74,7 @@ def _by_value(part: WirePart, component: Component | None, disabled: bool) -> Ou
         return Outcome("loading")
     key, schema = component.drawn_from(part)
     try:
-        value = schema.validate(part.get(key))
+        value = schema.validate_json(encoded[key])
     except ValidationError:
         return Outcome("loading" if is_preliminary(part) else "error", error_text=CONTRACT_ERROR)
     if component.renderer.is_empty and component.renderer.is_empty(value):

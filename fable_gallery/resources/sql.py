@@ -55,6 +55,8 @@ class SQLResource(Described):
             return None
         except (NotImplementedError, TypeError):
             wanted = row_id
+        if isinstance(wanted, int) and wanted.bit_length() > 63:  # No integer column holds it.
+            return None
         with self._connect() as connection:
             row = connection.execute(sa.select(source).where(key == wanted)).mappings().first()
             return None if row is None else dict(row)

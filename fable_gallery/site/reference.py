@@ -16,6 +16,7 @@ from fable_gallery.schema import fixed_values, resolve, union_members
 from fable_gallery.site.prose import description
 
 _LONGEST_INLINE_UNION = 4
+_LONGEST_INLINE_ENUM = 8
 _NESTING = ("properties", "items", "prefixItems", "anyOf", "oneOf", "allOf", "$ref")
 _BOUNDS = {
     "minimum": "≥",
@@ -129,11 +130,13 @@ class Reference:
         members = union_members(schema)
         is_named = schema is not given and _is_nested(schema)
         is_long = len(members) > _LONGEST_INLINE_UNION and any(map(_is_nested, members))
+        choices = len(members or fixed_values(schema))
+        is_long = is_long or len(fixed_values(schema)) > _LONGEST_INLINE_ENUM
         if is_named or is_long or "properties" in schema or "discriminator" in schema:
             title = schema.get("title") or unquote(given.get("$ref", name)).rpartition("/")[2]
             section = self._section(schema, title)
             link = Markup('<a href="#{}">{}</a>').format(section.anchor, section.title)
-            return link + f" (one of {len(members)})" if members else link
+            return link + f" (one of {choices})" if choices else link
         if members:
             return Markup(" or ").join(dict.fromkeys(self._type(m, name) for m in members))
         return self._plain_type(schema, name)
@@ -156,7 +159,9 @@ class Reference:
         patterned = schema.get("patternProperties", {}).values()
         held = next(iter(patterned), schema.get("additionalProperties"))
         if kind == "object" and isinstance(held, dict):
-            return Markup("map of {}").format(inner(held))
+            keys = schema.get("propertyNames")
+            by = Markup(" by {}").format(inner(keys)) if fixed_values(self._resolve(keys)) else ""
+            return Markup("map of {}{}").format(inner(held), by)
         return Markup(" or ").join([kind] if isinstance(kind, str) else kind)
 
     def _limits(self, given: Any) -> Iterator[str]:

@@ -66,7 +66,7 @@ def _store(pair: Pair, today: Subject, baselines: Baselines, refresh: bool) -> l
             snapshots.append(old)
     looks_changed = {snapshot.id: snapshot for snapshot in snapshots} != stored
     contract_changed = pair.approved and pair.approved.contract != today.contract
-    if looks_changed or (contract_changed and snapshots):
+    if looks_changed or (contract_changed and any(v.is_approvable for v in pair.verdicts)):
         baselines.write(replace(today, snapshots=snapshots))
     picture = baselines.picture(today.slug)
     if snapshots and (looks_changed or refresh or not picture.exists()):

@@ -30,6 +30,9 @@ _SHOT_SECONDS = 30
 _STEP_MS = 5000
 # A card that polls would never be quiet, so its timers are played only this many times.
 _TIMER_ROUNDS = 4
+_PLAYED_AFTER_LOAD_MS = 1500
+# Long enough for a debounce, and short enough that a "Copied" is still there.
+_PLAYED_AFTER_STEP_MS = 500
 _STILL = Path(__file__).with_name("still.js").read_text(encoding="utf-8")
 _STORAGE = {"origin": ORIGIN, "storageTypes": "cookies,indexeddb,cache_storage,file_systems"}
 
@@ -115,6 +118,7 @@ class Camera:
             proxy={"server": self._server.url, "bypass": "<-loopback>"},
             locale="en-US",
             timezone_id="UTC",
+            permissions=["clipboard-read", "clipboard-write"],
             service_workers="block",
         )
         context.set_default_navigation_timeout(0)
@@ -137,19 +141,23 @@ class Camera:
         tab.cell = cell
         tab.errors.clear()
         tab.loading.clear()
-        await page.goto(f"{ORIGIN}/{quote(snapshot.address)}")
-        width, height = await _settle(tab)
+        url = f"{ORIGIN}/{quote(snapshot.address)}"
+        await page.goto(url)
+        width, height = await _settle(tab, _PLAYED_AFTER_LOAD_MS)
         for number, step in enumerate(snapshot.steps, 1):
             await _perform(page, number, step)
-            width, height = await _settle(tab)
-        if max(width, height) > _LARGEST:
-            side = "taller" if height > _LARGEST else "wider"
-            raise _ShotError(f"it is {side} than {_LARGEST:,} px. Use a shorter sample.")
-        window = max(height, _HEIGHT)
-        if window > _HEIGHT:
-            tab.cell = None
-            await page.set_viewport_size({"width": cell.width, "height": window})
-            width, height = await _settle(tab, timer_rounds=0)
+            width, height = await _settle(tab, _PLAYED_AFTER_STEP_MS)
+        if not page.url.startswith(url):
+            raise _ShotError("it went to another page, so the card is not in the picture")
+        window = _HEIGHT
+        for _ in range(3):  # What is held to a share of the window needs more than one try.
+            if max(width, height) > _LARGEST:
+                side = "taller" if height > _LARGEST else "wider"
+                raise _ShotError(f"it is {side} than {_LARGEST:,} px. Use a shorter sample.")
+            if height > window:
+                tab.cell, window = None, height
+                await page.set_viewport_size({"width": cell.width, "height": window})
+                width, height = await _settle(tab, 0)
         if width > cell.width or height > window:  # No window fits it: it is wide, or sized in vh.
             # Chromium resizes the page for a moment to do this, which can restart its motion.
             stop = "css => fableStill.everywhere().forEach(page => page.addStyle(css))"
@@ -159,13 +167,13 @@ class Camera:
         return b64decode(captured["data"])
 
 
-async def _settle(tab: _Tab, timer_rounds: int = _TIMER_ROUNDS) -> tuple[int, int]:
+async def _settle(tab: _Tab, play_ms: int) -> tuple[int, int]:
     """Wait until the page asks for nothing more, and return its whole size."""
     rounds = 0
     while True:
         if tab.loading:
             await tab.quiet.wait()
-        asked, plays = tab.requests, rounds < timer_rounds
+        asked, plays = tab.requests, play_ms if rounds < _TIMER_ROUNDS else 0
         state = await tab.page.evaluate("plays => fableStill.settle(plays)", plays)
         rounds += state["played"]
         if tab.requests == asked and not (plays and state["hasTimers"]):

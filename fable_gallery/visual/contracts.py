@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from fable_gallery.schema import fixed_values, resolve, union_members
 
-_FLOORS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
-_CEILINGS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
+# Each limit with the sign that makes a greater number tighter, and its twin that excludes its end.
+_LIMITS = {
+    "minimum": (1, "exclusiveMinimum"),
+    "maximum": (-1, "exclusiveMaximum"),
+    **{f"min{size}": (1, "") for size in ("Length", "Items", "Properties")},
+    **{f"max{size}": (-1, "") for size in ("Length", "Items", "Properties")},
+}
 _RULES = ("pattern", "format", "multipleOf", "uniqueItems", "allOf", "not", "patternProperties")
 _JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 
@@ -55,6 +61,8 @@ class _Narrowing:
     old_root: dict[str, Any]
     new_root: dict[str, Any]
     _found: dict[tuple[int, int], list[str]] = field(default_factory=dict)
+    _compared: list[object] = field(default_factory=list)
+    """Keeps made-up schemas alive, so that their ids are not used again."""
 
     def find(self, old: Any, new: Any, at: str) -> list[str]:
         if new is False and old is not False:
@@ -72,7 +80,11 @@ class _Narrowing:
         if members := union_members(old):
             for member in members:
                 yield from self.find(member, new, at)
+        elif "enum" in old:
+            for value in old["enum"]:
+                yield from self._compare(_exactly(value), new, at)
         elif members := union_members(new):
+            self._compared.append(old)
             yield from min((self.find(old, member, at) for member in members), key=len)
         else:
             yield from _narrower_value(old, new, at)
@@ -105,8 +117,23 @@ def _narrower_value(old: dict[str, Any], new: dict[str, Any], at: str) -> Iterat
     if has and not had:
         yield f"{at} now takes only fixed values"
     yield from (f"{at} no longer takes {value!r}" for value in had if has and value not in has)
-    for key in _FLOORS + _CEILINGS:
-        sign = 1 if key in _FLOORS else -1
-        if key in new and (key not in old or sign * new[key] > sign * old[key]):
+    old = _exactly(had[0]) if had else old
+    for key in _LIMITS:
+        if _tightness(new, key) > _tightness(old, key):
             yield f"{at} has a tighter {key}"
     yield from (f"{at} has a new {k}" for k in _RULES if k in new and new[k] != old.get(k))
+
+
+def _tightness(schema: dict[str, Any], key: str) -> tuple[float, bool]:
+    sign, exclusive = _LIMITS[key]
+    loosest = 0 if key.startswith("min") and not exclusive else -math.inf
+    given = [(sign * schema[k], k == exclusive) for k in (key, exclusive) if k in schema]
+    return max([(loosest, False), *given])
+
+
+def _exactly(value: Any) -> dict[str, Any]:
+    """The tightest schema that one value fits."""
+    if isinstance(value, str):
+        return {"const": value, "minLength": len(value), "maxLength": len(value)}
+    bounds = {"minimum": value, "maximum": value} if isinstance(value, int | float) else {}
+    return {"const": value, **bounds}

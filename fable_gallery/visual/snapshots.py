@@ -10,6 +10,8 @@ from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from pydantic_core import to_jsonable_python
+
 from fable_gallery.loading.gallery import Entry, Gallery
 
 
@@ -99,7 +101,7 @@ def _subject(gallery: Gallery, entry: Entry, read: Callable[[Path], Blob]) -> Su
     contract = {
         "description": entry.component.tool.description,
         "needs_approval": entry.component.tool.needs_approval,
-        "schemas": entry.schemas,
+        "schemas": to_jsonable_python(entry.schemas, inf_nan_mode="strings"),  # NaN != NaN
         "manifest": manifest and {**vars(manifest), "body": manifest.body.split("\n")},
     }
     return Subject(entry.component.name, entry.slug, contract, snapshots)

@@ -26,7 +26,6 @@
 
   // The clock moves only while `runTimers` plays the page's timers, in order and without waiting.
 
-  const PLAYED_MS = 1500;
   let elapsed = 0;
   const now = () => start + elapsed;
   const RealDate = Date;
@@ -84,8 +83,8 @@
     });
   }
 
-  async function runTimers() {
-    const end = elapsed + PLAYED_MS;
+  async function runTimers(ms) {
+    const end = elapsed + ms;
     while (timers.size) {
       const [id, timer] = [...timers].reduce((a, b) => (b[1].due < a[1].due ? b : a));
       if (timer.due > end) break;
@@ -164,22 +163,33 @@
   const frame = () => new Promise((resolve) => top.fableStill.realFrame(resolve));
   const inner = () => all("iframe").flatMap((f) => (f.contentDocument && f.contentWindow.fableStill) || []);
 
-  async function load(playTimers) {
+  async function load(playMs) {
     for (const lazy of all("[loading=lazy]")) lazy.loading = "eager";
-    if (playTimers) await runTimers();
+    if (playMs) await runTimers(playMs);
     document.documentElement.getBoundingClientRect(); // Layout is what starts a font loading.
     const decoded = all("img").map((image) => image.decode().catch(() => {}));
     await Promise.all([document.fonts.ready, ...decoded, ...all("video").map(rewind)]);
-    await Promise.all(inner().map((page) => page.load(playTimers)));
+    await Promise.all(inner().map((page) => page.load(playMs)));
   }
 
   const everywhere = () => [self.fableStill, ...inner().flatMap((page) => page.everywhere())];
   const isMoving = () => animations().some((animation) => animation.playState === "running");
 
-  async function settle(playTimers) {
+  // An app's CSS can make the body scroll in place of the page, and a dialog is held to the window.
+  function wholeSize() {
+    const { documentElement: root, body } = document;
+    const hidden = [body, ...all("dialog[open], :popover-open")].map((box) => {
+      const clips = getComputedStyle(box).overflowY !== "visible";
+      return clips ? box.scrollHeight - box.clientHeight : 0;
+    });
+    const height = Math.max(root.scrollHeight, body.scrollHeight, innerHeight + Math.max(...hidden));
+    return { width: root.scrollWidth, height };
+  }
+
+  async function settle(playMs) {
     const hasTimers = () => everywhere().some((page) => page.timers.size > 0);
-    const played = playTimers && hasTimers();
-    await load(playTimers);
+    const played = playMs > 0 && hasTimers();
+    await load(playMs);
     await frame();
     await frame();
     // The end of one animation can start the next.
@@ -189,8 +199,7 @@
       if (!wasMoving) break;
       await frame();
     }
-    const { scrollWidth: width, scrollHeight: height } = document.documentElement;
-    return { width, height, played, hasTimers: hasTimers() };
+    return { ...wholeSize(), played, hasTimers: hasTimers() };
   }
 
   const value = { settle, addStyle, load, freeze, isMoving, everywhere, realFrame, timers };

@@ -16,7 +16,28 @@
     if (event.target.getAttribute("method") !== "dialog") event.preventDefault();
   });
 
+  // A link opens beside the preview, not in place of it.
+  addEventListener("click", ({ target }) => {
+    const link = target.closest?.("a[href]:not([href^='#'], [download], [target])");
+    link?.setAttribute("target", "_blank");
+  });
+
   if (parent === self) return;
+
+  // Taking the focus would scroll the page around, so a card may move it only once it has it.
+  const { focus } = HTMLElement.prototype;
+  HTMLElement.prototype.focus = function (options) {
+    if (document.hasFocus()) focus.call(this, options);
+  };
+  new MutationObserver(() => {
+    for (const field of document.querySelectorAll("[autofocus]:not(dialog *, [popover] *)")) {
+      if (document.hasFocus()) return;
+      // Losing the attribute is not enough: the browser has already queued the element.
+      const { inert } = field;
+      Object.assign(field, { autofocus: false, inert: true });
+      requestAnimationFrame(() => (field.inert = inert));
+    }
+  }).observe(root, { subtree: true, childList: true });
 
   // `mkdocs serve` gives each page a long poll, and six of them use up the connections.
   Object.defineProperty(self, "livereload", { value() {} });
@@ -42,25 +63,24 @@
     return dispatch.call(this, event);
   };
 
-  function contentHeight() {
-    const body = document.body;
-    // Unlike the root's, the main element's scroll height can be less than the frame's.
-    const main = body.querySelector(".fable-preview");
-    const inFlow = main.offsetTop + main.scrollHeight;
-    const floating = [...body.querySelectorAll("dialog[open], :popover-open")];
-    const overflow = root.scrollHeight > innerHeight ? root.scrollHeight : 0;
-    return Math.max(inFlow, overflow, ...floating.map((box) => box.scrollHeight + 64));
-  }
-
+  const WINDOW_HEIGHT = 600;
   let last = {};
+  let followsFrame = false;
+
   function reportHeight() {
-    if (!document.querySelector(".fable-preview")) return; // Not parsed yet, or cut short.
+    const main = document.querySelector(".fable-preview");
+    if (!main) return; // Not parsed yet, or cut short.
+    // Unlike the root's, this scroll height can be less than the frame's.
+    const content = main.offsetTop + main.scrollHeight;
+    // A card sized in `vh` changes with its frame. Fitting it would never end, so it gets a window.
+    if (innerHeight !== last.frame && innerWidth === last.width) followsFrame = content !== last.content;
+    const floating = [...document.querySelectorAll("dialog[open], :popover-open")];
+    const overflow = root.scrollHeight > innerHeight ? root.scrollHeight : 0;
+    const needed = Math.max(content, overflow, ...floating.map((box) => box.scrollHeight + 64));
     const scrollbar = innerHeight - root.clientHeight;
-    const height = contentHeight() + scrollbar;
-    // Content that is sized in `vh` grows with the frame, and would never be caught up with.
-    const followsFrame = innerHeight > last.frame && height - innerHeight >= last.excess;
-    if (height !== last.height && !(followsFrame && last.excess > 0)) report({ height });
-    last = { height, frame: innerHeight, excess: height - innerHeight };
+    const height = followsFrame ? WINDOW_HEIGHT : needed + scrollbar;
+    if (height !== last.height) report({ height });
+    last = { height, content, frame: innerHeight, width: innerWidth };
   }
 
   addEventListener("DOMContentLoaded", () => {
@@ -69,6 +89,7 @@
     for (const main of document.querySelectorAll(".fable-preview")) resizes.observe(main);
     new MutationObserver(reportHeight).observe(root, changes);
     addEventListener("toggle", reportHeight, true);
+    addEventListener("resize", reportHeight);
     reportHeight();
   });
 })();
