@@ -45,9 +45,11 @@ nav:
   - tutorial.md
   - components/index.md
   - Manual:
+      - catalogue.md
       - defining.md
       - samples.md
       - rendering.md
+      - resources.md
       - site.md
       - testing.md
       - speed.md

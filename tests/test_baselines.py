@@ -234,3 +234,10 @@ def test_progress_is_shown_on_a_terminal_only(project):
     output = subprocess.check_output(command, cwd=project.root, stderr=terminal, env=env)
     assert json.loads(output)["shots"] == 10
     assert b"Photographing" in os.read(screen, 65536)
+
+
+def test_sets_and_nan_do_not_differ_from_run_to_run(project):
+    fields = "tags: set[str] = set('abcdefgh'); ratio: float = float('nan')"
+    project.add(template="{{ tags | join }}", fields=fields)
+    project.approve()
+    assert project.test().code == 0

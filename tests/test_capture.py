@@ -126,8 +126,10 @@ def test_the_apps_files_are_stored_even_behind_local(project):
         "<p style='box-shadow: 0 0 0 9px COLOUR'>x</p>",
         "<dialog id='d' style='color: COLOUR'>x</dialog><script>d.showModal()</script>",
         "<style>@keyframes in { to { color: COLOUR } }</style><p style='animation: in 9s both'>x</p>",
+        "<style>html, body { height: 100%; overflow-x: hidden }</style><p style='padding-top: 900px; color: COLOUR'>x",
+        "<dialog id='d'><p style='padding-top: 900px; color: COLOUR'>x</dialog><script>d.showModal()</script>",
     ],
-    ids=["below", "beside", "shadow", "dialog", "end of an animation"],
+    ids=["below", "beside", "shadow", "dialog", "animation's end", "scrolling body", "tall dialog"],
 )
 def test_nothing_is_cut_off(project, template):
     project.add(template=template.replace("COLOUR", "red"))
@@ -197,3 +199,20 @@ def test_other_hosts_are_blocked_and_named(project):
         result = project.command("approve")
     assert (result.returncode, elsewhere.requests) == (0, [])
     assert "Requests to other hosts were blocked: 127.0.0.1." in result.stdout
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<a href='https://example.invalid/'>WORD</a>",
+        """<a onclick="navigator.clipboard.writeText('x').then(() => {
+             this.textContent = 'WORD'; setTimeout(() => (this.textContent = 'Copy'), 1200) })">Copy</a>""",
+    ],
+    ids=["link", "brief feedback"],
+)
+def test_what_a_click_leaves_on_the_card_is_photographed(project, template):
+    samples = "hello: {input: {text: x}, steps: [click: a]}"
+    project.add(template=template, files={"samples.yaml": samples})
+    project.approve()
+    project.edit("gallery/note/view.html.jinja", "WORD", "Other")
+    assert project.test().statuses["note.hello"] == "changed"

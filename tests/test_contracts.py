@@ -44,6 +44,9 @@ def breaks(old, new):
         (dict[str, int], dict[str, object]),
         (model(a=(int, ...)), model(a=(int, 0))),
         (model(a=(int, 0)), model(a=(int, 0), b=(int, 0))),
+        (Annotated[int, Field(gt=0)], Annotated[int, Field(ge=0)]),
+        (Literal["hi", "b"], Annotated[str, Field(max_length=2)]),
+        (Literal["a", 1], Literal["a"] | int),
         (Tree, SizedTree),
     ],
 )

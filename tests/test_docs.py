@@ -67,7 +67,9 @@ def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
     assert run(tmp_path, "fable-gallery", "test").returncode == 0
 
 
-@pytest.mark.parametrize("page", ["defining", "samples", "rendering", "site", "testing"])
+@pytest.mark.parametrize(
+    "page", ["defining", "samples", "rendering", "resources", "site", "testing"]
+)
 def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):
     for folder in ("gallery", "docs"):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)
@@ -75,3 +77,8 @@ def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):
     follow(REPOSITORY / f"docs/{page}.md", tmp_path, run)
     result = run(tmp_path, "mkdocs", "build", "--strict")
     assert result.returncode == 0, result.stderr
+
+
+def test_the_wheel_carries_the_catalogue(run, tmp_path):
+    follow(REPOSITORY / "docs/catalogue.md", tmp_path, run)
+    assert (tmp_path / "gallery/show_table/manifest.md").exists()

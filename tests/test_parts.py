@@ -2,9 +2,10 @@ import asyncio
 import subprocess
 import sys
 from datetime import date
+from typing import Annotated
 
 import pytest
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 import fable_gallery as fg
 from fable_gallery import Component, Renderer, Tool
@@ -161,3 +162,22 @@ def test_rendering_loads_neither_mkdocs_nor_playwright():
     )
     output = subprocess.check_output([sys.executable, "-c", script], cwd=REPOSITORY, text=True)
     assert output.strip() == "[]"
+
+
+def test_run_validates_once_and_never_gives_what_could_not_be_drawn():
+    class Price(BaseModel):
+        cents: Annotated[int, AfterValidator(lambda euros: euros * 100)]
+
+    class OneWay(BaseModel):
+        order_id: str = Field(serialization_alias="orderId")
+
+    def run(result):
+        tool = Tool("Find.", execute=lambda query, ctx: ctx)
+        found = Component(
+            name="a", schema=Query, output_schema=type(result), tool=tool, renderer=Renderer("v")
+        )
+        return asyncio.run(found.run(INPUT, result))
+
+    assert run(Price(cents=1)) == {"cents": 100}
+    with pytest.raises(ValueError, match="Give a field one `alias`"):
+        run(OneWay(order_id="A"))

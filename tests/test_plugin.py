@@ -177,3 +177,21 @@ def test_serving_shows_an_edit(project):
             wait_for("again")
         finally:
             server.terminate()
+
+
+def test_nav_can_place_and_title_the_gallery_and_its_pages(project):
+    project.add("a")
+    project.add("b")
+    project.configure(
+        "nav: [index.md, Tool cards: components/index.md, Best: components/b/index.md]"
+    )
+    project.build()
+    labels = re.findall(r'<span class="md-ellipsis">\s*(.*?)\s*<', project.page("components/a"))
+    assert labels[2:] == ["Home", "Tool cards", "Overview", "a", "Best"]
+
+
+def test_it_says_so_when_another_plugin_removes_its_pages(project):
+    project.add()
+    project.write("hook.py", "def on_files(files, config):\n    return type(files)([])")
+    project.configure("hooks: [hook.py]")
+    assert "removed the gallery's pages" in project.mistakes()

@@ -170,4 +170,17 @@ def test_a_frame_fits_a_dialog_and_does_not_chase_its_own_height(page, project):
         expect(stage(page).locator("dialog p")).to_be_in_viewport(ratio=1)
         page.goto(server.url + built["tall"]["page"])
         page.wait_for_timeout(500)
-        assert frame.bounding_box()["height"] < 600
+        assert frame.bounding_box()["height"] == 600
+
+
+@pytest.mark.parametrize(
+    "template", ["<input autofocus>", "<input id='i'><script>i.focus()</script>"]
+)
+def test_a_preview_does_not_take_the_focus(page, project, template):
+    project.add(template=template)
+    note = project.build()["note"]
+    with serving(project.site) as server:
+        page.goto(server.url + note["page"])
+        page.wait_for_timeout(500)
+        assert page.evaluate("[scrollY, document.activeElement.tagName]") == [0, "BODY"]
+        stage(page).locator("input").fill("It still works")

@@ -129,11 +129,13 @@ def test_a_registry_of_components_refuses_a_repeated_name(project):
 def test_assets_are_the_public_files_and_no_others(project):
     public = {
         "style.css": "p { background: url(../../brand/logo.svg?v=1) }",
-        "script.js": "fetch(new URL('words.json', import.meta.url))",
+        "script.js": "fetch('words.json'); fetch(`./i18n/${l}.json`) // not 'customers.json'",
+        "i18n/nl.json": "{}",
         "words.json": "[]",
         "img/a b.png": "",
     }
-    project.add(files=public | {"customers.json": "[]", ".env": "", "manifest.md": ""})
+    private = {"customers.json": "[]", ".env": "", "manifest.md": "", "scraped.html": ""}
+    project.add(template='{# "customers.json" #} (customers.json) ".env"', files=public | private)
     project.write("brand/logo.svg", "")
     project.write("gallery/_shared/style.css", "")
     assets = project.registry().assets()
@@ -143,3 +145,18 @@ def test_assets_are_the_public_files_and_no_others(project):
     }
     assert assets.stylesheets[1:] == ("gallery/_shared/style.css", "gallery/note/style.css")
     assert '<script type="module" src="/s/gallery/note/script.js">' in assets.tags("/s/")
+
+
+def test_a_cards_own_file_has_an_address_in_the_app_and_in_a_preview(project):
+    project.add(template='<img src="{{ fable.asset("a b.png") }}">', files={"a b.png": ""})
+    registry = Registry.from_folder(project.gallery, assets_url="/s")
+    assert body(registry.render(HELLO)) == '<img src="/s/gallery/note/a%20b.png">'
+    url = project.build()["note"]["previews"][0]["url"]
+    assert 'src="../../gallery/note/a%20b.png"' in project.page(url)
+
+
+def test_enums_print_their_value_and_models_become_json(project):
+    project.add(template="{{ day }} {{ fable.input | tojson }}", fields="day: Day = Day.ONE")
+    enum = "from enum import Enum\nDay = Enum('Day', {'ONE': 'Mon'})\nclass Note"
+    project.edit("gallery/note/component.py", "class Note", enum)
+    assert body(project.registry().render(HELLO)) == 'Mon {"text": "Hello", "day": "Mon"}'

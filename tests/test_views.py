@@ -124,6 +124,7 @@ def test_payloads_past_a_limit_get_the_error_view(registry):
         return GOOD | {"more": value}
 
     assert view(registry.render(part(input=nested(100)))) == "ready"
+    assert view(registry.render(part(input={"a": "\\", "text": '\\"' + "[" * 200}))) == "ready"
     for depth in (101, 100_000):
         assert "nested deeper than 100" in registry.render(part(input=nested(depth)))
     large = part("asks", "approval-requested", input={"text": "x" * 10_000_001})

@@ -2,6 +2,7 @@ import re
 
 import jsonschema
 import pytest
+from playwright.sync_api import expect
 
 from fable_gallery.loading.gallery import Gallery
 from tests.support import REPOSITORY, finish, part
@@ -20,14 +21,26 @@ def accepts(component, payload):
     return True
 
 
+def overflowing(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    return page.locator("html, .fable-card").evaluate_all(
+        "boxes => boxes.filter(b => b.scrollWidth > b.clientWidth).map(b => b.parentNode.dataset?.fableTool)"
+    )
+
+
 def test_fables_payloads_get_fables_verdict_and_draw(catalogue, fable_payloads):
     rows = [row for row in fable_payloads if row["tool"] in catalogue]
-    assert {row["tool"] for row in rows} >= {"show_metric", "show_next_actions", "show_chart"}
+    assert {row["tool"] for row in rows} == {c.name for c in catalogue} - {
+        "lookupOrder",
+        "issue_refund",
+    }
     for row in rows:
         component, payload = catalogue[row["tool"]], row["payload"]
-        assert catalogue.draw(part(row["tool"], input=payload)).failure is None, row
+        card = catalogue.draw(part(row["tool"], input=payload, output=payload))
+        assert card.failure is None, row
         if not row.get("quirk"):
             assert accepts(component, payload) == row["valid"], row
+            assert ("expected data contract" in card.html) != row["valid"], row
             validator = jsonschema.Draft202012Validator(component.input.json_schema)
             assert validator.is_valid(payload) == row["valid"], row
 
@@ -43,6 +56,17 @@ def test_fables_payloads_get_fables_verdict_and_draw(catalogue, fable_payloads):
         ("show_chart", {"title": "A", "data": [{"a": float("nan")}]}),
         ("show_chart", {"title": "A", "data": [{}] * 201}),
         ("show_chart", {"title": "A", "data": [], "format": {"compact": 1}}),
+        ("request_confirmation", {"id": "a", "title": "A", "description": "B", "details": None}),
+        (
+            "collect_input",
+            {"title": "A", "fields": [{"name": "a", "label": "A", "type": "text", "min": 1}]},
+        ),
+        (
+            "show_table",
+            {"title": "A", "columns": [{"key": "a", "label": "A"}], "rows": [], "pageSize": 2.5},
+        ),
+        ("show_text_editor", {"content": "A", "maxLength": True}),
+        ("show_email_composer", {"subject": "A", "body": "B", "to": "a@b.example"}),
         ("lookupOrder", {"order_id": "ORD-1042"}),
     ],
 )
@@ -61,13 +85,7 @@ def test_each_is_finished(entries):
 @pytest.mark.parametrize("direction", ["ltr", "rtl"])
 def test_every_preview_fits_a_phone_under_a_strict_policy(catalogue, entries, show, direction):
     cards = [preview.html for entry in entries for preview in entry.previews]
-    page = show(catalogue, *cards, direction=direction)
-    page.set_viewport_size({"width": 360, "height": 640})
-    overflowing = page.locator(".fable-card").evaluate_all(
-        "cards => cards.filter(c => c.scrollWidth > c.clientWidth).map(c => c.parentNode.dataset)"
-    )
-    assert overflowing == []
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert overflowing(show(catalogue, *cards, direction=direction)) == []
 
 
 def test_the_order_samples_are_what_the_tool_really_returns(catalogue, entries):
@@ -123,3 +141,59 @@ def test_the_colours_meet_wcag_aa(catalogue, theme):
             for paper in papers:
                 pair = light[ink], light[paper]
                 assert max(pair) / min(pair) >= ratio, (ink, paper)
+
+
+def test_a_whole_number_may_have_a_point(catalogue):
+    assert accepts(catalogue["show_text_editor"], {"content": "A", "maxLength": 8.0})
+
+
+WORD = "W" * 300
+COLUMNS = [{"key": f"c{n}", "label": WORD, "filterable": True, "type": "badge"} for n in range(12)]
+TABLE = {"title": WORD, "columns": COLUMNS, "rows": [{c["key"]: WORD for c in COLUMNS}] * 200}
+FIELD = {"label": WORD, "type": "select", "options": [{"label": WORD, "value": WORD}] * 12}
+LARGEST = {
+    "show_metric": {"label": WORD, "value": WORD, "trend": {"direction": "up", "delta": WORD}},
+    "show_next_actions": {"actions": [{"label": WORD, "prompt": WORD, "description": WORD}] * 6},
+    "request_confirmation": dict.fromkeys(("id", "title", "description", "confirmLabel"), WORD)
+    | {"details": [WORD] * 8},
+    "collect_input": {
+        "title": WORD,
+        "submitLabel": WORD,
+        "fields": [FIELD | {"name": str(n)} for n in range(8)],
+    },
+    "show_chart": {
+        "title": WORD,
+        "data": [{"x": WORD} | {f"{WORD}{n}": row * 1e12 for n in range(8)} for row in range(200)],
+        "series": [{"key": f"{WORD}{n}"} for n in range(8)],
+    },
+    "show_table": TABLE,
+    "show_data_browser": TABLE | {"entityLabel": WORD, "detail": {}, "initialFilters": {WORD: 1}},
+    "show_code_block": {"language": WORD, "filename": WORD, "code": f"{WORD}\n" * 2000},
+    "show_text_editor": {"label": WORD, "content": f"{WORD}\n" * 2000, "maxLength": 1},
+    "show_email_composer": {"to": [WORD] * 60, "subject": WORD, "body": WORD * 100},
+    "lookupOrder": {"orderId": WORD, "item": WORD, "status": "shipped", "carrier": WORD},
+    "issue_refund": {
+        "orderId": WORD,
+        "amount": 1e5,
+        "currency": "IDR",
+        "reason": WORD,
+        "reference": WORD,
+        "status": "paid",
+    },
+}
+
+
+def test_the_largest_payloads_fit_a_phone(catalogue, show):
+    assert LARGEST.keys() == {component.name for component in catalogue}
+    cards = [catalogue.draw(part(n, input=p, output=p, toolCallId=n)) for n, p in LARGEST.items()]
+    assert {card.view for card in cards} == {"ready"}
+    assert overflowing(show(catalogue, *(card.html for card in cards))) == []
+
+
+def test_with_no_script_the_content_is_still_there(catalogue, entries, show, page):
+    page.route("**/*.js", lambda route: route.fulfill(content_type="text/javascript", body=""))
+    show(catalogue, *(entry.previews[0].html for entry in entries))
+    for text in ("INV-214", "Steel strainer", "FREE_FROM", "Between 08:00", "Wholesale invoices"):
+        expect(page.get_by_text(text).first).to_be_visible()
+    expect(page.get_by_label("Body")).to_have_value(re.compile("Purchase order 5531"))
+    expect(page.locator(".table-toolbar:visible")).to_have_count(0)

@@ -47,6 +47,8 @@ export function onSubmit(selector, payloadOf, afterwards) {
     },
     true,
   );
-  // By the time that it has bubbled this far, everyone has read the form.
-  addEventListener("submit", ({ target: form }) => form.matches(selector) && afterwards?.(form));
+  addEventListener("submit", ({ target: form }) => {
+    // The browser reads a form's fields only after the event.
+    if (afterwards && form.matches(selector)) setTimeout(afterwards, 0, form);
+  });
 }

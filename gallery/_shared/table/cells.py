@@ -55,17 +55,18 @@ def writer(column: Column, formats: Formats, is_first: bool) -> Callable[[Any], 
             return _amount_in(as_text(value)), _text(value)[1]
         exact = value if isinstance(value, int) else found
         is_money = column.type == "currency"
-        return found, formats.money(exact, currency) if is_money else formats.number(exact, most=6)
+        text = formats.money(exact, currency) if is_money else formats.number(exact, most=6)
+        return found, f"<bdi>{text}</bdi>"
 
     def moment(value: Any) -> Cell:
         with suppress(ValueError, OverflowError):
             if isinstance(value, str) and value[4:5] == "-":
                 if len(value) == 10:  # A day is the same day in every zone.
-                    return value, formats.day(date.fromisoformat(value))
+                    return value, f"<bdi>{formats.day(date.fromisoformat(value))}</bdi>"
                 parsed = datetime.fromisoformat(value)
                 local = parsed.astimezone(formats.zone) if parsed.tzinfo else parsed
                 text = formats.day(local) if column.type == "date" else formats.moment(parsed)
-                return local.isoformat(), text
+                return local.isoformat(), f"<bdi>{text}</bdi>"
         return _text(value)
 
     by_type = {

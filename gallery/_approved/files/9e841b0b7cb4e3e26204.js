@@ -1,0 +1,1 @@
+import "../_shared/table/card.js";

@@ -1,0 +1,58 @@
+import { offerText } from "../_shared/content/frame.js";
+
+const ADDRESS = /^[^\s@<>;]+@[^\s@<>;.]+(\.[^\s@<>;.]+)+$/;
+const LONGEST_MAILTO = 1800; // Some mail apps cut off a longer link without a word.
+
+function read(card) {
+  const value = (name) => card.querySelector(`[data-email=${name}]`).value;
+  const to = value("to").split(",").map((address) => address.trim());
+  return { to: to.filter(Boolean), subject: value("subject"), body: value("body") };
+}
+
+offerText(".email-card", (card) => {
+  const { to, subject, body } = read(card);
+  return `${to.length ? `To: ${to.join(", ")}\n` : ""}Subject: ${subject}\n\n${body}`;
+});
+
+function links({ to, subject, body }) {
+  const encode = (text) => encodeURIComponent(text.toWellFormed());
+  const people = to.map((address) => encode(address).replace("%40", "@")).join(",");
+  const [title, text] = [encode(subject), encode(body.replaceAll("\n", "\r\n"))];
+  return {
+    gmail: `https://mail.google.com/mail/?view=cm&fs=1&to=${people}&su=${title}&body=${text}`,
+    outlook: `https://outlook.office.com/mail/deeplink/compose?to=${people}&subject=${title}&body=${text}`,
+    mailto: `mailto:${people}?subject=${title}&body=${text}`,
+  };
+}
+
+fable.wake(".email-open", (openers) => {
+  const card = openers.closest(".email-card");
+
+  function update() {
+    const draft = read(card);
+    const bad = draft.to.filter((address) => !ADDRESS.test(address));
+    const hrefs = bad.length ? {} : links(draft);
+    let why = bad.length ? `Not an email address: ${bad.join(", ")}` : "";
+    if (hrefs.mailto?.length > LONGEST_MAILTO) {
+      delete hrefs.mailto;
+      why = "This is too long to open in a mail app. Use Gmail or Outlook, or copy it.";
+    }
+    card.querySelector("[data-email=to]").setAttribute("aria-invalid", bad.length > 0);
+    card.querySelector(".fable-problem[id]").textContent = why;
+    for (const link of openers.querySelectorAll("a")) {
+      const href = hrefs[link.dataset.service];
+      if (href) link.href = href;
+      else link.removeAttribute("href");
+      link.role = href ? null : "link";
+      link.ariaDisabled = href ? null : "true";
+    }
+  }
+
+  card.addEventListener("input", update);
+  card.querySelector("[data-email=subject]").addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    card.querySelector("[data-email=body]").focus();
+  });
+  update();
+});
