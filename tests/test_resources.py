@@ -1,8 +1,10 @@
 """The resource in memory and the one in SQLite, through the same requests."""
 
 import json
+import uuid
 from datetime import date, datetime
 from decimal import Decimal
+from enum import Enum
 
 import pytest
 import sqlalchemy as sa
@@ -15,6 +17,7 @@ from fable_gallery.resources import (
     Filter,
     MemoryResource,
     Resources,
+    Sort,
 )
 from fable_gallery.resources.sql import SQLResource
 
@@ -109,6 +112,7 @@ def ids(listing):
         ({"search": " éTOI "}, [1]),
         ({"search": "%"}, [2]),
         ({"search": "_"}, []),
+        ({"search": "\0\ud800"}, []),
         ({"search": "'; drop table orders; --"}, []),
         ({"filters": {"who": "CAFE"}}, [3, 4]),
         ({"filters": {"who": ["cafe", "étoile"], "paid": True}}, [1, 4]),
@@ -202,3 +206,63 @@ def test_decimals_keep_their_digits_and_a_hidden_key_is_refused():
     resource.key = "secret"
     with pytest.raises(ValueError, match="Use a key that is no secret"):
         Resources([resource])
+
+
+class Stage(Enum):
+    IN_PROGRESS = "in progress"
+    DONE = "done"
+
+
+UUID = uuid.UUID("0a1b2c3d-0000-4000-8000-00000000000f")
+
+
+@pytest.mark.parametrize(
+    ("stored_as", "declared", "ascending", "value", "found"),
+    [
+        (sa.BigInteger, "text", [2**62, 2**62 + 1], str(2**62 + 1), [1]),
+        (sa.String, "currency", ["-3", "9", "25.25", "25.5", "100", ""], {"min": 20}, [2, 3, 4]),
+        (sa.String, "boolean", ["false", "true", "yes", None], True, [1, 2]),
+        (sa.Integer, "boolean", [0, 1], [True], [1]),
+        (sa.String, "text", ["a", "b", ""], [None, "a"], [0, 2]),
+        (
+            sa.String,
+            "datetime",
+            ["2026-01-05 00:00:00", "2026-01-05T10:00", "2026-01-06"],
+            "2026-01-05",
+            [0, 1],
+        ),
+        (sa.Enum(Stage), "badge", [Stage.DONE, Stage.IN_PROGRESS], "in progress", [1]),
+        (sa.Uuid, "text", [UUID, None], str(UUID), [0]),
+        (sa.Numeric(5, 2), "number", [Decimal("9.00"), Decimal("12.50")], [12.5], [1]),
+    ],
+)
+def test_both_resources_go_by_the_value_that_is_shown(stored_as, declared, ascending, value, found):
+    table = sa.Table("t", sa.MetaData(), sa.Column("id", sa.Integer), sa.Column("v", stored_as))
+    rows = [{"id": -at, "v": each} for at, each in enumerate(ascending)][::-1]
+    engine = sa.create_engine("sqlite://")
+    table.create(engine)
+    with engine.begin() as connection:
+        connection.execute(table.insert(), rows)
+    columns = [Column(key="id", label="Id"), Column(key="v", label="V", type=declared)]
+    described = {
+        "id": "t",
+        "label": "t",
+        "columns": columns,
+        "sort": Sort(key="v", direction="asc"),
+    }
+    for resource in (
+        MemoryResource(**described, rows=lambda context: rows),
+        SQLResource(**described, engine=engine, select=lambda context: table.select()),
+    ):
+        for filters, expected in (({}, range(len(rows))), ({"v": value}, found)):
+            listing = Resources([resource]).answer({"resourceId": "t", "filters": filters}, None)
+            assert ids(listing) == [-at for at in expected], resource
+    engine.dispose()
+
+
+@pytest.mark.parametrize(
+    "filters",
+    [{"total": {"min": 1, "lt": 10}}, {"seen": {"min": "2027-01-05T09:00"}}, {"paid": "unpaid"}],
+)
+def test_a_filter_is_applied_whole_or_reported(ask, filters):
+    assert ask(filters=filters)["ignored"] == list(filters)

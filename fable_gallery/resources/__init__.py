@@ -12,6 +12,7 @@ from fable_gallery.resources.shapes import (
     Filter,
     Listing,
     Option,
+    Sort,
 )
 
 __all__ = [
@@ -29,4 +30,5 @@ __all__ = [
     "Resource",
     "Resources",
     "Row",
+    "Sort",
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -10,6 +11,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from fable_gallery.limits import to_json
 from fable_gallery.resources.conditions import read_filters
 from fable_gallery.resources.protocol import Query, Resource
 from fable_gallery.resources.shapes import (
@@ -72,6 +74,10 @@ class Resources:
 
         Raises `ValueError` for a payload that the card could not have sent.
         """
+        # A database refuses half a surrogate pair, and may take NUL for the end of a text.
+        payload = json.loads(
+            to_json(payload).replace(b"\\\\", b"\\u005c").replace(b"\\u0000", b"?")
+        )
         request = Request.model_validate({k: v for k, v in payload.items() if k != "action"})
         notice = None
         if "action" in payload:
@@ -101,7 +107,7 @@ class Resources:
             search=search.lower(),
             search_keys=[column.key for column in columns if column.type != "boolean"],
             conditions=filtering.conditions,
-            sort=sort,
+            sort=sort or resource.sort,
             offset=(request.page - 1) * request.page_size,
             limit=request.page_size,
         )
@@ -162,7 +168,14 @@ def _visible(resource: Resource) -> list[Column]:
 def _filters(resource: Resource) -> list[Filter]:
     """A filter on a hidden column would give its values away one guess at a time."""
     shown = {column.key for column in _visible(resource)}
-    return [offer for offer in resource.filters if offer.key in shown]
+    # The card cannot list a column's values from one page, so without options they are typed.
+    return [
+        offer
+        if offer.options or "select" not in offer.type
+        else offer.model_copy(update={"type": "text"})
+        for offer in resource.filters
+        if offer.key in shown
+    ]
 
 
 def _plain(value: Any) -> Any:

@@ -32,11 +32,13 @@ class Condition:
     def holds(self, value: Any) -> bool:
         match self.kind:
             case "one of":
-                return as_text(value).lower() in self.values
+                number = None if isinstance(value, str) else as_number(value)
+                is_equal = number is not None and number in map(as_number, self.values)
+                return is_equal or as_text(value).lower() in self.values
             case "contains":
                 return self.values[0] in as_text(value).lower()
             case "is":
-                return as_truth(value) is self.values[0]
+                return bool(as_truth(value)) is self.values[0]
         point: Any = as_number(value) if self.kind == "numbers" else _day(as_text(value)[:10])
         low, high = self.values
         is_above = point is not None and (low is None or low <= point)
@@ -74,7 +76,7 @@ def filter_for(column: Column, value: Any = None) -> Filter:
     kind = _FILTER_OF_COLUMN.get(column.type, "select")
     if isinstance(value, bool):
         kind = "boolean"
-    elif isinstance(value, list):
+    elif isinstance(value, list) and kind != "boolean":
         kind = "multi-select"
     elif isinstance(value, dict) and kind == "select":
         kind = "number"
@@ -99,11 +101,14 @@ def preset_days(name: str, today: date) -> tuple[date, date] | None:
 
 def _condition(offer: Filter, value: Any, today: date) -> Condition | None:
     key = offer.key
+    if offer.type == "boolean":
+        truths = tuple(set(map(as_truth, value if isinstance(value, list) else [value])))
+        return Condition(key, "is", truths) if truths in ((True,), (False,)) else None
+    if isinstance(value, dict) and value.keys() - {"min", "max"}:
+        return None
     if isinstance(value, list):
         texts = tuple(as_text(item).lower() for item in value)
         return Condition(key, "one of", texts) if len(texts) <= _MOST_VALUES else None
-    if offer.type == "boolean":
-        return Condition(key, "is", (as_truth(value),))
     if offer.type in ("date", "date-preset") and (days := preset_days(as_text(value), today)):
         return Condition(key, "days", days)
     if offer.type in ("number", "date"):
@@ -120,6 +125,6 @@ def _condition(offer: Filter, value: Any, today: date) -> Condition | None:
 
 def _day(text: str) -> date | None:
     try:
-        return date.fromisoformat(text[:10]) if text[4:5] == "-" else None
+        return date.fromisoformat(text) if text[4:5] == "-" else None
     except ValueError:
         return None

@@ -14,7 +14,7 @@ Row: TypeAlias = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Query:
-    """A request once it has been checked: every key in it is a column that is not hidden."""
+    """A request once it has been checked: every key that was asked for is a visible column."""
 
     keys: Sequence[str]
     """What each row must hold. More is harmless, and is dropped."""
@@ -44,6 +44,8 @@ class Resource(Protocol):
     columns: Sequence[Column]
     filters: Sequence[Filter]
     actions: Sequence[Action]
+    sort: Sort | None
+    """The order when none is asked for."""
 
     def list(self, query: Query, context: Any) -> Page: ...
 
@@ -66,6 +68,7 @@ class Described:
     key: str = "id"
     filters: Sequence[Filter] = ()
     actions: Sequence[Action] = ()
+    sort: Sort | None = None
 
     def act(self, action: Action, row: Row, values: dict[str, Any], context: Any) -> ActionResult:
         if action.run is None:

@@ -8,14 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from functools import reduce
 from typing import Any, TypeAlias
 
 import sqlalchemy as sa
 
 from fable_gallery.resources.conditions import Condition
 from fable_gallery.resources.protocol import Described, Page, Query, Row
-from fable_gallery.resources.values import as_number, as_truth
+from fable_gallery.resources.values import TRUE_WORDS, as_number, as_text, as_truth
 
 Expression: TypeAlias = sa.ColumnElement[Any]
 
@@ -28,15 +28,22 @@ class SQLResource(Described):
 
     def list(self, query: Query, context: Any) -> Page:
         source = self.select(context).subquery()
-        tests = [self._test(source.c[condition.key], condition) for condition in query.conditions]
+        tests = [
+            self._test(self._as_shown(source.c[condition.key]), condition)
+            for condition in query.conditions
+        ]
         if query.search:
-            searched = (self._contains(source.c[key], query.search) for key in query.search_keys)
+            searched = (
+                self._contains(self._as_named(source.c[key]), query.search)
+                for key in query.search_keys
+            )
             tests.append(sa.or_(sa.false(), *searched))
         order: list[Expression] = []
         if query.sort:
-            column = source.c[query.sort.key]
-            by = self._lower(column) if isinstance(column.type, sa.String) else column
-            blanks_last = sa.case((column.is_(None), 1), else_=0)
+            by = self._as_shown(source.c[query.sort.key])
+            if isinstance(by.type, sa.String):
+                by = sa.func.nullif(self._lower(by), "")
+            blanks_last = sa.case((by.is_(None), 1), else_=0)
             order = [blanks_last, by.desc() if query.sort.direction == "desc" else by.asc()]
         # Without the key last, rows that tie could appear on two pages.
         rows = sa.select(*(source.c[key] for key in query.keys)).where(*tests)
@@ -48,13 +55,13 @@ class SQLResource(Described):
 
     def get(self, row_id: str, context: Any) -> Row | None:
         source = self.select(context).subquery()
-        key = source.c[self.key]
+        key: Expression = source.c[self.key]
         try:
             wanted = key.type.python_type(row_id)
         except (ValueError, ArithmeticError):
             return None
         except (NotImplementedError, TypeError):
-            wanted = row_id
+            key, wanted = sa.cast(key, sa.String), row_id
         if isinstance(wanted, int) and wanted.bit_length() > 63:  # No integer column holds it.
             return None
         with self._connect() as connection:
@@ -69,9 +76,30 @@ class SQLResource(Described):
                 driver.create_function("fable_lower", 1, lambda text: text and text.lower())
             yield connection
 
+    def _as_named(self, column: Expression) -> Expression:
+        """An enum or a UUID as the text that is shown for it, which is not what is stored."""
+        if isinstance(column.type, sa.Enum) and column.type.enum_class:
+            return sa.case(
+                *((column == member, as_text(member)) for member in column.type.enum_class)
+            )
+        if isinstance(column.type, sa.Uuid) and not self.engine.dialect.supports_native_uuid:
+            spans = ((1, 8), (9, 4), (13, 4), (17, 4), (21, 12))
+            pieces: list[Expression] = [
+                sa.func.substr(column, *span, type_=sa.String) for span in spans
+            ]
+            return reduce(lambda text, piece: text + "-" + piece, pieces)
+        return column
+
+    def _as_shown(self, column: Expression) -> Expression:
+        """Text that is declared to hold numbers is compared as numbers."""
+        declared = next((c.type for c in self.columns if c.key == column.key), "text")
+        if declared in ("number", "currency") and isinstance(column.type, sa.String):
+            return sa.cast(sa.func.nullif(column, ""), sa.Float)
+        return self._as_named(column)
+
     def _lower(self, column: Expression) -> Expression:
         lower = sa.func.fable_lower if self.engine.name == "sqlite" else sa.func.lower
-        return lower(sa.cast(column, sa.String), type_=sa.String)
+        return lower(sa.func.coalesce(sa.cast(column, sa.String), ""), type_=sa.String)
 
     def _contains(self, column: Expression, text: str) -> Expression:
         return self._lower(column).contains(text, autoescape=True)
@@ -82,28 +110,28 @@ class SQLResource(Described):
             case "contains":
                 return self._contains(column, values[0])
             case "is":
-                is_true = sa.func.coalesce(sa.cast(column, sa.Integer), 0) != 0
+                is_true = self._lower(column).in_(TRUE_WORDS)
                 return is_true if values[0] else ~is_true
             case "one of" if isinstance(column.type, sa.Boolean):
-                return column.in_([as_truth(value) for value in values])
+                return column.in_([truth for truth in map(as_truth, values) if truth is not None])
             case "one of" if isinstance(column.type, sa.Integer | sa.Numeric | sa.Float):
-                return column.in_([n for n in map(as_number, values) if n is not None])
+                return column.in_([_bindable(n) for n in map(as_number, values) if n is not None])
             case "one of":
                 return self._lower(column).in_(values)
+            case "numbers":
+                values = tuple(map(_bindable, values))
+            # SQLite keeps a time as text, in whichever form it was written.
+            case "days" if self.engine.name == "sqlite" or isinstance(column.type, sa.String):
+                column = sa.func.nullif(sa.func.substr(sa.cast(column, sa.String), 1, 10), "")
+                values = tuple(day and day.isoformat() for day in values)
             case "days":
-                values = _day_bounds(column, *values)
+                column = sa.cast(column, sa.Date)
         low, high = values
-        ends = [
-            column >= low if low is not None else None,
-            column <= high if high is not None else None,
-        ]
-        return sa.and_(*(end for end in ends if end is not None))
+        tests = ([] if low is None else [column >= low]) + (
+            [] if high is None else [column <= high]
+        )
+        return sa.and_(*tests)
 
 
-def _day_bounds(column: Expression, first: date | None, last: date | None) -> tuple[Any, Any]:
-    """The two days as the column keeps them: as dates, as moments or as ISO text."""
-    if isinstance(column.type, sa.Date):
-        return first, last
-    if isinstance(column.type, sa.String):
-        return first and first.isoformat(), last and f"{last.isoformat()}T99"
-    return first and datetime.combine(first, time.min), last and datetime.combine(last, time.max)
+def _bindable(number: float | None) -> float | None:
+    return float(number) if isinstance(number, int) and number.bit_length() > 63 else number

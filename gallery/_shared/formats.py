@@ -80,6 +80,16 @@ class Formats:
         text = (f"{whole}.{decimals}" if decimals else whole).translate(self._symbols)
         return text.join(self._frame(currency)[rounded < 0])
 
+    def compact(self, value: float, most: int, currency: str | None) -> str:
+        """Such as 12.4K. Babel's own is out by powers of ten in some locales."""
+        patterns = self.locale.compact_decimal_formats["short"]["other"]
+        power = min(len(f"{abs(value) * (1 + 10 ** -(most + 3) / 2):.0f}") - 1, 14)
+        pattern = patterns[str(10**power)].pattern.partition(";")[0] if power >= 3 else "0"
+        if pattern == "0":
+            return self.digits(value, 0, 0, currency)
+        number = self.digits(abs(value) / 10 ** (power - pattern.count("0") + 1), 0, most)
+        return re.sub("0+", number, pattern.replace("'", "")).join(self._frame(currency)[value < 0])
+
     def day(self, value: date, length: str = "medium") -> str:
         if length != "medium":
             return dates.format_date(value, length, self.locale)
@@ -116,8 +126,8 @@ _cached = lru_cache(maxsize=64)(Formats)
 
 
 def _locale(tag: str) -> Locale:
-    language, *_ = subtags = re.split("[-_]", tag[:40])
-    for name in ("_".join(subtags), language):
+    subtags = re.split("[-_]", tag[:40])
+    for length in range(len(subtags), 0, -1):
         with suppress(ValueError, UnknownLocaleError):
-            return Locale.parse(name)
+            return Locale.parse("_".join(subtags[:length]))
     return Locale("en", "US")

@@ -40,3 +40,9 @@ awkward:
         label: I am allowed to act for this business, and I accept that false details are an offence
         type: toggle
         required: true
+
+failed checks:
+  input: *return
+  steps:
+    - fill: {"[data-name=cups]": 9}
+    - press: Enter

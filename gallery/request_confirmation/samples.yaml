@@ -42,3 +42,12 @@ long labels:
     confirmLabel: Merge all 1,204 accounts and notify their owners
     cancelLabel: Leave both lists exactly as they are
     details: [Zahlungsaufforderungsschreibenvorlagenverwaltungseinstellungen, <b>is shown as text</b>]
+
+pressed:
+  description: The buttons lock until the host draws the receipt.
+  input: *delete
+  steps:
+    - click: text=Delete price list
+    - expect:
+        handler: onConfirm
+        payload: {id: delete-price-list-2026, label: Delete price list}

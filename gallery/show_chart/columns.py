@@ -16,7 +16,7 @@ def number(cell: Cell) -> float | None:
     value = as_number(cell)
     if value is None:
         return None
-    return None if abs(value) > _LARGEST else 0.0 if abs(value) < _SMALLEST else value
+    return None if abs(value) > _LARGEST else 0.0 if abs(value) < _SMALLEST else float(value)
 
 
 def name(cell: Cell) -> str:

@@ -3,8 +3,6 @@
 from copy import copy
 from decimal import localcontext
 
-from babel import numbers
-
 from .._shared.formats import AS_TAUGHT, Formats, currency_code, leading_zeros
 from .payload import NumberFormat
 
@@ -26,14 +24,16 @@ class Formatter:
         if self._is_percent:
             return self.share(value)
         if self._is_compact and abs(value) >= 1000:
-            return self._compact(value, 1 if self._currency else 2)
+            return self._formats.compact(value, 1 if self._currency else 2, self._currency)
+        if self._currency and leading_zeros(value) > 2:  # As money, it would be nothing.
+            return self._formats.digits(value, 0, leading_zeros(value), self._currency)
         if self._currency:
             return self._formats.money(value, self._currency)
         return self._formats.number(value)
 
     def share(self, value: float, decimals: int = 1) -> str:
         pattern = copy(self._formats.locale.percent_formats[None])  # The locale's own is shared.
-        pattern.frac_prec = (0, decimals)
+        pattern.frac_prec = (0, max(decimals, leading_zeros(value * 100)))
         with localcontext(AS_TAUGHT):
             return str(pattern.apply(value, self._formats.locale))
 
@@ -42,16 +42,7 @@ class Formatter:
         if self._is_percent:
             return self.share(value, leading_zeros(step * 100))
         if step >= 500 and 1000 <= abs(value) <= step * 50:
-            return self._compact(value, 2)
+            return self._formats.compact(value, 2, self._currency)
         decimals = leading_zeros(step)
         fewest = 2 if self._currency and decimals else 0
         return self._formats.digits(value, fewest, max(2, decimals), self._currency)
-
-    def _compact(self, value: float, decimals: int) -> str:
-        locale = self._formats.locale
-        with localcontext(AS_TAUGHT):
-            if self._currency:
-                return numbers.format_compact_currency(
-                    value, self._currency, locale=locale, fraction_digits=decimals
-                )
-            return numbers.format_compact_decimal(value, locale=locale, fraction_digits=decimals)

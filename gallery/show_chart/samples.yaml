@@ -24,6 +24,8 @@ bars:
       - {day: Thu, opened: 47, solved: 55}
       - {day: Fri, opened: 39, solved: 44}
     defaultChartType: bar
+  steps:
+    - hover: .chart-hover >> nth=3
 
 pie:
   description: Past six slices, the smallest are gathered into one.

@@ -1,5 +1,7 @@
 """Colours code with classes, since a strict policy allows no inline style."""
 
+import re
+import time
 from functools import lru_cache
 from html import escape
 from itertools import groupby
@@ -12,7 +14,8 @@ from pygments.util import ClassNotFound
 
 # Some lexers slow down badly on long input, and the model writes the input.
 _LONGEST = 20_000
-_LONGEST_LINE = 500
+_SLOW = re.compile(r"^.{501}|\s{200}", re.MULTILINE)
+_MOST_SECONDS = 0.25
 _KINDS = {
     token.Comment: "comment",
     token.String: "string",
@@ -48,16 +51,24 @@ def extension(language: str) -> str:
     return next((ending for ending in endings if ending.isalnum() and ending.islower()), "txt")
 
 
+def _tokens(code: str, lexer: Lexer) -> list[tuple[str | None, str]] | None:
+    if len(code) > _LONGEST or _SLOW.search(code):
+        return None
+    found, deadline = [], time.thread_time() + _MOST_SECONDS
+    # Lexers count on a last line break.
+    for _, kind, text in lexer.get_tokens_unprocessed(f"{code}\n"):
+        if time.thread_time() > deadline:
+            return None
+        if text:
+            found.append((_kind(kind), text))
+    if "".join(text for _, text in found) != f"{code}\n":  # A few rewrite their input.
+        return None
+    return [*found[:-1], (found[-1][0], found[-1][1][:-1])]
+
+
 def highlight(code: str, language: str) -> Markup:
-    lexer, pieces = _lexer(language[:40].strip()), [(_kind(token.Text), code)]
-    if lexer and len(code) <= _LONGEST and max(map(len, code.split("\n"))) <= _LONGEST_LINE:
-        # Lexers count on a last line break.
-        found = [(_kind(kind), text) for _, kind, text in lexer.get_tokens_unprocessed(f"{code}\n")]
-        if (
-            found and "".join(text for _, text in found) == f"{code}\n"
-        ):  # A few rewrite their input.
-            found = [piece for piece in found if piece[1]]
-            pieces = [*found[:-1], (found[-1][0], found[-1][1][:-1])]
+    lexer = _lexer(language[:40].strip())
+    pieces = (lexer and _tokens(code, lexer)) or [(None, code)]
     html = []
     for kind, run in groupby(pieces, lambda piece: piece[0]):
         text = escape("".join(text for _, text in run), quote=False)

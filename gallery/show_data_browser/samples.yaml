@@ -29,7 +29,7 @@ stock:
 a resource:
   description: The host's orders, which fit on one page. Open a row to see its action.
   input: &orders {title: Your orders, resourceId: orders}
-  output:
+  output: &all-orders
     <<: *orders
     listing:
       request: {resourceId: orders}
@@ -74,6 +74,9 @@ one page of a resource:
       rowIds: [ORD-1017, ORD-1033]
       total: 5
       ignored: [margin]
+  steps:
+    - click: '[aria-label="Next page"]'
+    - expect: {handler: onQuery}
 
 unknown resource:
   input: &unknown {title: Salaries, resourceId: payroll}
@@ -87,3 +90,9 @@ no matches:
     initialFilters: {tracked: true}
     rows: [{carrierName: PostNL, tracked: true}, {carrierName: Bike courier, tracked: false}]
   output: *none
+
+an open row:
+  input: *orders
+  output: *all-orders
+  steps:
+    - click: tr[data-row="3"] button

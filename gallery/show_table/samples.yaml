@@ -1,5 +1,5 @@
 open invoices:
-  input:
+  input: &invoices
     title: Wholesale invoices
     description: Issued since 1 December, in euros
     pageSize: 5
@@ -47,3 +47,9 @@ awkward:
         token: not shown
       - {file: {name: <b>الفواتير</b>.csv}, rows: n/a, finished: soon, problems: [no header, {line: 4}]}
       - {cells: {file.name: empty.csv, rows: -0.00042}}
+
+sorted by total:
+  input: *invoices
+  steps:
+    - click: th[data-key=total] button
+    - click: th[data-key=total] button

@@ -88,6 +88,7 @@ def test_code_is_coloured_unless_that_could_be_slow(catalogue):
 
     assert '<span class="code-keyword">if</span>' in html("if x: 1")
     assert "code-keyword" not in html("if x: 1\n" * 5000)
+    assert "code-keyword" not in html("int x;" + "\n" * 19_000 + "x", "c")
     assert "<code>if x: 1</code>" in html("if x: 1", "raw")
 
 

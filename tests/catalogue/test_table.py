@@ -79,6 +79,9 @@ def one_cell(catalogue, value, kind, context=None):
         ),
         ("2027-13-01", "date", None, "2027-13-01"),
         ("false", "boolean", None, "No"),
+        ("unknown", "boolean", None, "unknown"),
+        ("12345678901234567891", "number", None, "12,345,678,901,234,567,891"),
+        (1234, "number", {"locale": "de-CH-u-nu-latn"}, "1'234"),
         ({"a": [1, None, True]}, "text", None, "a: 1, , true"),
         (None, "badge", None, "–"),
     ],
@@ -171,6 +174,35 @@ def test_a_filter_gives_the_same_rows_by_hand_from_the_model_and_with_no_script(
     assert re.findall(r'<tr data-row="\d"><td><bdi>(.*?)<', preset) == expected
 
 
+@pytest.mark.parametrize(
+    ("kind", "ascending"),
+    [
+        ("currency", ["(500)", "$15", "$900K", "$1.2M", "$5B"]),
+        ("text", ["-10", "-3", "1.25", "1.5", "2", "a2", "A10"]),
+        ("datetime", ["2026-11-01T05:45Z", "2026-11-01T06:15Z"]),
+    ],
+)
+def test_the_server_and_the_page_sort_alike(catalogue, show, kind, ascending):
+    call = browsing(
+        columns=[{"key": "a", "label": "A", "type": kind}],
+        rows=[{"a": value} for value in reversed(ascending)],
+        initialSort={"key": "a", "direction": "asc"},
+    )
+    html = catalogue.render(call, context={"timezone": "America/New_York"})
+    order = [str(index) for index in reversed(range(len(ascending)))]
+    assert re.findall(r'data-row="(\d)"', html) == order
+    rows = show(catalogue, html).locator("tbody tr")
+    assert rows.evaluate_all("rows => rows.map(row => row.dataset.row)") == order
+
+
+def test_one_nested_value_shown_in_many_columns_stays_small(catalogue):
+    row = "<" * 100_000
+    for _ in range(60):
+        row = {"a": row}
+    columns = [{"key": ".".join("a" * depth), "label": "A"} for depth in range(1, 60)]
+    assert len(catalogue.render(browsing(columns=columns, rows=[row]))) < 400_000
+
+
 def test_a_row_opens_in_a_dialog(catalogue, show):
     sort = {"key": "price", "direction": "asc"}
     page = show(catalogue, catalogue.render(browsing(initialSort=sort)))
@@ -194,7 +226,12 @@ def test_a_hidden_column_and_a_picture_never_reach_the_page(catalogue):
         {"key": "code", "label": "C", "hidden": True},
     ]
     html = catalogue.render(
-        browsing(rows=rows, columns=columns, initialSort={"key": "code", "direction": "asc"})
+        browsing(
+            rows=rows,
+            columns=columns,
+            initialSort={"key": "code", "direction": "asc"},
+            filters=[{"key": "code", "label": "C", "type": "select"}],
+        )
     )
     assert 'data-initials="AL"' in html
     assert not re.search("far.example|zz|1px", html)
@@ -229,6 +266,7 @@ def test_a_resource_ignores_the_models_own_rows_and_listing(catalogue, context):
 
 def test_a_host_answers_the_browsers_queries_and_actions(catalogue, show, context):
     asked = {"title": "Orders", "resourceId": "orders", "pageSize": 2}
+    asked["initialFilters"] = {"total": {"min": 1}}
     call = part(
         "show_data_browser",
         input=asked,
@@ -254,6 +292,13 @@ def test_a_host_answers_the_browsers_queries_and_actions(catalogue, show, contex
     expect(items(page)).to_have_text(["ORD-1033", "ORD-1017"])
     page.get_by_label("Status").select_option("Pending")
     expect(items(page)).to_have_text(["ORD-1051", "ORD-1048"])
+    page.locator("summary").click()
+    page.get_by_label("To", exact=True).press_sequentially("21")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("No matches")).to_be_visible()
+    page.keyboard.type("00")
+    page.keyboard.press("Enter")
+    expect(items(page)).to_have_text(["ORD-1051", "ORD-1048"])
     page.get_by_label("Search").press_sequentially("ho")
     expect(items(page)).to_have_text(["ORD-1048"])
     page.keyboard.type("tel")
@@ -266,6 +311,7 @@ def test_a_host_answers_the_browsers_queries_and_actions(catalogue, show, contex
     assert "onRowAction" not in str(page.evaluate("fired"))
     page.get_by_role("button", name="Cancel order", exact=True).click()
     expect(page.get_by_text("ORD-1048 was cancelled.")).to_be_visible()
+    expect(page.locator(".fable-scroll")).to_be_focused()
     expect(page.get_by_text("No matches")).to_be_visible()
 
 

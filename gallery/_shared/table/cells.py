@@ -7,7 +7,7 @@ template, where a full table would take several times as long.
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from html import escape
 from typing import Any
 
@@ -21,8 +21,10 @@ Cell = tuple[Any, str]
 _BLANK: Cell = (None, '<span class="table-blank">–</span>')
 _LONG = 36
 _AMOUNT = re.compile(
-    r"([-−]?)[^\d−-]{0,4}([-−]?)(\d{1,3}(?:,\d{3})*|\d+)(\.\d{1,2})?[^\d]{0,4}", re.ASCII
+    r"(?P<before>[^0-9]{0,6})(?P<digits>(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]{1,2})?)"
+    r"(?P<scale>[kKMB]?)(?: ?[A-Z]{3}| ?[^\w\s])?"
 )
+_SCALES = {"": 1, "K": 1e3, "M": 1e6, "B": 1e9}
 _PEOPLE = {"name", "fullName", "displayName", "customer", "username"}
 _TONES = {
     **dict.fromkeys(
@@ -53,9 +55,8 @@ def writer(column: Column, formats: Formats, is_first: bool) -> Callable[[Any], 
         found = as_number(value)
         if found is None:
             return _amount_in(as_text(value)), _text(value)[1]
-        exact = value if isinstance(value, int) else found
         is_money = column.type == "currency"
-        text = formats.money(exact, currency) if is_money else formats.number(exact, most=6)
+        text = formats.money(found, currency) if is_money else formats.number(found, most=6)
         return found, f"<bdi>{text}</bdi>"
 
     def moment(value: Any) -> Cell:
@@ -65,8 +66,10 @@ def writer(column: Column, formats: Formats, is_first: bool) -> Callable[[Any], 
                     return value, f"<bdi>{formats.day(date.fromisoformat(value))}</bdi>"
                 parsed = datetime.fromisoformat(value)
                 local = parsed.astimezone(formats.zone) if parsed.tzinfo else parsed
+                # It is filtered by the local day, and sorted by a clock that never goes back.
+                instant = parsed.astimezone(UTC) if parsed.tzinfo else parsed
                 text = formats.day(local) if column.type == "date" else formats.moment(parsed)
-                return local.isoformat(), f"<bdi>{text}</bdi>"
+                return f"{local.date()}T{instant.isoformat()}", f"<bdi>{text}</bdi>"
         return _text(value)
 
     by_type = {
@@ -106,7 +109,8 @@ def _person(value: Any) -> Cell:
 
 
 def _truth(value: Any) -> Cell:
-    return ("true", "Yes") if as_truth(value) else ("false", "No")
+    truth = as_truth(value)
+    return _text(value) if truth is None else ("true", "Yes") if truth else ("false", "No")
 
 
 def _badge(value: Any) -> Cell:
@@ -120,5 +124,5 @@ def _amount_in(text: str) -> float | str:
     found = _AMOUNT.fullmatch(text) if len(text) < 30 else None
     if not found:
         return text
-    amount = float(found[3].replace(",", "") + (found[4] or ""))
-    return -amount if found[1] or found[2] else amount
+    amount = float(found["digits"].replace(",", "")) * _SCALES[found["scale"].upper()]
+    return -amount if set(found["before"]) & set("-−(") else amount

@@ -13,6 +13,7 @@ from .payload import Intent
 
 _USUALLY_FILTERED = {"status", "type", "category", "role"}
 _MOST_DERIVED = 20
+_MOST_OPTIONS = 500
 _PRESETS = {
     "today": "Today",
     "last_7_days": "Last 7 days",
@@ -51,6 +52,7 @@ def offered_filters(intent: Intent, columns: Sequence[Column]) -> list[Filter]:
             if flags.get(column.key)
             or (flags.get(column.key) is None and column.key in _USUALLY_FILTERED)
         ]
+    hidden = {column.key for column in intent.columns or () if column.hidden}
     return [
         Filter(
             key=given.key,
@@ -60,10 +62,11 @@ def offered_filters(intent: Intent, columns: Sequence[Column]) -> list[Filter]:
                 option
                 if isinstance(option, str)
                 else Option(label=option.label, value=as_text(option.value))
-                for option in given.options or ()
+                for option in (given.options or ())[:_MOST_OPTIONS]
             ],
         )
         for given in intent.filters
+        if given.key not in hidden
     ]
 
 
@@ -72,7 +75,7 @@ def control(
 ) -> Control:
     """`seen` is the column's values, where every row is at hand."""
     key, label, kind = offer.key, offer.label, offer.type
-    if isinstance(value, list):
+    if isinstance(value, list) and kind != "boolean":
         kind = "multi-select"
     if kind == "text":
         return Control(key, label, kind, texts=[as_text(value)])
@@ -94,6 +97,8 @@ def control(
     picked = [as_text(item).strip() for item in (value if isinstance(value, list) else [value])]
     known = {text.lower() for text in labels}
     labels |= {text: text for text in picked if text and text.lower() not in known}
+    if kind == "multi-select" and "" in picked and value:
+        labels[""] = "Blank"
     lowered = {text.lower() for text in picked}
     choices = []
     for text, name in labels.items():

@@ -1,7 +1,7 @@
 // Reads a table's toolbar, and applies it to rows that are all in the page.
 
 const lower = (value) => String(value ?? "").toLowerCase();
-const isTrue = (value) => !["", "false", "no", "0"].includes(lower(value).trim());
+const isTrue = (value) => ["true", "yes", "y", "t", "on", "1"].includes(lower(value).trim());
 const order = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
 function between(low, high, read) {
@@ -47,9 +47,9 @@ export function readQuery(toolbar) {
 }
 
 function compare(a, b) {
-  const [isNumberA, isNumberB] = [typeof a === "number", typeof b === "number"];
-  if (isNumberA || isNumberB) return isNumberA && isNumberB ? a - b : isNumberB - isNumberA;
-  return order.compare(a, b);
+  const [x, y] = [number(a), number(b)];
+  if (x !== null && y !== null) return x - y;
+  return (x === null) - (y === null) || order.compare(a, b);
 }
 
 /** The rows that match, in order. `values` has each column's values, by a row's number. */

@@ -6,8 +6,9 @@ import { readQuery, select } from "./query.js";
 
 const TYPING_MS = 250;
 const requests = new WeakMap();
-// Where the person was when the host was last asked, to put them back in the card that answers.
-let resume = null;
+// The cards that have asked the host, by their root's id, to hand over to the one that answers.
+const asking = new Map();
+const RANGE = "[type=number], [type=date]";
 
 onSubmit(".table-toolbar", (form) => requests.get(form)());
 
@@ -26,6 +27,8 @@ fable.wake(".table-card[data-table]", (card) => {
   const isDisabled = Boolean(card.closest("[data-fable-disabled]"));
   const size = data.request.pageSize;
   let page = data.request.page;
+  const rootId = card.parentElement.id;
+  const handOver = { toolbar, focused: "" };
   let timer;
 
   function request() {
@@ -83,7 +86,7 @@ fable.wake(".table-card[data-table]", (card) => {
     page = newPage;
     if (isLocal) return show();
     showToolbar(readQuery(toolbar));
-    resume = { id: document.activeElement.id, root: card.parentElement.id, search };
+    asking.set(rootId, handOver);
     clearTimeout(timer);
     timer = setTimeout(() => toolbar.isConnected && toolbar.requestSubmit(), delay);
   }
@@ -104,9 +107,38 @@ fable.wake(".table-card[data-table]", (card) => {
     change(1);
   }
 
-  toolbar.addEventListener("input", ({ target }) => {
-    change(1, target.matches("select, [type=checkbox]") ? 0 : TYPING_MS);
+  /** Keep what the person typed while the host was answering, and their place in it. */
+  function takeOver({ toolbar: old, focused }) {
+    const twin = (field) => old.querySelector(`#${CSS.escape(field.id)}`);
+    const typed = all(".table-toolbar input[id]:not([type=checkbox])").filter(twin);
+    const isStale = typed.some((field) => !field.matches(RANGE) && twin(field).value.trim() !== field.value);
+    const field = document.getElementById(focused);
+    if (document.activeElement === document.body) {
+      field?.closest("details")?.toggleAttribute("open", true);
+      (field?.disabled ? one("[data-turn]:enabled") : (field ?? one(".fable-scroll")))?.focus();
+    }
+    for (const each of typed) {
+      const { value, selectionStart: start, selectionEnd: end } = twin(each);
+      each.value = ""; // Setting it afresh puts the caret at the end.
+      each.value = value;
+      if (start !== null) each.setSelectionRange(start, end);
+    }
+    if (isStale) change(1, TYPING_MS);
+  }
+
+  card.addEventListener("focusin", ({ target }) => {
+    handOver.focused = target.closest("dialog") ? "" : target.id;
   });
+  card.addEventListener("submit", () => asking.set(rootId, handOver));
+  toolbar.addEventListener("input", ({ target }) => {
+    if (isLocal || !target.matches(RANGE)) change(1, target.matches("select, [type=checkbox]") ? 0 : TYPING_MS);
+  });
+  // Half a number or a date is not worth asking the host about.
+  for (const type of ["focusout", "keydown"]) {
+    toolbar.addEventListener(type, ({ target, key = "Enter" }) => {
+      if (!isLocal && key === "Enter" && target.matches(RANGE) && target.value !== target.defaultValue) change(1);
+    });
+  }
   toolbar.addEventListener("toggle", placeMenu, true);
   card.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
@@ -119,19 +151,9 @@ fable.wake(".table-card[data-table]", (card) => {
   card.toggleAttribute("data-awake", true);
   show();
 
-  if (resume?.root === card.parentElement.id && document.activeElement === document.body) {
-    const { id, search: typed } = resume;
-    const field = document.getElementById(id);
-    resume = null;
-    field?.closest("details")?.toggleAttribute("open", true);
-    (field?.disabled ? one("[data-turn]:enabled") : field)?.focus();
-    if (field === search) {
-      const isStale = typed.value.trim() !== search.value;
-      search.value = typed.value;
-      search.setSelectionRange(typed.selectionStart, typed.selectionEnd);
-      if (isStale) change(1, TYPING_MS);
-    }
-  }
+  const earlier = asking.get(rootId);
+  asking.delete(rootId);
+  if (earlier) takeOver(earlier);
 });
 
 // An open filter closes on Escape, or on a click anywhere else.
