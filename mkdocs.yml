@@ -52,4 +52,5 @@ nav:
       - resources.md
       - site.md
       - testing.md
+      - reviewing.md
       - speed.md

@@ -1,14 +1,33 @@
-"""Writes a file so that a reader sees it whole, old or new."""
+"""Writes files so that other runs see them whole, old or new."""
 
 import os
+import tempfile
+import threading
+from hashlib import sha256
 from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
+
+_DRAFT = ".fable-draft"
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}{_DRAFT}")
     try:
         draft.write_bytes(data)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Delete what a killed run was writing. Hold the folder's lock."""
+    for draft in folder.rglob(f".*{_DRAFT}"):
+        draft.unlink()
+
+
+def lock(folder: Path) -> BaseFileLock:
+    """Its file is kept outside the folder, which may be read-only or committed."""
+    name = sha256(bytes(Path.home()) + bytes(folder.resolve())).hexdigest()[:20]
+    return FileLock(Path(tempfile.gettempdir(), f"fable-gallery-{name}.lock"))

@@ -13,6 +13,8 @@ from pathlib import Path
 from textwrap import dedent
 from threading import Thread
 
+from axe_playwright_python.sync_playwright import Axe
+
 from fable_gallery import Registry
 
 REPOSITORY = Path(__file__).parent.parent
@@ -96,8 +98,20 @@ class Project:
         result = self.command("approve", *arguments)
         assert result.returncode == 0, result.stdout + result.stderr
 
-    def test(self, *arguments):
-        return Run(self.command("test", "--json", *arguments))
+    def test(self, *arguments, env=None):
+        return Run(self.command("test", "--json", *arguments, env=env))
+
+    def start(self, *arguments, env=None):
+        """Start the command in a session of its own, as a terminal would."""
+        return subprocess.Popen(
+            [sys.executable, "-m", "fable_gallery", *arguments],
+            cwd=self.root,
+            env=os.environ | (env or {}),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
 
     def build(self):
         result = self.run("mkdocs", "build", "--strict")
@@ -128,6 +142,22 @@ class Run:
         self.statuses = {preview["id"]: preview["status"] for preview in previews}
         self.reasons = {preview["id"]: preview.get("reason") for preview in previews}
         self.found = {id: status for id, status in self.statuses.items() if status != "same"}
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    return subprocess.check_output(["git", *identity, *arguments], cwd=folder, text=True)
+
+
+def commit(folder):
+    git(folder, "init", "--quiet", "--initial-branch", "main")
+    git(folder, "add", "--all")
+    git(folder, "commit", "--quiet", "--no-gpg-sign", "--message", "Change")
+
+
+def violations(page):
+    found = Axe().run(page, options={"iframes": False, "preload": False}).response["violations"]
+    return [(rule["id"], node["html"][:100]) for rule in found for node in rule["nodes"]]
 
 
 def finish(coroutine):

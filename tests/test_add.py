@@ -9,7 +9,7 @@ from tests.support import REPOSITORY
 FOLDERS = sorted(path.parent.name for path in REPOSITORY.glob("gallery/*/component.py"))
 
 
-def pages(gallery, only=()):
+def pages(gallery, only=None):
     return Gallery(gallery).map(lambda entry: list(map(entry.page, entry.previews)), only)
 
 

@@ -60,8 +60,8 @@ def test_one_level_of_one_colour_fails_and_leaves_images(project):
         return Image.open(path).convert("RGB").getpixel(at)
 
     inside = [pixel(side, (200, 30)) for side in ("before", "after", "diff")]
-    assert inside == [(10, 20, 30), (10, 20, 31), (236, 0, 140)]
-    assert pixel("diff", (200, 300)) != (236, 0, 140)
+    assert inside == [(10, 20, 30), (10, 20, 31), (255, 160, 210)]
+    assert len(set(pixel("diff", (200, 300)))) == 1, "what did not change is grey"
 
     mine = project.write(".fable-gallery/gallery/mine.png", "")
     project.approve()
@@ -241,3 +241,23 @@ def test_sets_and_nan_do_not_differ_from_run_to_run(project):
     project.add(template="{{ tags | join }}", fields=fields)
     project.approve()
     assert project.test().code == 0
+
+
+def test_shards_cover_every_component_once_and_an_idle_one_passes(project):
+    shutil.rmtree(project.gallery / "other")
+    project.add("third")
+    runs = [project.test("--shard", f"{number}/4") for number in (1, 2, 3, 4)]
+    assert [{p["component"] for p in run.json["previews"]} for run in runs] == [
+        {"note"},
+        {"other"},
+        {"third"},
+        set(),
+    ]
+    assert [run.code for run in runs] == [0, 1, 1, 0]
+    assert project.command("test", "--shard", "0/4").returncode == 2
+
+
+def test_a_wrong_preview_id_is_refused(project):
+    result = project.command("approve", "note.helo")
+    assert result.returncode == 2
+    assert "Did you mean `note.hello`?" in result.stderr

@@ -216,3 +216,73 @@ def test_what_a_click_leaves_on_the_card_is_photographed(project, template):
     project.approve()
     project.edit("gallery/note/view.html.jinja", "WORD", "Other")
     assert project.test().statuses["note.hello"] == "changed"
+
+
+@pytest.mark.parametrize(
+    ("expected", "reason"),
+    [
+        ("{handler: go, payload: {n: 1}}", None),
+        ("{handler: go}", None),
+        (
+            "{handler: go, payload: {n: true}}",
+            'what fired was [{"handler": "go", "payload": {"n": 1}}]',
+        ),
+        ("{handler: stop}", "what fired was"),
+    ],
+)
+def test_a_step_can_expect_a_handler(project, expected, reason):
+    samples = f"hello: {{input: {{text: x}}, steps: [click: button, expect: {expected}]}}"
+    project.add(
+        template="<button {{ fable.on('go', {'n': 1}) }}>Go</button>",
+        files={"samples.yaml": samples},
+    )
+    run = project.test("note.hello")
+    assert run.statuses == {"note.hello": "failed" if reason else "new"}
+    assert reason is None or reason in run.reasons["note.hello"]
+
+
+def test_a11y_fails_with_rule_and_element_even_when_nothing_changed(project):
+    cards = {
+        "good": "<p style='background: linear-gradient(#888, #999)'>x</p>",
+        "nameless": "<button class='go'></button>",
+        "dim": "<p style='color: #222'>Dark grey</p>",
+        "wide": "<div style='overflow: auto' tabindex='0'><p style='width: 900px'>x</p></div><hr width='900'>",
+        "blank": "<p hidden>x</p>",
+    }
+    for name, template in cards.items():
+        project.add(name, template)
+    project.write("gallery/gallery.yml", "widths: [320]")
+    ids = [f"{name}.hello" for name in cards]
+    project.approve(*ids)
+    run = project.test("--a11y", *ids)
+    found = {
+        p["component"]: [(f["rule"], f["certain"]) for f in p["a11y"]] for p in run.json["previews"]
+    }
+    assert found == {
+        "good": [("color-contrast", False)],
+        "nameless": [("button-name", True)],
+        "dim": [("color-contrast", True)],
+        "wide": [("sideways-overflow", True)],
+        "blank": [("blank", True)],
+    }
+    assert run.found == dict.fromkeys(ids[1:], "failed")
+    assert 'button-name at <button class="go">' in run.reasons["nameless.hello"]
+    assert '<hr width="900">' in run.reasons["wide.hello"]
+
+
+def test_baselines_approved_with_other_fonts_pass(project):
+    def fonts(family):
+        rule = (
+            f'<match><edit name="family" binding="strong"><string>{family}</string></edit></match>'
+        )
+        config = f"<fontconfig><include>/etc/fonts/fonts.conf</include>{rule}</fontconfig>"
+        return {"FONTCONFIG_FILE": str(project.write(f"{family}.conf", config))}
+
+    project.add(template="<p style='font-family: sans-serif'>{{ text }}</p>")
+    assert project.command("approve", env=fonts("Liberation Mono")).returncode == 0
+    approved = project.stored()
+    assert project.test("--all", env=fonts("Liberation Serif")).code == 0
+    project.command("approve", "--refresh", env=fonts("Liberation Serif"))
+    if project.stored()["note.png"] == approved["note.png"]:
+        pytest.skip("this machine cannot switch between the Liberation fonts")
+    assert project.stored()["note.baseline.json"] == approved["note.baseline.json"]

@@ -11,7 +11,7 @@ import venv
 
 import pytest
 
-from tests.support import REPOSITORY
+from tests.support import REPOSITORY, commit
 
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
 # These reach the network or never return. The wheel's fixture and test_plugin.py stand for them.
@@ -68,12 +68,13 @@ def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["defining", "samples", "rendering", "resources", "site", "testing"]
+    "page", ["defining", "samples", "rendering", "resources", "site", "testing", "reviewing"]
 )
 def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):
     for folder in ("gallery", "docs"):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)
     shutil.copy(REPOSITORY / "mkdocs.yml", tmp_path)
+    commit(tmp_path)
     follow(REPOSITORY / f"docs/{page}.md", tmp_path, run)
     result = run(tmp_path, "mkdocs", "build", "--strict")
     assert result.returncode == 0, result.stderr

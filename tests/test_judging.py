@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from fable_gallery.visual.camera import Shot
-from fable_gallery.visual.judging import Pair, judge
+from fable_gallery.visual.judging import Options, Pair, judge
 from fable_gallery.visual.snapshots import Snapshot, Subject
 
 
@@ -43,5 +43,5 @@ def test_both_sides_are_shot_again_before_saying_changed(old, new, status, is_ap
         return Subject("a", "a", {}, [Snapshot("a.b", "ready", "", html, {}, ["light"], [320])])
 
     pair = Pair(subject(new), subject(old))
-    asyncio.run(judge([pair], ScriptedStudio(), skip_identical=True))
+    asyncio.run(judge([pair], ScriptedStudio(), Options()))
     assert (pair.verdicts[0].status, pair.verdicts[0].is_approvable) == (status, is_approvable)

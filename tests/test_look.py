@@ -3,10 +3,10 @@
 After a change that you mean, run `pytest tests/test_look.py --approve-look`.
 """
 
-import asyncio
 import re
 import shutil
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -59,7 +59,9 @@ def built(tmp_path_factory):
 
 def compare(subjects, theme, images):
     pairs = pair_up(subjects, Baselines(LOOK / "_approved"))
-    results = asyncio.run(run_tests(pairs, Studio(borrowed=theme), images, everything=True))
+    results = Studio(borrowed=theme).complete(
+        partial(run_tests, pairs, images=images, everything=True)
+    )
     return {verdict.id: (verdict.status, verdict.reason) for verdict in results.verdicts}
 
 
@@ -68,7 +70,7 @@ def test_the_site_looks_as_approved(built, request):
     if request.config.getoption("--approve-look"):
         baselines = Baselines(LOOK / "_approved")
         pairs = pair_up(subjects, baselines)
-        asyncio.run(approve(pairs, Studio(borrowed=theme), baselines, refresh=True))
+        Studio(borrowed=theme).complete(partial(approve, pairs, baselines=baselines, refresh=True))
     found = compare(subjects, theme, REPOSITORY / ".fable-gallery/look")
     assert found == {f"site.{name}": ("same", "") for name in PAGES}, "see .fable-gallery/look/"
 

@@ -2,11 +2,13 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import REPOSITORY, Project, serving
+from tests.support import REPOSITORY, Project, serving, violations
 
 STYLES = {
     "folders": ("", "[]"),
@@ -184,3 +186,16 @@ def test_a_preview_does_not_take_the_focus(page, project, template):
         page.wait_for_timeout(500)
         assert page.evaluate("[scrollY, document.activeElement.tagName]") == [0, "BODY"]
         stage(page).locator("input").fill("It still works")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_this_projects_own_site_has_no_accessibility_violation(browser, tmp_path, theme):
+    build = [sys.executable, "-m", "mkdocs", "build", "--quiet", "--site-dir", tmp_path]
+    subprocess.run(build, cwd=REPOSITORY, check=True)
+    pages = ["", "testing/", "components/"]
+    pages += [f"components/show_data_browser/{kind}" for kind in ("", "manifest/", "schema/")]
+    with serving(tmp_path) as server, browser.new_page(color_scheme=theme) as page:
+        for url in pages:
+            page.goto(server.url + url)
+            page.add_style_tag(content="* { transition: none !important }")
+            assert violations(page) == [], url

@@ -33,11 +33,41 @@ jobs:
           include-hidden-files: true
           if-no-files-found: ignore
       - run: scripts/build
+        if: ${{ !cancelled() }}
         env:
           SITE_URL: ${{ vars.SITE_URL || format('https://{0}.github.io/{1}/', github.repository_owner, github.event.repository.name) }}
       - uses: actions/upload-pages-artifact@v3
+        if: ${{ !cancelled() }}
         with:
           path: site
+
+  # An author approves to get the job above green, so this one compares with the merge base.
+  review:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.head.sha }}
+          fetch-depth: 0
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: requirements.lock
+      - run: scripts/setup && scripts/get-browser
+      - name: Make the report
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        # Exit code 1 means differences, which are what the report is for.
+        run: |
+          .venv/bin/fable-gallery test --against "$(git merge-base "$BASE" HEAD)" --report report || [ $? -eq 1 ]
+          cat report/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: report
+          path: report
 
   publish:
     if: github.event_name == 'push'

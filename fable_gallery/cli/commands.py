@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-import asyncio
 import json
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
 from fable_gallery import catalogue
 from fable_gallery.cli import reporting
 from fable_gallery.errors import GalleryError, Problem
+from fable_gallery.loading.gallery import Gallery
+from fable_gallery.report.folder import Report
 from fable_gallery.visual import approving, testing
+from fable_gallery.visual.baselines import Baselines
+from fable_gallery.visual.history import Earlier, at_commit
 from fable_gallery.visual.pairing import pair_gallery
 from fable_gallery.visual.studio import Studio
+from fable_gallery.writing import lock
 
 _names = click.argument("names", nargs=-1, metavar="[NAME]...")
 _gallery = click.option(
@@ -51,26 +57,74 @@ def add(names: tuple[str, ...], gallery: Path) -> None:
     reporting.print_added(added)
 
 
+def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise click.BadParameter("write it as 2/4, counting from 1.")
+    return int(found[1]), int(found[2])
+
+
 @commands.command()
 @_names
 @_gallery
 @click.option("--all", "everything", is_flag=True, help="Also photograph unchanged previews.")
+@click.option("--against", metavar="REF", help="Compare with a commit, not with the baselines.")
+@click.option(
+    "--borrow",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    metavar="FILE",
+    help="Draw that commit with today's copy of a file that git ignores.",
+)
+@click.option("--a11y", "audits", is_flag=True, help="Also check accessibility and overflow.")
+@click.option(
+    "--shard", default="1/1", callback=_parse_shard, metavar="I/N", help="Test one share."
+)
+@click.option(
+    "--report", "folder", type=click.Path(path_type=Path), metavar="DIR", help="Write a report."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
-def test(names: tuple[str, ...], gallery: Path, everything: bool, as_json: bool) -> None:
+def test(
+    names: tuple[str, ...],
+    gallery: Path,
+    everything: bool,
+    against: str | None,
+    borrow: tuple[Path, ...],
+    audits: bool,
+    shard: tuple[int, int],
+    folder: Path | None,
+    as_json: bool,
+) -> None:
     """Compare previews and contracts with the approved ones.
 
-    NAME is a tool's name. With none, every component is tested.
+    NAME is a tool's name or a preview's id. With none, everything is tested.
     """
-    with _running(as_json), reporting.progress() as on_progress:
-        pairs, baselines = pair_gallery(gallery, names)
-        folder = baselines.folder.parent
-        images = folder.parent / ".fable-gallery" / folder.name
-        run = testing.run_tests(pairs, Studio(on_progress), images, everything=everything)
-        results = asyncio.run(run)
+    if borrow and against is None:
+        raise click.UsageError("--borrow goes with --against.")
+    with _running(as_json), TemporaryDirectory() as scratch, reporting.progress() as on_progress:
+        report = Report(folder, Path(scratch)) if folder else None
+        today = Gallery(gallery)
+        earlier = Earlier(Baselines(today.folder / "_approved"))
+        if against is not None:
+            earlier = at_commit(today.folder, against, Path(scratch), borrow)
+        with lock(earlier.baselines.folder):
+            pairs = pair_gallery(today, earlier.baselines, names, shard)
+        results = Studio(on_progress).complete(
+            lambda studio: testing.run_tests(
+                pairs,
+                studio,
+                testing.images_folder(today.folder),
+                everything=everything,
+                audits=audits,
+                also_in=report.images if report else None,
+            )
+        )
+        if report:
+            report.write(results, earlier, reporting.approve_command(gallery))
     if as_json:
-        click.echo(json.dumps(reporting.results_as_json(results)))
+        click.echo(json.dumps(reporting.results_as_json(results, earlier)))
     else:
-        reporting.print_results(results, gallery)
+        reporting.print_results(results, earlier, gallery, folder)
     sys.exit(0 if results.is_clean else 1)
 
 
@@ -81,12 +135,14 @@ def test(names: tuple[str, ...], gallery: Path, everything: bool, as_json: bool)
 def approve(names: tuple[str, ...], gallery: Path, refresh: bool) -> None:
     """Make the present look the baseline.
 
-    NAME is a tool's name. With none, every component is approved.
+    NAME is a tool's name or a preview's id. With none, everything is approved.
     """
-    with _running(), reporting.progress() as on_progress:
-        pairs, baselines = pair_gallery(gallery, names)
-        run = approving.approve(pairs, Studio(on_progress), baselines, refresh=refresh)
-        approval = asyncio.run(run)
+    baselines = Baselines(gallery.resolve() / "_approved")
+    with _running(), lock(baselines.folder), reporting.progress() as on_progress:
+        pairs = pair_gallery(Gallery(gallery), baselines, names)
+        approval = Studio(on_progress).complete(
+            lambda studio: approving.approve(pairs, studio, baselines, refresh=refresh)
+        )
     reporting.print_approval(approval, baselines.folder, refresh)
     sys.exit(1 if approval.refused else 0)
 

@@ -16,7 +16,9 @@ from fable_gallery.catalogue import Added
 from fable_gallery.errors import Problem, counted, short_path
 from fable_gallery.registry import Registry
 from fable_gallery.visual.approving import Approval
+from fable_gallery.visual.auditing import Finding
 from fable_gallery.visual.contracts import ContractChange
+from fable_gallery.visual.history import Earlier
 from fable_gallery.visual.judging import Verdict
 from fable_gallery.visual.studio import Progress
 from fable_gallery.visual.testing import Results
@@ -33,9 +35,17 @@ def progress() -> Iterator[Progress]:
     from rich import progress as bars
 
     columns = (bars.TextColumn("Photographing"), bars.BarColumn(), bars.MofNCompleteColumn())
-    with bars.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", visible=False)
-        yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)
+    bar = bars.Progress(*columns, console=console.Console(stderr=True), transient=True)
+    task = bar.add_task("")
+
+    def show(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        bar.start()  # Not sooner: its thread would keep the gallery from being drawn on every core.
+
+    try:
+        yield show
+    finally:
+        bar.stop()
 
 
 def print_catalogue(components: Registry) -> None:
@@ -61,11 +71,12 @@ def print_added(added: Added) -> None:
         click.echo("See it with `mkdocs serve`, then run `fable-gallery approve`.")
 
 
-def results_as_json(results: Results) -> dict[str, Any]:
+def results_as_json(results: Results, earlier: Earlier) -> dict[str, Any]:
     previews = []
     for verdict in results.verdicts:
         preview = {key: getattr(verdict, key) for key in ("id", "component", "view", "status")}
-        previews.append(preview | ({"reason": verdict.reason} if verdict.reason else {}))
+        extras = {"reason": verdict.reason, "a11y": [_finding_as_json(f) for f in verdict.findings]}
+        previews.append(preview | {key: value for key, value in extras.items() if value})
     return {
         "shots": results.shots,
         "previews": previews,
@@ -74,6 +85,16 @@ def results_as_json(results: Results) -> dict[str, Any]:
             for change in results.contracts
         ],
         "images": results.images and str(results.images),
+        "notes": earlier.notes,
+    }
+
+
+def _finding_as_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "element": finding.element,
+        "help": finding.help,
+        "certain": finding.is_certain,
     }
 
 
@@ -82,12 +103,23 @@ def problem_as_json(problem: Problem) -> dict[str, Any]:
     return {"file": file, "line": problem.line, "message": f"{problem.cause}. {problem.fix}"}
 
 
-def print_results(results: Results, gallery: Path) -> None:
+def approve_command(gallery: Path) -> str:
+    where = "" if gallery == Path("gallery") else f" --gallery {shlex.quote(str(gallery))}"
+    return f"fable-gallery approve{where}"
+
+
+def print_results(results: Results, earlier: Earlier, gallery: Path, report: Path | None) -> None:
     _print_findings([v for v in results.verdicts if v.status != "same"], results.contracts)
     _print_blocked(results.verdicts)
+    for note in earlier.notes:
+        click.secho(note, fg="yellow")
+    doubts = Counter(f.rule for v in results.verdicts for f in v.findings if not f.is_certain)
+    for rule, number in doubts.items():
+        click.echo(f"axe could not decide {rule} for {counted(number, 'element')}.")
     tally = Counter(verdict.status for verdict in results.verdicts)
     counts = [f"{number:,} {status}" for status, number in tally.most_common()]
-    summary = f"{counted(len(results.verdicts), 'preview')}: {', '.join(counts)}."
+    summary = counted(len(results.verdicts), "preview")
+    summary += f": {', '.join(counts)}." if counts else "."
     if results.contracts:
         summary += f" {counted(len(results.contracts), 'contract')} changed."
     shots = (
@@ -95,13 +127,17 @@ def print_results(results: Results, gallery: Path) -> None:
     )
     click.secho(f"{summary} {shots}.", fg="green" if results.is_clean else "red", bold=True)
 
-    where = "" if gallery == Path("gallery") else f" --gallery {shlex.quote(str(gallery))}"
     if results.images:
         click.echo(f"Before, after and difference images are in {short_path(results.images)}/")
+    if report:
+        click.echo(f"The report is {short_path(report.absolute() / 'index.html')}")
+    if earlier.is_commit:
+        return
+    approve = approve_command(gallery)
     if results.contracts or any(v.status != "same" and v.is_approvable for v in results.verdicts):
-        click.echo(f"If this is what you meant, run `fable-gallery approve{where}`.")
+        click.echo(f"If this is what you meant, run `{approve}`.")
     elif results.is_clean and any(verdict.is_outdated for verdict in results.verdicts):
-        click.echo(f"To skip the browser next time, run `fable-gallery approve --refresh{where}`.")
+        click.echo(f"To skip the browser next time, run `{approve} --refresh`.")
 
 
 def print_approval(approval: Approval, folder: Path, refresh: bool) -> None:
@@ -119,22 +155,18 @@ def print_approval(approval: Approval, folder: Path, refresh: bool) -> None:
         "Refused {}.": (len(approval.refused), "preview"),
     }
     summary = " ".join(text.format(counted(*what)) for text, what in done.items() if what[0])
-    click.secho(summary, fg="red" if approval.refused else "green", bold=True)
+    click.secho(
+        summary or "There was nothing to approve.",
+        fg="red" if approval.refused else "green",
+        bold=True,
+    )
     if len(accepted) > kept or approval.contracts:
         click.echo(f"Look at the pictures in {short_path(folder)}/, then commit that folder.")
 
 
 def _print_findings(verdicts: list[Verdict], contracts: list[ContractChange]) -> None:
-    rows: list[tuple[str, str, str]] = []
-    for verdict in verdicts:
-        cells = ", ".join(map(str, verdict.cells))
-        detail = (
-            f"{cells}: {verdict.reason}" if cells and verdict.reason else cells or verdict.reason
-        )
-        rows.append((verdict.status, verdict.id, detail))
-    for change in contracts:
-        effect = f"Breaking: {'; '.join(change.breaks)}" if change.breaks else "Not breaking"
-        rows.append(("contract", change.component, f"{', '.join(change.changed)}. {effect}."))
+    rows: list[tuple[str, str, str]] = [(v.status, v.id, v.detail) for v in verdicts]
+    rows += [("contract", change.component, change.detail) for change in contracts]
     width = max((len(name) for _, name, _ in rows), default=0)
     for status, name, detail in rows:
         label = click.style(status.ljust(8), fg=_COLOURS.get(status, "red"))

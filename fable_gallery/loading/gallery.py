@@ -61,16 +61,19 @@ class Entry:
 class Gallery:
     """A gallery's settings and definitions. `map` reads and draws the rest."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, lacking: list[Path] | None = None) -> None:
+        """With `lacking`, a missing stylesheet or script is added to it, and is no mistake."""
         self.folder = path.resolve()
         self._problems = Problems()
         self.settings, written = read_settings(self.folder, self._problems)
-        self.common_assets = common_assets(self.folder, self.settings, written, self._problems)
+        self.common_assets = common_assets(
+            self.folder, self.settings, written, self._problems, lacking
+        )
         self._found = discover(self.folder, self._problems)
         self.registry = Registry(filter(None, self._found.values()), assets_url=_FROM_A_PREVIEW)
         self.previewer = Previewer(self.registry, self.settings.context)
 
-    def map(self, function: Callable[[Entry], T], only: Collection[str] = ()) -> list[T]:
+    def map(self, function: Callable[[Entry], T], only: Collection[str] | None = None) -> list[T]:
         """Apply a function to each component's entry, or to those of the named components.
 
         It may run in another process. Raises `GalleryError` with every mistake in the gallery.
@@ -82,7 +85,7 @@ class Gallery:
             except GalleryError as error:
                 return error
 
-        homes = [home for home, c in self._found.items() if not only or not c or c.name in only]
+        homes = [home for home, c in self._found.items() if only is None or not c or c.name in only]
         results = []
         for result in spread(attempt, homes):
             if isinstance(result, GalleryError):

@@ -34,12 +34,18 @@ def preview_page(title: str, tags: str, card: str) -> str:
 
 
 def common_assets(
-    gallery: Path, settings: Settings, document: Document, problems: Problems
+    gallery: Path,
+    settings: Settings,
+    document: Document,
+    problems: Problems,
+    lacking: list[Path] | None,
 ) -> Assets:
     """What every preview loads. Later stylesheets win: ours, the app's, then the gallery's."""
     frame = {f"_fable/{name}": _STATIC / name for name in ("preview.css", "preview.js", "icon.svg")}
-    sheets = dict(_app_files(gallery, "stylesheets", settings.stylesheets, document, problems))
-    scripts = dict(_app_files(gallery, "scripts", settings.scripts, document, problems))
+    sheets = dict(
+        _app_files(gallery, "stylesheets", settings.stylesheets, document, problems, lacking)
+    )
+    scripts = dict(_app_files(gallery, "scripts", settings.scripts, document, problems, lacking))
     app = Assets(
         tuple(sheets),
         tuple(Script(address, _is_module(path)) for address, path in scripts.items()),
@@ -50,12 +56,20 @@ def common_assets(
 
 
 def _app_files(
-    gallery: Path, key: str, names: list[str], document: Document, problems: Problems
+    gallery: Path,
+    key: str,
+    names: list[str],
+    document: Document,
+    problems: Problems,
+    lacking: list[Path] | None,
 ) -> Iterator[tuple[str, Path]]:
     for index, name in enumerate(names):
         path = Path(os.path.normpath(gallery / name.replace("\\", "/")))
         if re.match(r"(https?:)?//", name):
             cause, fix = "previews load nothing from other hosts", "Save the file in the project."
+        elif not path.is_file() and lacking is not None:
+            lacking.append(path)
+            continue
         elif not path.is_file():
             cause = f"there is no file `{name}`"
             fix = "Build it first, or correct the path: it starts at the gallery folder."

@@ -26,16 +26,22 @@ _APPROVALS: dict[str, dict[str, bool]] = {
 }
 
 
+class _Expectation(BaseModel, extra="forbid", defer_build=True):
+    handler: str
+    payload: Any = None
+
+
 class _Step(BaseModel, extra="forbid", defer_build=True):
     click: str | None = None
     hover: str | None = None
     press: str | None = None
-    fill: dict[str, str] | None = None
+    fill: dict[str, str | int | float] | None = None
+    expect: _Expectation | None = None
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> _Step:
-        if len(self.model_dump(exclude_none=True)) != 1:
-            raise ValueError("a step is one of click, hover, press and fill")
+        if len(self.model_fields_set) != 1 or not self.model_dump(exclude_none=True):
+            raise ValueError("a step is one of click, hover, press, fill and expect")
         return self
 
 
@@ -101,14 +107,18 @@ def read_samples(folder: Path, problems: Problems) -> list[Sample]:
         try:
             sample = _Written.model_validate(given)
         except ValidationError as error:
-            keys = list(_Step.model_fields) if _only_in_steps(error) else _KEYS
+            keys = (
+                [*_Step.model_fields, *_Expectation.model_fields]
+                if _only_in_steps(error)
+                else _KEYS
+            )
             fix = "Correct it." if isinstance(given, dict) else _EXAMPLE
             problems.add(
                 *explain_mismatch(error, document, (name,), given, keys=keys, otherwise=fix)
             )
             continue
         part = {k: v for k, v in given.items() if k not in ("description", "invalid", "steps")}
-        steps = [step.model_dump(exclude_none=True) for step in sample.steps or ()]
+        steps = [step.model_dump(exclude_unset=True) for step in sample.steps or ()]
         samples.append(
             Sample(name, sample.description or "", sample.invalid, steps, part, document)
         )

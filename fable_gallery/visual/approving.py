@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 from fable_gallery.visual.baselines import Baselines
 from fable_gallery.visual.contracts import ContractChange
 from fable_gallery.visual.images import side_by_side
-from fable_gallery.visual.judging import Pair, Verdict, judge
-from fable_gallery.visual.snapshots import Cell, Snapshot, Subject
+from fable_gallery.visual.judging import Options, Pair, Verdict, judge
+from fable_gallery.visual.snapshots import Cell, Snapshot
 from fable_gallery.visual.studio import Job, Studio
 from fable_gallery.visual.testing import changed_contracts
-from fable_gallery.writing import write_atomically
+from fable_gallery.writing import remove_drafts, write_atomically
 
 if TYPE_CHECKING:
     from fable_gallery.visual.camera import Camera
@@ -36,40 +36,42 @@ class Approval:
 async def approve(
     pairs: Sequence[Pair], studio: Studio, baselines: Baselines, *, refresh: bool = False
 ) -> Approval:
-    async with studio:
-        await judge(pairs, studio, skip_identical=not refresh)
-        pictures: list[Job] = []
-        for pair in pairs:
-            if pair.today:
-                pictures += _store(pair, pair.today, baselines, refresh)
-            elif pair.approved:
-                baselines.remove(pair.approved.slug)
-        await studio.run(pictures)
+    """Hold the lock of the baselines' folder, from before the pairs are read."""
+    remove_drafts(baselines.folder)
+    await judge(pairs, studio, Options(skips_identical=not refresh))
+    await studio.run([job for pair in pairs for job in _store(pair, baselines, refresh)])
     verdicts = [verdict for pair in pairs for verdict in pair.verdicts]
     return Approval(verdicts, changed_contracts(pairs), baselines.prune() if refresh else 0)
 
 
-def _store(pair: Pair, today: Subject, baselines: Baselines, refresh: bool) -> list[Job]:
+def _store(pair: Pair, baselines: Baselines, refresh: bool) -> list[Job]:
     """Write one component's baseline if it differs, and give the job of redrawing its picture.
 
     A preview that looks the same keeps its old record, so that two branches that each touch a
     shared stylesheet do not conflict in every baseline.
     """
-    stored = {old.id: old for old in pair.approved.snapshots} if pair.approved else {}
-    verdicts = {verdict.id: verdict for verdict in pair.verdicts}
-    snapshots = []
-    for new in today.snapshots:
-        verdict, old = verdicts[new.id], stored.get(new.id)
-        if verdict.is_approvable and (refresh or verdict.status != "same"):
-            snapshots.append(new)
-        elif old and not old.fault:
-            snapshots.append(old)
-    looks_changed = {snapshot.id: snapshot for snapshot in snapshots} != stored
-    contract_changed = pair.approved and pair.approved.contract != today.contract
-    if looks_changed or (contract_changed and any(v.is_approvable for v in pair.verdicts)):
-        baselines.write(replace(today, snapshots=snapshots))
-    picture = baselines.picture(today.slug)
-    if snapshots and (looks_changed or refresh or not picture.exists()):
+    old = pair.approved if pair.approved and not pair.approved.fault else None
+    stored = {snapshot.id: snapshot for snapshot in old.snapshots} if old else {}
+    # A damaged record is dropped, so its preview is new until it is approved again.
+    kept = {id: snapshot for id, snapshot in stored.items() if not snapshot.fault}
+    for verdict in pair.verdicts:
+        if verdict.new is None:
+            kept.pop(verdict.id, None)
+        elif verdict.is_approvable and (refresh or verdict.status != "same"):
+            kept[verdict.id] = verdict.new
+    snapshots = [kept[id] for id in pair.ids if id in kept]
+    if pair.today is None and not snapshots:
+        baselines.remove(pair.subject.slug)
+        return []
+    is_refused = bool(pair.verdicts) and not any(verdict.is_approvable for verdict in pair.verdicts)
+    takes_contract = pair.includes(pair.contract_id) and not is_refused
+    subject = pair.subject if takes_contract or not old else old
+    picture = baselines.picture(subject.slug)
+    if kept != stored:
+        picture.unlink(missing_ok=True)  # If this run is killed, the next one draws it.
+    if kept != stored or (old and old.contract != subject.contract):
+        baselines.write(replace(subject, snapshots=snapshots))
+    if snapshots and (refresh or not picture.exists()):
         return [partial(_draw_picture, snapshots, picture)]
     return []
 

@@ -117,7 +117,7 @@ def _record(snapshot: Snapshot) -> dict[str, Any]:
         "steps": snapshot.steps,
         "files": {address: blob.name for address, blob in snapshot.files.items()},
         "html": snapshot.html.split("\n"),  # By line, so that a pull request shows what changed.
-    }
+    } | ({"fault": snapshot.fault} if snapshot.fault else {})
 
 
 def _hash(record: dict[str, Any]) -> str:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 
 from playwright.async_api import Browser, BrowserType, Error
 
@@ -31,11 +33,31 @@ _HOW_TO_GET_ONE = (
 )
 
 
+class SharedBrowser:
+    """One browser for all cameras, started again if it has crashed."""
+
+    def __init__(self, chromium: BrowserType) -> None:
+        self._chromium = chromium
+        self._browser: Browser | None = None
+        self._starting = asyncio.Lock()
+
+    async def running(self) -> Browser:
+        async with self._starting:
+            if self._browser is None or not self._browser.is_connected():
+                self._browser = await launch(self._chromium)
+            return self._browser
+
+    async def close(self) -> None:
+        if self._browser:
+            with suppress(Error):
+                await self._browser.close()
+
+
 async def launch(chromium: BrowserType) -> Browser:
     cause = "there is no browser to take screenshots with"
     for path in candidates():
         try:
-            return await chromium.launch(executable_path=path, args=_ARGUMENTS)
+            return await chromium.launch(executable_path=path, args=_ARGUMENTS, handle_sigint=False)
         except Error as error:
             if path or "Executable doesn't exist" not in error.message:
                 reason = error.message.splitlines()[0].removeprefix("BrowserType.launch: ")

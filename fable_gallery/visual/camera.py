@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import asyncio
 from base64 import b64decode
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -19,15 +20,18 @@ from playwright.async_api import (
     Request,
 )
 
-from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.loading.previews import NOW
+from fable_gallery.visual.auditing import Finding, audit
+from fable_gallery.visual.browser import SharedBrowser
 from fable_gallery.visual.server import NO_MOTION, ORIGIN, SnapshotServer
 from fable_gallery.visual.snapshots import Cell, Snapshot
+from fable_gallery.visual.steps import ShotError, perform
 
 _HEIGHT = 600
 _LARGEST = 30_000
-_SHOT_SECONDS = 30
+_SHOT_SECONDS = 20
 _STEP_MS = 5000
+_ATTEMPTS = 3
 # A card that polls would never be quiet, so its timers are played only this many times.
 _TIMER_ROUNDS = 4
 _PLAYED_AFTER_LOAD_MS = 1500
@@ -43,10 +47,7 @@ class Shot:
     error: str | None = None
     blocked: frozenset[str] = frozenset()
     """The other hosts that the page asked for."""
-
-
-class _ShotError(Exception):
-    pass
+    findings: Sequence[Finding] = ()
 
 
 @dataclass
@@ -56,6 +57,7 @@ class _Tab:
     cell: Cell | None = None
     errors: list[str] = field(default_factory=list)
     requests: int = 0
+    is_dead: bool = False
     loading: set[Request] = field(default_factory=set)
     quiet: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -63,10 +65,16 @@ class _Tab:
         self.page.on(
             "pageerror", lambda error: self.errors.append(f"script error: {error.message}")
         )
+        self.page.on("crash", self._died)
+        self.page.on("close", self._died)
         self.page.on("console", self._logged)
         self.page.on("request", self._started)
         self.page.on("requestfinished", self._ended)
         self.page.on("requestfailed", self._ended)
+
+    def _died(self, page: Page) -> None:
+        self.is_dead = True
+        self.quiet.set()
 
     def _logged(self, message: ConsoleMessage) -> None:
         if message.text.startswith("Failed to decode downloaded font"):
@@ -86,35 +94,48 @@ class _Tab:
 class Camera:
     """One tab, with a browser context and a server of its own, so that nothing is shared."""
 
-    def __init__(self, browser: Browser, server: SnapshotServer) -> None:
+    def __init__(self, browser: SharedBrowser, server: SnapshotServer) -> None:
         self._browser, self._server = browser, server
         self._tab: _Tab | None = None
         self.shots = 0
 
-    async def shoot(self, snapshot: Snapshot, cell: Cell) -> Shot:
-        self._server.show(snapshot)
-        try:
-            tab = self._tab = self._tab or await self._open()
-            async with asyncio.timeout(_SHOT_SECONDS):
-                png = await self._photograph(tab, snapshot, cell)
-            self.shots += 1
-            missing = (f"missing file: {address}" for address in self._server.missing)
-            shot = Shot(png, next(iter([*missing, *tab.errors]), None))
-        except TimeoutError:
-            shot = Shot(error=f"it was still busy after {_SHOT_SECONDS} s")
-        except (_ShotError, Error) as error:
-            if not self._browser.is_connected():
-                raise GalleryError(Problem("the browser crashed", "Run it again.")) from error
-            shot = Shot(error=str(error).splitlines()[0])
-        shot = replace(shot, blocked=frozenset(self._server.blocked))
-        # Steps leave a pointer and a scroll position behind, and a failure may leave anything.
-        if self._tab and (snapshot.steps or shot.error):
-            await self._tab.page.context.close()
-            self._tab = None
-        return shot
+    async def shoot(self, snapshot: Snapshot, cell: Cell, *, audits: bool = False) -> Shot:
+        for _ in range(_ATTEMPTS):
+            self._server.show(snapshot)
+            browser = await self._browser.running()
+            may_be_a_crash = False
+            try:
+                async with asyncio.timeout(_SHOT_SECONDS):
+                    shot = await self._attempt(browser, snapshot, cell, audits)
+            except TimeoutError:
+                shot = Shot(error=f"it was still busy after {_SHOT_SECONDS} s")
+            except (ShotError, Error) as error:
+                shot = Shot(error=str(error).splitlines()[0])
+                # A crash can break a call before the browser has announced it.
+                may_be_a_crash = isinstance(error, Error) or "crash" in str(error)
+            is_dead = not browser.is_connected() or bool(self._tab and self._tab.is_dead)
+            # Steps leave a pointer and a scroll position behind, and a failure may leave anything.
+            if self._tab and (snapshot.steps or shot.error):
+                with suppress(Error):
+                    await self._tab.page.context.close()
+                self._tab = None
+            if not (shot.error and (may_be_a_crash or is_dead)):
+                break
+        return replace(shot, blocked=frozenset(self._server.blocked))
 
-    async def _open(self) -> _Tab:
-        context = await self._browser.new_context(
+    async def _attempt(
+        self, browser: Browser, snapshot: Snapshot, cell: Cell, audits: bool
+    ) -> Shot:
+        tab = self._tab = self._tab or await self._open(browser)
+        png = await self._photograph(tab, snapshot, cell)
+        self.shots += 1
+        faults = [*(f"missing file: {address}" for address in self._server.missing), *tab.errors]
+        if faults:
+            return Shot(png, faults[0])
+        return Shot(png, findings=await audit(tab.page, png) if audits else ())
+
+    async def _open(self, browser: Browser) -> _Tab:
+        context = await browser.new_context(
             proxy={"server": self._server.url, "bypass": "<-loopback>"},
             locale="en-US",
             timezone_id="UTC",
@@ -145,15 +166,15 @@ class Camera:
         await page.goto(url)
         width, height = await _settle(tab, _PLAYED_AFTER_LOAD_MS)
         for number, step in enumerate(snapshot.steps, 1):
-            await _perform(page, number, step)
+            await perform(page, number, step)
             width, height = await _settle(tab, _PLAYED_AFTER_STEP_MS)
         if not page.url.startswith(url):
-            raise _ShotError("it went to another page, so the card is not in the picture")
+            raise ShotError("it went to another page, so the card is not in the picture")
         window = _HEIGHT
         for _ in range(3):  # What is held to a share of the window needs more than one try.
             if max(width, height) > _LARGEST:
                 side = "taller" if height > _LARGEST else "wider"
-                raise _ShotError(f"it is {side} than {_LARGEST:,} px. Use a shorter sample.")
+                raise ShotError(f"it is {side} than {_LARGEST:,} px. Use a shorter sample.")
             if height > window:
                 tab.cell, window = None, height
                 await page.set_viewport_size({"width": cell.width, "height": window})
@@ -178,20 +199,3 @@ async def _settle(tab: _Tab, play_ms: int) -> tuple[int, int]:
         rounds += state["played"]
         if tab.requests == asked and not (plays and state["hasTimers"]):
             return state["width"], state["height"]
-
-
-async def _perform(page: Page, number: int, step: Mapping[str, Any]) -> None:
-    ((action, target),) = step.items()
-    try:
-        if action == "fill":
-            for selector, text in target.items():
-                await page.locator(selector).first.fill(text)
-        elif action == "press":
-            await page.keyboard.press(target)
-        else:
-            element = page.locator(target).first
-            await (element.click() if action == "click" else element.hover())
-    except Error as error:
-        reason = error.message.splitlines()[0].partition(": ")[2]
-        reason = "nothing usable matches it" if reason.startswith("Timeout") else reason
-        raise _ShotError(f"step {number} ({action}: {target}) failed: {reason}") from error

@@ -28,6 +28,11 @@ class ContractChange:
     breaks: list[str]
     """Why a payload that fitted may no longer fit, or may lose a field."""
 
+    @property
+    def detail(self) -> str:
+        effect = f"Breaking: {'; '.join(self.breaks)}" if self.breaks else "Not breaking"
+        return f"{', '.join(self.changed)}. {effect}."
+
 
 def compare_contracts(
     name: str, old: Mapping[str, Any], new: Mapping[str, Any]

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import reduce
 from io import BytesIO
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 _HIGHLIGHT = (236, 0, 140)
+# A shifted background would drown what moved on it, if both were one colour.
+_FAINT_HIGHLIGHT, _FAINT = (255, 160, 210), 24
 _COLUMNS = 5
 _CAPTION = 28
 _MARGIN = 16
@@ -21,18 +24,53 @@ def are_alike(first: bytes, second: bytes) -> bool:
     return a.size == b.size and ImageChops.difference(a, b).getbbox() is None
 
 
-def difference(before: bytes, after: bytes) -> bytes:
+def is_blank(png: bytes) -> bool:
+    return _decode(png).getcolors(1) is not None
+
+
+@dataclass(frozen=True)
+class Measures:
+    """What a report needs to know to show a cell's images."""
+
+    sizes: list[tuple[int, int]]
+    """Before, if there is one, and after."""
+    content_height: int
+    region: tuple[int, int, int, int] | None = None
+    """The left, top, right and bottom of what changed."""
+    pixels: int = 0
+    growth: int = 0
+    """How much further down the content now ends."""
+    strength: tuple[object, ...] = ()
+    """The greatest change in each channel, which is the same wherever one colour was changed."""
+
+
+def measure(png: bytes) -> Measures:
+    image = _decode(png)
+    return Measures([image.size], _trimmed(image).height)
+
+
+def difference(before: bytes, after: bytes) -> tuple[bytes, Measures]:
     """The new image, faded, with every pixel that differs or is on one side only in pink."""
     old, new = _decode(before), _decode(after)
     shared = (0, 0, min(old.width, new.width), min(old.height, new.height))
     # Converting to grey would round a small change in blue down to none.
     channels = ImageChops.difference(old.crop(shared), new.crop(shared)).split()
-    changed = reduce(ImageChops.lighter, channels).point([0] + [255] * 255)
+    distance = reduce(ImageChops.lighter, channels)
+    changed = distance.point([0] + [255] * 255)
     faded = new.crop(shared).convert("L").point([191 + level // 4 for level in range(256)])
     size = (max(old.width, new.width), max(old.height, new.height))
+    mask = Image.new("L", size, 255)
+    mask.paste(changed)
     image = Image.new("RGB", size, _HIGHLIGHT)
+    image.paste(_FAINT_HIGHLIGHT, shared, distance.point([255] * _FAINT + [0] * (256 - _FAINT)))
     image.paste(faded, mask=ImageChops.invert(changed))
-    return _encode(image, compress_level=1)
+    region, strength = mask.getbbox(), tuple(channel.getextrema()[1] for channel in channels)
+    was, now = _trimmed(old).height, _trimmed(new).height
+    content = max(was, now, region[3] if region else 0)
+    measures = Measures(
+        [old.size, new.size], content, region, mask.histogram()[255], now - was, strength
+    )
+    return _encode(image, compress_level=1), measures
 
 
 def side_by_side(shots: Sequence[tuple[str, bytes]]) -> bytes:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from fable_gallery.visual.images import are_alike
+from fable_gallery.visual.auditing import Finding
+from fable_gallery.visual.images import Measures, are_alike
 from fable_gallery.visual.snapshots import Cell, Snapshot, Subject
 from fable_gallery.visual.studio import Job, Studio
 
@@ -17,8 +18,15 @@ if TYPE_CHECKING:
 
 Status: TypeAlias = Literal["same", "removed", "new", "changed", "unstable", "failed"]
 _WORST_LAST: list[Status] = ["same", "removed", "new", "changed", "unstable", "failed"]
-Keep: TypeAlias = Callable[[str, bytes | None, bytes], None]
-"""Takes a name, and the images from before and after."""
+Keep: TypeAlias = Callable[[str, bytes | None, bytes], Measures]
+"""Stores the images from before and after, under a name."""
+
+
+@dataclass(frozen=True)
+class Options:
+    skips_identical: bool = True
+    audits: bool = False
+    keep: Keep | None = None
 
 
 @dataclass
@@ -35,6 +43,14 @@ class Verdict:
     blocked: set[str] = field(default_factory=set)
     is_outdated: bool = False
     """Its baseline is not today's page, so it takes the browser to tell that they look alike."""
+    findings: dict[Finding, list[Cell]] = field(default_factory=dict)
+    images: dict[Cell, Measures] = field(default_factory=dict)
+    old: Snapshot | None = None
+    new: Snapshot | None = None
+
+    @property
+    def detail(self) -> str:
+        return ": ".join(filter(None, (", ".join(map(str, self.cells)), self.reason)))
 
     def record(self, status: Status, reason: str = "", cell: Cell | None = None) -> None:
         if _WORST_LAST.index(status) > _WORST_LAST.index(self.status):
@@ -53,57 +69,81 @@ class Pair:
 
     today: Subject | None
     approved: Subject | None
+    only: frozenset[str] | None = None
+    """The ids that were asked for, if that was not the whole component."""
     verdicts: list[Verdict] = field(default_factory=list)
 
+    @property
+    def subject(self) -> Subject:
+        return next(filter(None, (self.today, self.approved)))
 
-async def judge(
-    pairs: Sequence[Pair], studio: Studio, *, skip_identical: bool, keep: Keep | None = None
-) -> None:
+    @property
+    def contract_id(self) -> str:
+        return f"{self.subject.slug}:contract"
+
+    @property
+    def ids(self) -> list[str]:
+        sides = filter(None, (self.today, self.approved))
+        found = dict.fromkeys(snapshot.id for side in sides for snapshot in side.snapshots)
+        return [*found, self.contract_id]
+
+    def includes(self, id: str) -> bool:
+        return self.only is None or id in self.only
+
+
+async def judge(pairs: Sequence[Pair], studio: Studio, options: Options) -> None:
     """Fill in each pair's verdicts."""
-    jobs: list[Job] = []
-    for pair in pairs:
-        today, approved = pair.today, pair.approved
-        stored = {old.id: old for old in approved.snapshots} if approved else {}
-        for new in today.snapshots if today else ():
-            verdict = Verdict(new.id, today.name if today else "", new.view)
-            pair.verdicts.append(verdict)
-            old = stored.pop(new.id, None)
-            if damage := (approved and approved.fault) or (old and old.fault):
-                verdict.record("failed", damage)
-                old = None
-            if new.fault:
-                verdict.refuse("unstable", new.fault)
-                continue
-            is_identical = old is not None and old.is_identical(new)
-            verdict.is_outdated = not is_identical
-            known = old.cells if old and is_identical and skip_identical else ()
-            if cells := [cell for cell in new.cells if cell not in known]:
-                jobs.append(partial(_photograph, verdict, old, new, cells, keep))
-        if approved:
-            gone = [Verdict(s.id, approved.name, s.view, "removed") for s in stored.values()]
-            pair.verdicts.extend(gone)
-            if approved.fault and not today:
-                lost = Verdict(approved.slug, approved.name, "unknown", "failed", approved.fault)
-                pair.verdicts.append(lost)
-    await studio.run(jobs)
+    await studio.run([job for pair in pairs for job in _plan(pair, options)])
+
+
+def _plan(pair: Pair, options: Options) -> Iterator[Job]:
+    today, approved, name = pair.today, pair.approved, pair.subject.name
+    stored = (
+        {old.id: old for old in approved.snapshots if pair.includes(old.id)} if approved else {}
+    )
+    for new in today.snapshots if today else ():
+        if not pair.includes(new.id):
+            continue
+        old = stored.pop(new.id, None)
+        verdict = Verdict(new.id, name, new.view, old=old, new=new)
+        pair.verdicts.append(verdict)
+        if damage := (approved and approved.fault) or (old and old.fault):
+            verdict.record("failed", damage)
+            verdict.old = old = None
+        if new.fault:
+            verdict.refuse("unstable", new.fault)
+            continue
+        verdict.is_outdated = not (old and old.is_identical(new))
+        known = old.cells if old and options.skips_identical and not verdict.is_outdated else []
+        if options.audits or set(new.cells) - set(known):
+            yield partial(_photograph, verdict, new, known, options)
+    pair.verdicts.extend(Verdict(s.id, name, s.view, "removed", old=s) for s in stored.values())
+    if approved and approved.fault and not today:
+        pair.verdicts.append(Verdict(approved.slug, name, "unknown", "failed", approved.fault))
 
 
 async def _photograph(
-    verdict: Verdict,
-    old: Snapshot | None,
-    new: Snapshot,
-    cells: list[Cell],
-    keep: Keep | None,
-    camera: Camera,
+    verdict: Verdict, new: Snapshot, known: list[Cell], options: Options, camera: Camera
 ) -> None:
-    for cell in cells:
-        images = await _compare(
-            verdict, old if old and cell in old.cells else None, new, cell, camera
-        )
-        if images and keep:
-            await asyncio.to_thread(keep, f"{new.id}.{cell}", *images)
+    """`known` cells are the same without looking."""
+    for cell in new.cells:
+        if options.audits:
+            shot = await camera.shoot(new, cell, audits=True)
+            if shot.error:
+                verdict.refuse("failed", shot.error, cell)
+            for finding in dict.fromkeys(shot.findings):
+                verdict.findings.setdefault(finding, []).append(cell)
+        if cell not in known and verdict.is_approvable:
+            old = verdict.old if verdict.old and cell in verdict.old.cells else None
+            images = await _compare(verdict, old, new, cell, camera)
+            if images and options.keep:
+                verdict.images[cell] = await asyncio.to_thread(
+                    options.keep, f"{new.id}.{cell}", *images
+                )
         if not verdict.is_approvable:
             return
+    if faults := [str(finding) for finding in verdict.findings if finding.is_certain]:
+        verdict.refuse("failed", "; ".join(faults))
 
 
 async def _compare(
@@ -123,8 +163,8 @@ async def _compare(
         if old:
             before = await camera.shoot(old, cell)
             if before.error:
-                verdict.record("failed", f"the approved page no longer works: {before.error}", cell)
-                old, befores = None, []
+                verdict.record("failed", f"the earlier page does not work: {before.error}", cell)
+                old, befores = None, [before.png] if before.png else []
             elif are_alike(before.png, after.png):
                 return None
             else:
@@ -132,7 +172,7 @@ async def _compare(
     if not are_alike(*afters):
         verdict.refuse("unstable", "its pixels differ from one shot to the next", cell)
         return afters[0], afters[1]
-    if befores and not are_alike(*befores):
-        verdict.record("unstable", "the approved page differs from one shot to the next", cell)
+    if old and not are_alike(*befores):
+        verdict.record("unstable", "the earlier page differs from one shot to the next", cell)
     verdict.record("changed" if befores else "new", cell=cell)
     return befores[0] if befores else None, afters[0]

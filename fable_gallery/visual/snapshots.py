@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,8 +10,6 @@ from hashlib import sha256
 from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
-
-from pydantic_core import to_jsonable_python
 
 from fable_gallery.loading.gallery import Entry, Gallery
 
@@ -75,7 +74,7 @@ class Subject:
     fault: str | None = None
 
 
-def subjects_of(gallery: Gallery, names: Collection[str]) -> list[Subject]:
+def subjects_of(gallery: Gallery, names: Collection[str] | None = None) -> list[Subject]:
     read = cache(Blob.read)
     return gallery.map(lambda entry: _subject(gallery, entry, read), only=names)
 
@@ -101,7 +100,7 @@ def _subject(gallery: Gallery, entry: Entry, read: Callable[[Path], Blob]) -> Su
     contract = {
         "description": entry.component.tool.description,
         "needs_approval": entry.component.tool.needs_approval,
-        "schemas": to_jsonable_python(entry.schemas, inf_nan_mode="strings"),  # NaN != NaN
+        "schemas": json.loads(json.dumps(entry.schemas), parse_constant=str),  # NaN != NaN
         "manifest": manifest and {**vars(manifest), "body": manifest.body.split("\n")},
     }
     return Subject(entry.component.name, entry.slug, contract, snapshots)

@@ -58,6 +58,8 @@
     });
   }
 
+  // A check that runs after the screenshot needs time to pass again.
+  const release = Object.assign.bind(null, self, { setTimeout, clearTimeout });
   const realFrame = requestAnimationFrame.bind(self);
   const timers = new Map();
   let lastTimer = 0;
@@ -100,6 +102,14 @@
     }
     timers.clear();
   }
+
+  const fired = [];
+  const { dispatchEvent: dispatch } = EventTarget.prototype;
+  EventTarget.prototype.dispatchEvent = function (event) {
+    const [, handler] = /^fable:(.*)/.exec(event.type) ?? [];
+    if (handler) fired.push({ handler, payload: event.detail?.payload ?? null });
+    return dispatch.call(this, event);
+  };
 
   // What is on the page
 
@@ -202,6 +212,6 @@
     return { ...wholeSize(), played, hasTimers: hasTimers() };
   }
 
-  const value = { settle, addStyle, load, freeze, isMoving, everywhere, realFrame, timers };
+  const value = { settle, fired, release, addStyle, load, freeze, isMoving, everywhere, realFrame, timers };
   Object.defineProperty(self, "fableStill", { value });
 }

@@ -8,13 +8,13 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser
-
+    from fable_gallery.visual.browser import SharedBrowser
     from fable_gallery.visual.camera import Camera
 
+T = TypeVar("T")
 Job: TypeAlias = Callable[["Camera"], Awaitable[None]]
 Progress: TypeAlias = Callable[[int, int], None]
 
@@ -28,12 +28,23 @@ class Studio(AsyncExitStack):
         """`borrowed` files are served to both sides as they are today, and never stored."""
         super().__init__()
         self._on_progress, self._borrowed = on_progress, borrowed
-        self._browser: Browser | None = None
+        self._browser: SharedBrowser | None = None
         self._cameras: list[Camera] = []
 
     @property
     def shots(self) -> int:
         return sum(camera.shots for camera in self._cameras)
+
+    def complete(self, work: Callable[[Studio], Awaitable[T]]) -> T:
+        """Do the work and close the browser, also after Ctrl-C."""
+
+        async def main() -> T:
+            try:
+                return await work(self)
+            finally:
+                await self.aclose()
+
+        return asyncio.run(main())
 
     async def run(self, jobs: Sequence[Job]) -> None:
         if not jobs:
@@ -59,14 +70,15 @@ class Studio(AsyncExitStack):
         # Importing Playwright takes as long as a whole run that needs no browser.
         from playwright.async_api import async_playwright
 
-        from fable_gallery.visual.browser import launch
+        from fable_gallery.visual.browser import SharedBrowser
         from fable_gallery.visual.camera import Camera
         from fable_gallery.visual.server import SnapshotServer
 
         if self._browser is None:
             playwright = await self.enter_async_context(async_playwright())
-            self._browser = await launch(playwright.chromium)
+            self._browser = SharedBrowser(playwright.chromium)
             self.push_async_callback(self._browser.close)
+        await self._browser.running()
         while len(self._cameras) < cameras:
             server = self.enter_context(SnapshotServer(self._borrowed))
             self.callback(server.shutdown)

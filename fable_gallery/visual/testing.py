@@ -1,4 +1,4 @@
-"""`test`: compare today's previews and contracts with the approved ones."""
+"""`test`: compare today's previews and contracts with the earlier ones."""
 
 from __future__ import annotations
 
@@ -8,57 +8,75 @@ from functools import partial
 from pathlib import Path
 
 from fable_gallery.visual.contracts import ContractChange, compare_contracts
-from fable_gallery.visual.images import difference
-from fable_gallery.visual.judging import Pair, Verdict, judge
+from fable_gallery.visual.images import Measures, difference, measure
+from fable_gallery.visual.judging import Options, Pair, Verdict, judge
 from fable_gallery.visual.studio import Studio
 from fable_gallery.writing import write_atomically
 
-_SIDES = ("before", "after", "diff")
+SIDES = ("before", "after", "diff")
 
 
 @dataclass(frozen=True)
 class Results:
+    pairs: Sequence[Pair]
     shots: int
-    verdicts: list[Verdict]
     contracts: list[ContractChange]
-    images: Path | None = None
+    images: Path | None
     """The folder of before, after and difference images, if any were written."""
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [verdict for pair in self.pairs for verdict in pair.verdicts]
 
     @property
     def is_clean(self) -> bool:
         return not self.contracts and all(verdict.status == "same" for verdict in self.verdicts)
 
 
+def images_folder(gallery: Path) -> Path:
+    return gallery.parent / ".fable-gallery" / gallery.name
+
+
 async def run_tests(
-    pairs: Sequence[Pair], studio: Studio, images: Path, *, everything: bool = False
+    pairs: Sequence[Pair],
+    studio: Studio,
+    images: Path,
+    *,
+    everything: bool = False,
+    audits: bool = False,
+    also_in: Path | None = None,
 ) -> Results:
-    for stale in _images_in(images):
-        stale.unlink(missing_ok=True)
-    async with studio:
-        await judge(pairs, studio, skip_identical=not everything, keep=partial(_keep, images))
-    verdicts = [verdict for pair in pairs for verdict in pair.verdicts]
-    written = images if _images_in(images) else None
-    return Results(studio.shots, verdicts, changed_contracts(pairs), written)
+    """`also_in` is a second folder for the images, which no other run writes to."""
+    keep = partial(_keep, [images, *filter(None, [also_in])])
+    await judge(pairs, studio, Options(not everything, audits, keep))
+    # Images of other previews may be another run's: a shard's, or a pytest worker's.
+    verdicts = {verdict.id: verdict for pair in pairs for verdict in pair.verdicts}
+    for path in images.glob("*.*.*-*.*.png"):
+        id, cell, side, _ = path.name.rsplit(".", 3)
+        if id in verdicts and side in SIDES and cell not in map(str, verdicts[id].images):
+            path.unlink(missing_ok=True)
+    has_images = any(verdict.images for verdict in verdicts.values())
+    return Results(pairs, studio.shots, changed_contracts(pairs), images if has_images else None)
 
 
 def changed_contracts(pairs: Sequence[Pair]) -> list[ContractChange]:
     changes = (
         compare_contracts(old.name, old.contract, pair.today.contract if pair.today else {})
         for pair in pairs
-        if (old := pair.approved) and not old.fault
+        if (old := pair.approved) and not old.fault and pair.includes(pair.contract_id)
     )
     return list(filter(None, changes))
 
 
-def _images_in(folder: Path) -> list[Path]:
-    return [path for side in _SIDES for path in folder.glob(f"*.*-*.{side}.png")]
-
-
-def _keep(folder: Path, name: str, before: bytes | None, after: bytes) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / ".gitignore").write_text("*\n", encoding="utf-8")
-    for side, png in zip(
-        _SIDES, (before, after, before and difference(before, after)), strict=True
-    ):
-        if png:
-            write_atomically(folder / f"{name}.{side}.png", png)
+def _keep(folders: list[Path], name: str, before: bytes | None, after: bytes) -> Measures:
+    diff, measures = difference(before, after) if before else (None, measure(after))
+    if not (folders[0] / ".gitignore").exists():
+        write_atomically(folders[0] / ".gitignore", b"*\n")
+    for folder in folders:
+        for side, png in zip(SIDES, (before, after, diff), strict=True):
+            path = folder / f"{name}.{side}.png"
+            if png:
+                write_atomically(path, png)
+            else:
+                path.unlink(missing_ok=True)
+    return measures

@@ -1,0 +1,1 @@
+"""The static report of a test run, for a reviewer."""

@@ -1,0 +1,58 @@
+"""Performs a sample's steps in a page."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from playwright.async_api import Error, Page
+
+
+class ShotError(Exception):
+    """Why a preview has no screenshot."""
+
+
+async def perform(page: Page, number: int, step: Mapping[str, Any]) -> None:
+    ((action, target),) = step.items()
+    try:
+        reason = await _perform(page, action, target)
+    except Error as error:
+        reason = error.message.splitlines()[0].partition(": ")[2]
+        reason = "nothing usable matches it" if reason.startswith("Timeout") else reason
+    if reason:
+        written = target if isinstance(target, str) else json.dumps(target, ensure_ascii=False)
+        raise ShotError(f"step {number} ({action}: {written}) failed: {reason}")
+
+
+async def _perform(page: Page, action: str, target: Any) -> str | None:
+    match action:
+        case "click":
+            await page.locator(target).filter(visible=True).first.click()
+        case "hover":
+            await page.locator(target).filter(visible=True).first.hover()
+        case "press":
+            await page.keyboard.press(target)
+        case "fill":
+            for selector, text in target.items():
+                field = page.locator(selector).filter(visible=True).first
+                is_list = await field.evaluate("field => field.matches('select')")
+                await (field.select_option(str(text)) if is_list else field.fill(str(text)))
+        case "expect":
+            fired = json.loads(await page.evaluate("JSON.stringify(fableStill.fired)"))
+            if not any(_is_same(target, {key: event[key] for key in target}) for event in fired):
+                return (
+                    f"what fired was {json.dumps(fired, ensure_ascii=False)}"
+                    if fired
+                    else "nothing fired"
+                )
+    return None
+
+
+def _is_same(a: Any, b: Any) -> bool:
+    """Equal as JSON, where true is not 1."""
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(_is_same(a[key], b[key]) for key in a)
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(_is_same, a, b))
+    return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)

@@ -1,0 +1,201 @@
+"""Ten regressions are planted in a copy of this gallery, and the report must show each."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import REPOSITORY, Project, commit, violations
+
+PLANTED = {
+    "a shared colour": (
+        "_shared/style.css",
+        "--fable-danger-soft: #fef1f1",
+        "--fable-danger-soft: #fde0e0",
+    ),
+    "one level": (
+        "issue_refund/style.css",
+        "  line-height: 36px;",
+        "  line-height: 36px; color: #18181c;",
+    ),
+    "wording": ("lookup_order/view.html.jinja", "No order to show", "No oder to show"),
+    "layout": ("lookup_order/style.css", "  grid-auto-flow: column;", "  grid-auto-flow: row;"),
+    "a lost element": ("show_metric/view.html.jinja", "{%- if context %}", "{%- if false %}"),
+    "logic": (
+        "show_metric/component.py",
+        "not (metric.label",
+        "metric.value == '0' or not (metric.label",
+    ),
+    "a script error": ("request_confirmation/script.js", "pressed.parentElement", "pressed.parent"),
+    "a narrower schema": (
+        "show_next_actions/component.py",
+        "Field(min_length=1,",
+        "Field(min_length=2,",
+    ),
+    "the manifest": (
+        "show_metric/manifest.md",
+        "Do not use it for a figure",
+        "Use it for a figure",
+    ),
+    "a lost sample": ("show_next_actions/samples.yaml", "labels alone:", "renamed:"),
+}
+KEPT = [
+    "_shared",
+    "issue_refund",
+    "lookup_order",
+    "request_confirmation",
+    "show_metric",
+    "show_next_actions",
+]
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("planted"))
+    for name in KEPT:
+        shutil.copytree(REPOSITORY / "gallery" / name, project.gallery / name)
+    project.write("gallery/gallery.yml", "themes: [light]\nwidths: [480]\n")
+    project.write("gallery/_shared/style.css", ":root {\n  --fable-danger-soft: #fef1f1;\n}\n")
+    commit(project.root)
+    for file, old, new in PLANTED.values():
+        project.edit(f"gallery/{file}", old, new)
+    project.add("note", '<p class="fable-card">{{ text }}</p>')
+    project.result = project.test("--against", "main", "--report", "report")
+    return project
+
+
+@pytest.fixture
+def report(planted, page):
+    page.context.unroute_all()
+    page.goto((planted.root / "report/index.html").as_uri())
+    return page
+
+
+def entry(report, id):
+    found = report.locator(f'[id="{id}"]')
+    found.scroll_into_view_if_needed()
+    return found
+
+
+def test_all_ten_are_caught(planted):
+    run = planted.result
+    assert run.code == 1
+    assert run.found.items() >= {
+        ("lookup-order.error", "changed"),
+        ("issue_refund.two-broken-cups", "changed"),
+        ("lookup-order.empty", "changed"),
+        ("lookup-order.shipped", "changed"),
+        ("show_metric.falling", "changed"),
+        ("show_metric.figure-alone", "changed"),
+        ("request_confirmation.pressed", "failed"),
+        ("show_next_actions.labels-alone", "removed"),
+        ("note.hello", "new"),
+    }
+    assert run.json["contracts"] == [
+        {"component": "show_metric", "breaking": False},
+        {"component": "show_next_actions", "breaking": True},
+    ]
+
+
+def test_each_is_plain_to_see(report):
+    for id, cause in (
+        ("issue_refund.two-broken-cups", "#18181c"),
+        ("lookup-order.empty", "oder"),
+        ("lookup-order.shipped", "row"),
+        ("show_metric.weekly-revenue", "Paid orders from"),
+        ("show_metric.figure-alone", "No figure yet"),
+    ):
+        body = entry(report, id).locator("> .body")
+        expect(body.locator("mark", has_text=cause).first).to_be_visible()
+        expect(body.locator(".picture i")).to_have_count(3)
+        for image in body.locator("img").all():
+            expect(image).to_have_js_property("naturalWidth", 480)
+    expect(entry(report, "request_confirmation.pressed")).to_contain_text("Script error")
+    expect(entry(report, "show_next_actions.labels-alone")).to_contain_text("removed")
+    expect(report.get_by_text("input.actions has a tighter minItems")).to_be_attached()
+    expect(report.locator("code[data-kind=added]", has_text="Use it for a figure")).to_be_attached()
+    expect(report.locator(".component", has_text="new component").locator("img")).to_have_count(5)
+
+
+def test_one_shared_colour_is_one_entry(report):
+    lead = entry(report, "show_metric.error")
+    expect(lead.locator("summary", has_text="The same edit changed")).to_contain_text("components")
+    lead.get_by_text("The same edit changed").click()
+    folded = lead.locator('[id="show_next_actions.error"]')
+    folded.locator(".fold").click()
+    expect(folded.locator("img")).to_have_count(3)
+    expect(
+        report.locator('[id="issue_refund.two-broken-cups"] [id="issue_refund.error"]')
+    ).to_have_count(0)
+
+
+def test_it_works_by_keyboard_and_has_live_pages(report):
+    report.keyboard.press("j")
+    report.keyboard.press("x")
+    expect(report.locator("#command")).to_have_value(
+        re.compile(r"^fable-gallery approve issue_refund\.two-broken-cups")
+    )
+    report.keyboard.press("s")
+    first = entry(report, "issue_refund.two-broken-cups")
+    first.get_by_role("slider").press("Home")
+    expect(first.locator(".picture[data-side=after]")).to_have_css(
+        "clip-path", "inset(0px 0px 0px 0%)"
+    )
+    for side, text in (("before", "No order to show"), ("after", "No oder to show")):
+        with report.expect_popup() as live:
+            entry(report, "lookup-order.empty").get_by_text(f"Live page {side}").click()
+        expect(live.value.get_by_text(text)).to_have_css("font-weight", "500")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_it_is_accessible_and_fits_a_phone(report, theme):
+    report.emulate_media(color_scheme=theme)
+    report.set_viewport_size({"width": 360, "height": 700})
+    assert violations(report) == []
+    assert report.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_summary_is_markdown_for_the_job_page(planted):
+    summary = (planted.root / "report/summary.md").read_text(encoding="utf-8")
+    assert "| `note` | 5 new |  |" in summary
+    assert "**Breaking**: `input.actions has a tighter minItems`" in summary
+    assert "- `request_confirmation.pressed` failed: `script error" in summary
+
+
+def test_the_command_approves_what_was_ticked_and_no_more(project, page):
+    project.add("note")
+    project.add("$(odd)", folder="odd")
+    project.approve()
+    for folder in ("note", "odd"):
+        project.edit(f"gallery/{folder}/component.py", "Show a", "Draw a")
+        project.write(
+            f"gallery/{folder}/view.html.jinja",
+            f"{folder} {{{{ fable.view }}}} <script>'</template>'</script>",
+        )
+    project.test("--report", "report")
+    page.context.unroute_all()
+    page.goto((project.root / "report/index.html").as_uri())
+    page.get_by_text("Tick all").click()
+    page.get_by_label("note.disabled", exact=True).evaluate("tick => tick.click()")
+    page.locator('[value="note:contract"]').uncheck()
+    command = page.locator("#command").input_value()
+    assert "$" not in command
+    project.approve(*shlex.split(command)[2:])
+    run = project.test()
+    assert run.found == {"note.disabled": "changed"}
+    assert run.json["contracts"] == [{"component": "note", "breaking": False}]
+
+
+def test_a_report_replaces_only_its_own_files(project):
+    project.add()
+    project.test("--report", "out")
+    mine = project.write("out/images/mine.png", "")
+    project.approve()
+    assert project.test("--report", "out").code == 0
+    assert "Nothing changed" in (project.root / "out/index.html").read_text(encoding="utf-8")
+    assert list((project.root / "out").glob("*/*")) == [mine]
+    theirs = project.write("site/index.html", "mine")
+    assert project.test("--report", "site").code == 2
+    assert theirs.read_text() == "mine"
