@@ -146,11 +146,14 @@ class Component(Generic[In, Out]):
 
         This does not ask for approval: call it once the person has agreed.
         """
+        import asyncio  # A build never runs a tool, and need not wait for this.
+
         value = self.input.validate(payload)
         execute: Callable[..., Any] | None = self.tool.execute
         if execute is None:
             return self.input.dump(value, exclude_unset=True)
-        result = execute(value, **_context_argument(execute, context))
+        # On a thread, so that a sync tool does not hold up the app. An async one only starts there.
+        result = await asyncio.to_thread(execute, value, **_context_argument(execute, context))
         if inspect.isawaitable(result):
             result = await result
         schema = self.output or self.answer or self.input
@@ -164,6 +167,20 @@ class Component(Generic[In, Out]):
                 "could not be drawn. Give a field one `alias`, for both reading and writing."
             ) from error
         return output
+
+    def json_schemas(self) -> dict[str, dict[str, Any]]:
+        """The JSON Schema of `input`, and of `output` or `answer` where there is one."""
+        schemas = {"input": self.input, "output": self.output, "answer": self.answer}
+        try:
+            return {role: schema.json_schema for role, schema in schemas.items() if schema}
+        except Exception as error:
+            reason = str(error).splitlines()[0]
+            cause = f"Pydantic cannot make a JSON Schema of this: {reason}"
+            fix = "Use a model, or another type that JSON can carry."
+            if "not fully defined" in reason:
+                cause = "an annotation in its schema names a type that is not defined"
+                fix = "Check each annotation that is in quotes, and define or import its type."
+            raise GalleryError(self.problem(cause, fix)) from error
 
     def drawn_from(self, part: WirePart) -> tuple[str, Schema[Any]]:
         """The key of the part that the card shows, and the schema that it must fit."""

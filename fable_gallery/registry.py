@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,6 +21,7 @@ from fable_gallery.reading.settings import read_settings
 from fable_gallery.rendering.assets import Assets, folder_assets, library_assets, merge
 from fable_gallery.rendering.disabling import disable_controls
 from fable_gallery.rendering.environment import CardEnvironment
+from fable_gallery.rendering.messages import draw_part, placed_parts, wrap_message
 from fable_gallery.rendering.props import built_in_props, own_props
 from fable_gallery.rendering.scope import Binding, Call, Scope, attributes
 from fable_gallery.rendering.views import Outcome, View, choose_view, fable_state
@@ -73,10 +74,11 @@ class Registry:
     def __getitem__(self, name: str) -> Component[Any, Any]:
         return self._components[name]
 
-    def assets(self) -> Assets:
-        """The stylesheets and scripts that a page with these cards must load."""
-        folders = dict.fromkeys([*self.shared_folders, *(component.folder for component in self)])
-        return merge([library_assets(), *map(folder_assets, folders)])
+    def assets(self, only: Container[object] | None = None) -> Assets:
+        """The stylesheets and scripts that a page must load, for these cards or the named ones."""
+        own = (component.folder for component in self if only is None or component.name in only)
+        folders = dict.fromkeys([*self.shared_folders, *own])
+        return merge([library_assets(), library_assets("chat"), *map(folder_assets, folders)])
 
     def render(
         self,
@@ -101,9 +103,31 @@ class Registry:
         card = self.draw(
             part, handlers=handlers, context=context, disabled=disabled, finished=finished, now=now
         )
-        if card.failure:
-            log.error("Could not draw a part of %r", get_tool_name(part), exc_info=card.failure)
-        return card.html
+        return _logged(card, part)
+
+    def render_message(
+        self,
+        message: object,
+        *,
+        handlers: Mapping[str, Binding] | None = None,
+        context: Any = None,
+        disabled: bool = False,
+        finished: bool = False,
+        now: datetime | None = None,
+    ) -> Markup:
+        """Draw a whole message, with the options of `render`. A system message is left empty."""
+        options = {"handlers": handlers, "context": context, "disabled": disabled, "now": now}
+        parts = [
+            self.render_part(message, part, place, finished=finished, **options)
+            for place, part in placed_parts(message)
+        ]
+        return wrap_message(message, parts)
+
+    def render_part(self, message: object, part: object, place: str, **options: Any) -> Markup:
+        """One of a message's `placed_parts`."""
+        if is_tool_part(part):
+            return _logged(self.draw(part, place=place, **options), part)
+        return draw_part(self.templates, part, place, text_at(message, "role"))
 
     def draw(
         self,
@@ -114,10 +138,13 @@ class Registry:
         disabled: bool = False,
         finished: bool = False,
         now: datetime | None = None,
+        place: str = "",
     ) -> Card:
         """Like `render`, but returns the view and any exception beside the HTML."""
         wire = part if is_tool_part(part) else {}
-        call = Call(text_at(wire, "toolCallId") or "", get_tool_name(wire) or "", wire, context)
+        call = Call(
+            text_at(wire, "toolCallId") or "", get_tool_name(wire) or "", wire, context, place
+        )
         component = self._components.get(call.name)
         disabled = disabled or fable_state(wire) == "disabled"
         moment = now or datetime.now(UTC)
@@ -149,6 +176,12 @@ class Registry:
         except Exception as error:
             # The gallery's own error view is broken too.
             return Card("error", paint(outcome, self.templates.packaged("error")), failure or error)
+
+
+def _logged(card: Card, part: object) -> Markup:
+    if card.failure:
+        log.error("Could not draw a part of %r", get_tool_name(part), exc_info=card.failure)
+    return card.html
 
 
 def _fill(template: Template, props: Props, scope: Scope) -> Markup:

@@ -29,11 +29,16 @@ def catalogue():
 
 
 @pytest.fixture(scope="session")
-def fable_payloads():
-    path = REPOSITORY.parent / "shared/fable/payloads.json"
-    if not path.exists():
-        pytest.skip("Fable UI's reference payloads are not beside this checkout")
-    return json.loads(path.read_text(encoding="utf-8"))
+def reference():
+    """Fixtures that were made with Fable UI and the AI SDK themselves."""
+    if not (REPOSITORY.parent / "shared").is_dir():
+        pytest.skip("the reference fixtures are not beside this checkout")
+    return REPOSITORY.parent / "shared"
+
+
+@pytest.fixture(scope="session")
+def fable_payloads(reference):
+    return json.loads((reference / "fable/payloads.json").read_text(encoding="utf-8"))
 
 
 @pytest.fixture(scope="module")

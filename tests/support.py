@@ -160,6 +160,10 @@ def violations(page):
     return [(rule["id"], node["html"][:100]) for rule in found for node in rule["nodes"]]
 
 
+def as_sse(chunks):
+    return "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks).encode()
+
+
 def finish(coroutine):
     """Run it on a thread of its own, as the browser fixture keeps a loop running on this one."""
     with ThreadPoolExecutor() as pool:

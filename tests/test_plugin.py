@@ -1,3 +1,4 @@
+import json
 import re
 import socket
 import subprocess
@@ -9,7 +10,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.support import REPOSITORY
+from tests.support import REPOSITORY, as_sse
 
 
 def text_of(html):
@@ -195,3 +196,29 @@ def test_it_says_so_when_another_plugin_removes_its_pages(project):
     project.write("hook.py", "def on_files(files, config):\n    return type(files)([])")
     project.configure("hooks: [hook.py]")
     assert "removed the gallery's pages" in project.mistakes()
+
+
+def test_a_recording_becomes_a_replay_of_bounded_length(project):
+    call = {"toolCallId": "c", "toolName": "note"}
+    text = json.dumps({"text": "x" * 3000})
+    chunks = [
+        {
+            "type": "tool-input-available",
+            "toolCallId": "d",
+            "toolName": "other",
+            "input": "private",
+        },
+        {"type": "tool-input-start", **call},
+        *({"type": "tool-input-delta", "inputTextDelta": letter, **call} for letter in text),
+        {"type": "tool-input-available", "input": json.loads(text), **call},
+    ]
+    project.add(files={"real.sse": as_sse(chunks)})
+    project.build()
+    published = project.page("assets/fable-gallery/gallery/note/fable-replay.json")
+    data = json.loads(published)
+    frames = [data["frames"][number] for number in dict(data["replays"])["real.sse"]]
+    assert 10 < len(frames) <= 48
+    assert [frames[0]["view"], frames[-1]["view"]] == ["loading", "ready"]
+    assert "private" not in published
+    project.write("gallery/note/real.sse", as_sse(chunks[2:]))
+    assert "gallery/note/real.sse:1: the input `c` goes on" in project.mistakes()

@@ -199,3 +199,27 @@ def test_this_projects_own_site_has_no_accessibility_violation(browser, tmp_path
             page.goto(server.url + url)
             page.add_style_tag(content="* { transition: none !important }")
             assert violations(page) == [], url
+
+
+def test_the_replay_loads_on_demand_plays_scrubs_and_has_a_link(page, site):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(site.at("issue_refund"))
+    assert not any(url.endswith("replay.json") for url in asked)
+    page.get_by_role("button", name="Play the call").click()
+    player = page.locator(".fg-player")
+    card = player.frame_locator("iframe").locator(".fable")
+    expect(player.locator("pre")).to_contain_text('"rawInput"')
+    expect(card).to_have_attribute("data-fable-view", "approval")
+    player.get_by_role("button", name="Pause").click()
+    for name, view in (
+        ("Approval", "ready"),
+        ("Denial", "denied"),
+        ("Failure", "error"),
+        ("Stop", "stopped"),
+    ):
+        player.get_by_role("button", name=name, exact=True).click()
+        player.get_by_role("slider").press("End")
+        expect(card).to_have_attribute("data-fable-view", view)
+    page.reload()
+    expect(card).to_have_attribute("data-fable-view", "stopped")

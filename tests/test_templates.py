@@ -140,10 +140,17 @@ def test_assets_are_the_public_files_and_no_others(project):
     project.write("gallery/_shared/style.css", "")
     assets = project.registry().assets()
     assert set(assets.files) == {
-        *("_fable/fable.css", "_fable/fable.js", "gallery/_shared/style.css", "brand/logo.svg"),
+        *(
+            "_fable/fable.css",
+            "_fable/fable.js",
+            "_fable/chat.css",
+            "_fable/chat.js",
+            "gallery/_shared/style.css",
+            "brand/logo.svg",
+        ),
         *(f"gallery/note/{name}" for name in public),
     }
-    assert assets.stylesheets[1:] == ("gallery/_shared/style.css", "gallery/note/style.css")
+    assert assets.stylesheets[2:] == ("gallery/_shared/style.css", "gallery/note/style.css")
     assert '<script type="module" src="/s/gallery/note/script.js">' in assets.tags("/s/")
 
 

@@ -9,20 +9,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 import click
 
 from fable_gallery import catalogue
+from fable_gallery.adapters.definitions import Format, routing_prompt, tool_definitions
+from fable_gallery.chat.page import chat_page
+from fable_gallery.chat.saved import read_chat
 from fable_gallery.cli import reporting
-from fable_gallery.errors import GalleryError, Problem
+from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.gallery import Gallery
+from fable_gallery.registry import Registry
 from fable_gallery.report.folder import Report
 from fable_gallery.visual import approving, testing
 from fable_gallery.visual.baselines import Baselines
 from fable_gallery.visual.history import Earlier, at_commit
 from fable_gallery.visual.pairing import pair_gallery
 from fable_gallery.visual.studio import Studio
-from fable_gallery.writing import lock
+from fable_gallery.writing import lock, write_atomically
 
 _names = click.argument("names", nargs=-1, metavar="[NAME]...")
 _gallery = click.option(
@@ -38,7 +43,7 @@ _gallery = click.option(
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="fable-gallery")
 def commands() -> None:
-    """Add cards to a gallery, and test how they look. `mkdocs build` builds its site."""
+    """Add, test and draw the cards of a gallery. `mkdocs build` builds its site."""
 
 
 @commands.command()
@@ -55,6 +60,53 @@ def add(names: tuple[str, ...], gallery: Path) -> None:
     with _running():
         added = catalogue.add(names, gallery)
     reporting.print_added(added)
+
+
+@commands.command()
+@_gallery
+@click.option(
+    "--format", "shape", type=click.Choice(get_args(Format)), default="ai-sdk", show_default=True
+)
+@click.option("--prompt", is_flag=True, help="Print the manifests as one routing prompt instead.")
+def tools(gallery: Path, shape: Format, prompt: bool) -> None:
+    """Print the tool definitions for a model's API, as a JSON list."""
+    with _running():
+        registry = Registry.from_folder(gallery)
+        text = (
+            routing_prompt(registry)
+            if prompt
+            else json.dumps(tool_definitions(registry, shape), indent=2)
+        )
+    click.echo(text)
+
+
+@commands.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@_gallery
+@click.option(
+    "--output", "-o", type=click.Path(path_type=Path), metavar="PAGE", help="Write it here."
+)
+def render(file: Path, gallery: Path, output: Path | None) -> None:
+    """Draw a saved part, message, chat or SSE recording, and print the page."""
+    problems = Problems()
+    with _running():
+        if output and output.resolve() == file.resolve():
+            raise GalleryError(Problem("the page would replace the chat", "Name another output."))
+        loaded = Gallery(gallery)
+        loaded.map(lambda entry: None, only=())
+        messages = read_chat(file.absolute(), problems)
+        if not messages:
+            problems.raise_any()
+        page = chat_page(loaded, messages, file.name).encode(errors="replace")
+        if output:
+            write_atomically(output, page)
+    if not output:
+        click.echo(page)
+    try:
+        problems.raise_any()
+    except GalleryError as error:
+        click.echo(f"{error}\nThe page shows what came before.", err=True)
+        sys.exit(1)
 
 
 def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:

@@ -32,7 +32,6 @@ class Entry:
 
     component: Component
     schemas: dict[str, dict[str, Any]]
-    """The JSON Schema of `input`, and of `output` or `answer` where there is one."""
     manifest: Manifest | None
     readme: str
     sources: dict[str, str]
@@ -107,7 +106,7 @@ class Gallery:
             readme = read_text(file) if (file := find_file(home, "readme.md")) else ""
         if component:
             with problems.collect():
-                schemas = _json_schemas(component)
+                schemas = component.json_schemas()
         # Without a schema that works, every sample would fail for that one reason.
         previews = (
             self.previewer.previews(component, samples, problems) if component and schemas else []
@@ -121,20 +120,6 @@ class Gallery:
         sources = _sources(home, Path(self.registry.templates.path_of(component)))
         assets = merge([self.common_assets, folder_assets(home)])
         return Entry(component, schemas, manifest, readme, sources, previews, assets)
-
-
-def _json_schemas(component: Component) -> dict[str, dict[str, Any]]:
-    schemas = {"input": component.input, "output": component.output, "answer": component.answer}
-    try:
-        return {role: schema.json_schema for role, schema in schemas.items() if schema}
-    except Exception as error:
-        reason = str(error).splitlines()[0]
-        cause = f"Pydantic cannot make a JSON Schema of this: {reason}"
-        fix = "Use a model, or another type that JSON can carry."
-        if "not fully defined" in reason:
-            cause = "an annotation in its schema names a type that is not defined"
-            fix = "Check each annotation that is in quotes, and define or import its type."
-        raise GalleryError(component.problem(cause, fix)) from error
 
 
 def _sources(folder: Path, template: Path) -> dict[str, str]:

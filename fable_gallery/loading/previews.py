@@ -60,8 +60,8 @@ class Previewer:
     registry: Registry
     context: Any
 
-    def draw(self, part: dict[str, Any]) -> Card:
-        return self.registry.draw(part, context=self.context, now=NOW)
+    def draw(self, part: dict[str, Any], *, finished: bool = False) -> Card:
+        return self.registry.draw(part, context=self.context, finished=finished, now=NOW)
 
     def previews(
         self, component: Component, samples: list[Sample], problems: Problems

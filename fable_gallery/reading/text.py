@@ -9,9 +9,9 @@ from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.limits import MAX_BYTES, TOO_LARGE
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, *, is_limited: bool = True) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES:
+        if is_limited and path.stat().st_size > MAX_BYTES:
             raise GalleryError(Problem(f"the file is {TOO_LARGE}", "Make it smaller.", path, 1))
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:

@@ -68,10 +68,12 @@ def merge(groups: Iterable[Assets]) -> Assets:
     return Assets(tuple(dict.fromkeys(stylesheets)), tuple(dict.fromkeys(scripts)), files)
 
 
-def library_assets() -> Assets:
+def library_assets(name: str = "fable") -> Assets:
+    """Those of cards, or with `chat` those of messages."""
+    style, script = (f"_fable/{name}.{ending}" for ending in ("css", "js"))
     static = Path(__file__).parent / "static"
-    files = {f"_fable/{name}": static / name for name in ("fable.css", "fable.js")}
-    return Assets(("_fable/fable.css",), (Script("_fable/fable.js", False),), files)
+    files = {address: static / Path(address).name for address in (style, script)}
+    return Assets((style,), (Script(script, False),), files)
 
 
 def folder_address(folder: Path) -> str:

@@ -35,6 +35,8 @@ class Call:
     name: str
     part: WirePart
     context: Any
+    place: str = ""
+    """Where it is in a chat, when it is drawn as part of a message."""
 
     @property
     def state(self) -> str | None:
@@ -43,8 +45,11 @@ class Call:
     @cached_property
     def element_id(self) -> str:
         """The DOM id of the card's root, the same in every state of the call."""
-        digest = blake2s((self.id or self.name).encode(errors="surrogatepass"), digest_size=6)
-        return f"fable-{digest.hexdigest()}"
+        return element_id(self.place or self.id or self.name)
+
+
+def element_id(key: str) -> str:
+    return f"fable-{blake2s(key.encode(errors='surrogatepass'), digest_size=6).hexdigest()}"
 
 
 Binding: TypeAlias = Callable[[Call, Any], Mapping[str, object]]

@@ -19,7 +19,7 @@ from fable_gallery.errors import counted
 from fable_gallery.loading.gallery import Entry, Gallery
 from fable_gallery.loading.slugs import tool_slug
 from fable_gallery.rendering.assets import folder_address
-from fable_gallery.site import prose
+from fable_gallery.site import prose, replays
 from fable_gallery.site.addresses import FILES, Addresses, to_root
 from fable_gallery.site.reference import Reference
 
@@ -107,6 +107,7 @@ class Pages:
             fields=references["input"].sections[0],
             widths=sorted(set(self._gallery.settings.widths)),
             folder=folder_address(component.folder),
+            replay=f"{FILES}/{quote(folder_address(component.folder))}/{replays.NAME}",
             literal=json.dumps,
         )
 

@@ -6,13 +6,14 @@ import json
 from pathlib import Path
 
 from fable_gallery.loading.gallery import Entry, Gallery
-from fable_gallery.rendering.assets import Assets, merge
+from fable_gallery.rendering.assets import Assets, folder_address, merge
+from fable_gallery.site import replays
 from fable_gallery.site.addresses import FILES, Addresses
 from fable_gallery.site.pages import Listing, Pages, SitePage
 
 LISTING = "gallery.json"
 STYLESHEETS = ["_site/site.css"]
-SCRIPTS = ["_site/code.js", "_site/gallery.js"]
+SCRIPTS = ["_site/code.js", "_site/gallery.js", "_site/replay.js"]
 
 
 def publish(
@@ -23,6 +24,8 @@ def publish(
 
     def publish_one(entry: Entry) -> tuple[Listing, list[SitePage], Assets]:
         _write_previews(entry, site / FILES)
+        folder = site / FILES / folder_address(entry.component.folder)
+        (folder / replays.NAME).write_bytes(replays.replay_file(entry, gallery.previewer))
         return _listing(entry, addresses), pages.of(entry), entry.assets
 
     published = gallery.map(publish_one)

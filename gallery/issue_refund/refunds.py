@@ -1,6 +1,7 @@
 """What a refund is, and a small ledger to take one from. Replace `_REFUNDABLE` with your own."""
 
 from decimal import Decimal
+from threading import Lock
 from typing import Literal
 
 from pydantic import Field
@@ -26,14 +27,16 @@ class RefundError(ValueError):
 
 _REFUNDABLE = {("ORD-1017", "EUR"): Decimal("52.00"), ("ORD-1042", "EUR"): Decimal("64.00")}
 _ISSUED: list[Refund] = []
+_LEDGER = Lock()
 
 
 def refund(request: RefundRequest) -> Refund:
     order, amount = (request.order_id, request.currency), Decimal(repr(request.amount))
-    left = _REFUNDABLE.get(order, Decimal(0))
-    if amount > left:
-        raise RefundError(f"Only {left} {request.currency} of {request.order_id} can be refunded.")
-    _REFUNDABLE[order] = left - amount
-    issued = {"reference": f"RF-{2081 + len(_ISSUED)}", "status": "pending"}
-    _ISSUED.append(Refund.model_validate(request.model_dump(by_alias=True) | issued))
-    return _ISSUED[-1]
+    with _LEDGER:  # Tools run side by side, and two must not both see the same balance.
+        left = _REFUNDABLE.get(order, Decimal(0))
+        if amount > left:
+            raise RefundError(f"Only {left} {order[1]} of {order[0]} can be refunded.")
+        _REFUNDABLE[order] = left - amount
+        issued = {"reference": f"RF-{2081 + len(_ISSUED)}", "status": "pending"}
+        _ISSUED.append(Refund.model_validate(request.model_dump(by_alias=True) | issued))
+        return _ISSUED[-1]

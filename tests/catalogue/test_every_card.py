@@ -2,9 +2,13 @@ import re
 
 import jsonschema
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from fable_gallery.loading.gallery import Gallery
+from fable_gallery.loading.replays import streams_of
+from fable_gallery.stream import Reducer
 from tests.support import REPOSITORY, finish, part
 
 
@@ -72,6 +76,20 @@ def test_fables_payloads_get_fables_verdict_and_draw(catalogue, fable_payloads):
 )
 def test_nothing_is_coerced_and_optional_is_not_nullable(catalogue, name, payload):
     assert not accepts(catalogue[name], payload)
+
+
+@given(st.data())
+def test_no_prefix_of_a_samples_stream_raises(catalogue, entries, data):
+    entry = data.draw(st.sampled_from(entries))
+    sample = data.draw(st.sampled_from([p for p in entry.previews if not p.is_derived]))
+    streams = streams_of(entry.component, [sample], pieces=data.draw(st.integers(1, 60)))
+    reducer = Reducer()
+    for chunk in data.draw(st.sampled_from(list(streams.values()))):
+        reducer.apply(chunk)
+        for finished in (False, True):
+            card = catalogue.draw(reducer.message["parts"][0], finished=finished)
+            assert card.failure is None
+        assert card.view != "loading"
 
 
 def test_each_is_finished(entries):

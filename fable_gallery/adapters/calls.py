@@ -1,0 +1,60 @@
+"""Takes a tool call as far as it can go."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from fable_gallery.parts import GENERIC_ERROR, WirePart, get_tool_name, is_denied
+from fable_gallery.registry import Registry
+
+log = logging.getLogger("fable_gallery")
+OnError: TypeAlias = Callable[[Exception], str]
+
+
+async def run_call(
+    registry: Registry, part: WirePart, *, context: Any = None, on_error: OnError | None = None
+) -> dict[str, Any]:
+    """Validate a call's input, execute it, validate its output, and return the next part.
+
+    A tool that needs approval comes back as `approval-requested`, and runs when it is given again
+    as approved. A card that waits for an answer stays `input-available`. Any other state comes back
+    as it is, so nothing runs twice. Pass the part that your server stored, never a client's copy.
+    """
+    call = {"state": "input-available", **part}
+    if is_denied(call):
+        return call | {"state": "output-denied"}
+    if call["state"] not in ("input-available", "approval-responded") or call.get(
+        "providerExecuted"
+    ):
+        return call
+    name = get_tool_name(call) or ""
+    try:
+        component = registry[name]
+        component.input.validate(call.get("input"))
+        approval = call.get("approval") if call["state"] == "approval-responded" else None
+        if component.tool.needs_approval and not (
+            isinstance(approval, dict) and approval.get("approved") is True
+        ):
+            return call | {
+                "state": "approval-requested",
+                "approval": {"id": secrets.token_urlsafe(12)},
+            }
+        if component.answer and not component.tool.execute:
+            return call
+        output = await component.run(call.get("input"), context)
+    except Exception as error:
+        return call | {"state": "output-error", "errorText": error_text(name, error, on_error)}
+    return call | {"state": "output-available", "output": output}
+
+
+def error_text(name: str, error: Exception, on_error: OnError | None) -> str:
+    """Log the real exception, and give what may be shown in its place."""
+    log.error("The call of %r failed", name, exc_info=error)
+    try:
+        return str(on_error(error) or GENERIC_ERROR) if on_error else GENERIC_ERROR
+    except Exception:
+        log.exception("`on_error` failed too")
+        return GENERIC_ERROR

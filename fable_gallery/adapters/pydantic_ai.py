@@ -1,0 +1,139 @@
+"""A registry as a pydantic-ai toolset, and an agent's reply as chunks. It needs the `ai` extra."""
+
+from __future__ import annotations
+
+import json
+import uuid
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_ai import (
+    Agent,
+    CallDeferred,
+    DeferredToolRequests,
+    FunctionToolset,
+    ModelRetry,
+    RunContext,
+    Tool,
+)
+from pydantic_ai.exceptions import ToolFailed
+from pydantic_ai.ui.vercel_ai import VercelAIAdapter
+from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
+from pydantic_ai.ui.vercel_ai.response_types import DoneChunk
+
+from fable_gallery.adapters.calls import OnError, error_text
+from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
+from fable_gallery.component import Component
+from fable_gallery.limits import LimitError
+from fable_gallery.parts import is_denied, is_tool_part
+from fable_gallery.registry import Registry
+
+# Version 5 has no approvals.
+_SDK_VERSION: Any = 6
+# pydantic-ai refuses a whole chat for one key or part that it does not know.
+_PART_KEYS = {
+    "step-start": (),
+    "text": ("text", "providerMetadata"),
+    "reasoning": ("text", "state", "providerMetadata"),
+    "file": ("url", "mediaType", "filename"),
+}
+_CALL_KEYS = ("toolName", "toolCallId", "input", "callProviderMetadata")
+
+
+def toolset(registry: Registry, *, on_error: OnError | None = None) -> FunctionToolset[Any]:
+    """Each component as a tool, with the manifests as instructions and the deps as context.
+
+    For approvals and answered cards, put `DeferredToolRequests` among the agent's output types.
+    """
+    schemas = {
+        tool["name"]: tool["input_schema"] for tool in tool_definitions(registry, "anthropic")
+    }
+    tools = [_tool(component, schemas[component.name], on_error) for component in registry]
+    return FunctionToolset(tools, instructions=routing_prompt(registry) or None)
+
+
+def _tool(component: Component, schema: dict[str, Any], on_error: OnError | None) -> Tool[Any]:
+    # `from_schema` checks nothing itself. This runs before anyone is asked for approval.
+    def validate(ctx: RunContext[Any], /, **payload: Any) -> None:
+        try:
+            component.input.validate(payload)
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:10])
+            raise ModelRetry("; ".join(faults)) from error
+        except LimitError as error:
+            raise ModelRetry(str(error)) from error
+        except Exception as error:
+            raise ToolFailed(error_text(component.name, error, on_error)) from error
+
+    async def call(ctx: RunContext[Any], /, **payload: Any) -> Any:
+        if component.answer and not component.tool.execute:
+            raise CallDeferred
+        try:
+            return await component.run(payload, ctx.deps)
+        except Exception as error:
+            raise ToolFailed(error_text(component.name, error, on_error)) from error
+
+    return Tool.from_schema(
+        call,
+        component.name,
+        component.tool.description,
+        schema,
+        takes_ctx=True,
+        args_validator=validate,
+        strict=False,
+        requires_approval=component.tool.needs_approval,
+    )
+
+
+async def reply(
+    agent: Agent[Any, Any], messages: Sequence[Mapping[str, Any]], *, context: Any = None
+) -> AsyncIterator[dict[str, Any]]:
+    """The chunks of the agent's next turn in a chat that your server has stored.
+
+    After an approval or an answer, the last message is the assistant's, and the chunks continue it.
+    """
+    last = messages[-1]
+    adapter = VercelAIAdapter(
+        agent,
+        SubmitMessage.model_validate(
+            {"id": "chat", "messages": [_sendable(m, m is last) for m in messages]}
+        ),
+        sdk_version=_SDK_VERSION,
+        server_message_id=last["id"] if last["role"] == "assistant" else uuid.uuid4().hex,
+    )
+    async for event in adapter.run_stream(
+        deps=context, output_type=[agent.output_type, DeferredToolRequests]
+    ):
+        if not isinstance(event, DoneChunk):
+            chunk = json.loads(event.encode(_SDK_VERSION))
+            if chunk["type"] == "error":  # It holds the exception's own text.
+                chunk["errorText"] = error_text("the model", RuntimeError(chunk["errorText"]), None)
+            yield chunk
+
+
+def _sendable(message: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
+    parts = []
+    for part in message["parts"]:
+        keys = _CALL_KEYS if is_tool_part(part) else _PART_KEYS.get(part["type"])
+        if keys is not None and part.get("text") != "":
+            kept = {key: part[key] for key in ("type", *keys) if key in part}
+            parts.append(
+                {"input": {}} | kept | _outcome(part, is_last) if is_tool_part(part) else kept
+            )
+    return {"id": message["id"], "role": message["role"], "parts": parts}
+
+
+def _outcome(part: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
+    state = part.get("state")
+    answer = {
+        k: v for k, v in part.get("approval", {}).items() if k in ("id", "approved", "reason")
+    }
+    if state == "approval-responded" and is_last:
+        return {"state": state, "approval": answer}
+    if is_denied(part):
+        return {"state": "output-denied", "approval": answer | {"approved": False}}
+    if state == "output-available":
+        return {"state": state, "output": part.get("output")}
+    # A model's API wants a result for every call, also for one that was stopped or passed over.
+    return {"state": "output-error", "errorText": part.get("errorText", "This call got no result.")}

@@ -1,0 +1,100 @@
+"""Follows a message's chunks, and says which of its parts to draw again."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypedDict
+
+from fable_gallery.registry import Registry
+from fable_gallery.rendering.messages import message_id, placed_parts, wrap_message
+from fable_gallery.rendering.scope import Binding, element_id
+from fable_gallery.stream import Reducer
+from fable_gallery.stream.chunks import Chunk
+
+# A part is drawn again once its deltas have added this share, which keeps the total work linear.
+_GROWTH = 0.02
+
+
+class Update(TypedDict):
+    """What `fable.update` takes in the page."""
+
+    id: str
+    parent: str | None
+    html: str
+
+
+class LiveMessage:
+    def __init__(
+        self,
+        registry: Registry,
+        message: Mapping[str, Any] | None = None,
+        *,
+        handlers: Mapping[str, Binding] | None = None,
+        context: Any = None,
+    ) -> None:
+        """`message` is one that the page already shows. A stream can continue an assistant's."""
+        self._registry, self._reducer = registry, Reducer(message)
+        self._fixed = dict(message) if message and message.get("role") != "assistant" else None
+        self._options: dict[str, Any] = {"handlers": handlers, "context": context}
+        self._shown_as = message_id(message) if message else None
+        self._shown: dict[str, str] = {}
+        self._touched: set[int] = set()
+        self._received = self._undrawn = 0
+        self._is_finished = message is not None
+        self._draw(everything=True)
+
+    @property
+    def message(self) -> dict[str, Any]:
+        """The wire dict to store."""
+        return self._fixed or self._reducer.message
+
+    def whole(self) -> Update:
+        """The message as it stands, for a page that has just been opened."""
+        html = self._registry.render_message(
+            self.message, finished=self._is_finished, **self._options
+        )
+        return Update(id=message_id(self.message), parent=None, html=html)
+
+    def changed(self, part: Mapping[str, Any]) -> list[Update]:
+        """Call this after you have edited one of the message's parts, as for an answer."""
+        self._touched.add(id(part))
+        return self._draw(everything=False)
+
+    def apply(self, chunk: Chunk) -> list[Update]:
+        self._is_finished = False
+        if part := self._reducer.apply(chunk):
+            self._touched.add(id(part))
+        if part and chunk["type"].endswith("-delta"):
+            size = len(str(chunk.get("delta") or chunk.get("inputTextDelta", "")))
+            self._received, self._undrawn = self._received + size, self._undrawn + size
+            if self._undrawn < self._received * _GROWTH:
+                return []
+        self._undrawn = 0
+        return self._draw(everything=False)
+
+    def finish(self) -> list[Update]:
+        """Call this however the stream ended, so that nothing is left spinning."""
+        self._is_finished = True
+        return self._draw(everything=True)
+
+    def _draw(self, *, everything: bool) -> list[Update]:
+        message, updates = self.message, []
+        parent = message_id(message)
+        placed = {element_id(place): (part, place) for place, part in placed_parts(message)}
+        if placed and parent != self._shown_as:
+            self._shown_as, self._shown = parent, {}
+            updates.append(Update(id=parent, parent=None, html=wrap_message(message, [])))
+        if parent == self._shown_as:
+            for gone in self._shown.keys() - placed.keys():
+                del self._shown[gone]
+                updates.append(Update(id=gone, parent=parent, html=""))
+        for element, (part, place) in placed.items():
+            if everything or id(part) in self._touched:
+                html = self._registry.render_part(
+                    message, part, place, finished=self._is_finished, **self._options
+                )
+                if self._shown.get(element) != html:
+                    self._shown[element] = html
+                    updates.append(Update(id=element, parent=parent, html=html))
+        self._touched.clear()
+        return updates

@@ -1,0 +1,43 @@
+"""The file that a component's player loads, once somebody presses Play."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+from urllib.parse import quote
+
+from fable_gallery.loading.gallery import Entry
+from fable_gallery.loading.previews import Previewer
+from fable_gallery.loading.replays import replays_of
+from fable_gallery.reading.failures import explain_failure
+
+NAME = "fable-replay.json"
+
+
+def replay_file(entry: Entry, previewer: Previewer) -> bytes:
+    component = entry.component
+    frames: list[dict[str, Any]] = []
+    cards: dict[str, int] = {}
+    numbers: dict[int, int] = {}
+    replays = replays_of(component, entry.previews)
+    for moment in (moment for moments in replays.values() for moment in moments):
+        if id(moment) in numbers:
+            continue
+        card = previewer.draw(moment.part, finished=moment.finished)
+        frame = {"chunk": moment.label, "part": moment.part, "view": card.view}
+        if card.failure:
+            # No preview has this part, so it is shown in the player and does not stop the build.
+            doing = "drawing this frame"
+            (problem, *_) = explain_failure(card.failure, component.file, component.line, doing)
+            frame["problem"] = (
+                f"{problem.file and problem.file.name}:{problem.line}: {problem.cause}"
+            )
+        numbers[id(moment)] = len(frames)
+        frames.append(frame | {"card": cards.setdefault(card.html, len(cards))})
+    data = {
+        "page": f"{quote(entry.previews[0].key)}.preview.html",
+        "replays": [[name, [numbers[id(m)] for m in moments]] for name, moments in replays.items()],
+        "frames": frames,
+        "cards": list(cards),
+    }
+    return json.dumps(data, separators=(",", ":")).encode()
