@@ -1,0 +1,130 @@
+"""The chat example, in a browser, under its own strict policy."""
+
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import REPOSITORY, violations
+
+
+@pytest.fixture(scope="module")
+def url():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "examples.chat", "--port", str(port)]
+    with subprocess.Popen(command, cwd=REPOSITORY) as server:
+        for _ in range(600):
+            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.05)
+        yield f"http://127.0.0.1:{port}/"
+        server.terminate()
+
+
+@pytest.fixture
+def chat(page, url):
+    assert page.goto(url).headers["content-security-policy"] == "default-src 'self'"
+    return page
+
+
+def say(chat, text):
+    chat.get_by_label("Message").fill(text)
+    chat.keyboard.press("Enter")
+    expect(chat.locator(".fable-bubble").last).to_have_text(text)
+
+
+def wait_for_reply(chat, text):
+    expect(chat.locator(".fable-message").last).to_contain_text(text)
+    expect(chat.locator("#send")).to_be_visible()
+
+
+def post(chat, name, payload=None):
+    call = chat.locator(".fable").last.get_attribute("data-fable-call")
+    return chat.request.post(
+        f"{chat.url}act", data={"name": name, "toolCallId": call, "payload": payload}
+    ).status
+
+
+def test_a_suggestion_opens_a_form_whose_answer_survives_a_reload(chat):
+    say(chat, "Hello")
+    chat.keyboard.type("half a thought")
+    wait_for_reply(chat, "Anything else?")
+    expect(chat.get_by_text("stand-in, not a model")).to_be_visible()
+    expect(chat.get_by_label("Message")).to_have_value("half a thought")
+    chat.get_by_role("button", name="Book a return").click()
+    wait_for_reply(chat, "Order number")
+    assert violations(chat) == []
+    chat.get_by_label("Order number").fill("ORD-7")
+    chat.keyboard.press("Enter")
+    wait_for_reply(chat, "Anything else?")
+    before = chat.locator("main").inner_text()
+    chat.reload()
+    expect(chat.locator("dd").first).to_have_text("ORD-7")
+    assert chat.locator("main").inner_text() == before
+    assert post(chat, "onFormSubmit", {"order": "again"}) == 409
+
+
+def test_a_refund_runs_once_with_the_input_that_was_shown(chat):
+    say(chat, "Refund it")
+    wait_for_reply(chat, "Needs approval")
+    chat.reload()
+    chat.get_by_role("button", name="Deny").click()
+    wait_for_reply(chat, "I have not done that")
+    assert post(chat, "approve") == 409
+
+    say(chat, "Refund it after all")
+    wait_for_reply(chat, "Needs approval")
+    assert post(chat, "onFormSubmit", {"amount": 52}) == 409
+    assert [post(chat, "approve", {"amount": 52}), post(chat, "approve")] == [204, 409]
+    wait_for_reply(chat, "Anything else?")
+    expect(chat.locator(".refund-amount")).to_have_text("€26.00")
+
+    say(chat, "Refund the others")
+    wait_for_reply(chat, "Needs approval")
+    chat.get_by_role("button", name="Approve").click()
+    wait_for_reply(chat, "RF-2082")
+
+
+def test_an_approval_that_was_passed_over_is_off(chat):
+    say(chat, "Refund it")
+    wait_for_reply(chat, "Needs approval")
+    say(chat, "Hello")
+    wait_for_reply(chat, "Anything else?")
+    expect(chat.get_by_role("button", name="Approve")).to_be_disabled()
+    call = chat.locator(".fable").first.get_attribute("data-fable-call")
+    assert (
+        chat.request.post(f"{chat.url}act", data={"name": "approve", "toolCallId": call}).status
+        == 409
+    )
+
+
+def test_the_browser_pages_through_the_database_and_keeps_what_is_typed(chat):
+    say(chat, "Show the orders")
+    wait_for_reply(chat, "1–5 of 300 orders")
+    chat.get_by_label("Next page").click()
+    expect(chat.locator("td").first).to_have_text("ORD-3006")
+    chat.get_by_label("Search").press_sequentially("éto")
+    expect(chat.get_by_text("1–5 of 60 orders")).to_be_visible()
+    chat.keyboard.type("ile x")
+    expect(chat.get_by_text("No matches")).to_be_visible()
+    chat.reload()
+    expect(chat.get_by_label("Search")).to_have_value("étoile x")
+
+
+def test_stop_leaves_nothing_spinning_and_the_chat_goes_on(chat):
+    say(chat, "Write the newsletter")
+    expect(chat.locator("textarea")).to_have_value(re.compile("slow mornings"))
+    chat.reload()
+    chat.get_by_role("button", name="Stop").click()
+    wait_for_reply(chat, "Stopped")
+    chat.reload()
+    wait_for_reply(chat, "Stopped")
+    expect(chat.locator("[aria-busy]")).to_have_count(0)
+    say(chat, "Hello")
+    wait_for_reply(chat, "Browse the orders")
