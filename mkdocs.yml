@@ -49,6 +49,9 @@ nav:
       - defining.md
       - samples.md
       - rendering.md
+      - lifecycle.md
+      - streams.md
+      - tools.md
       - resources.md
       - site.md
       - testing.md

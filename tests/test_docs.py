@@ -68,7 +68,19 @@ def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["defining", "samples", "rendering", "resources", "site", "testing", "reviewing"]
+    "page",
+    [
+        "defining",
+        "samples",
+        "rendering",
+        "resources",
+        "site",
+        "testing",
+        "reviewing",
+        "lifecycle",
+        "streams",
+        "tools",
+    ],
 )
 def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):
     for folder in ("gallery", "docs"):
