@@ -5,8 +5,6 @@ from __future__ import annotations
 import json
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
@@ -18,6 +16,7 @@ from fable_gallery.adapters.definitions import Format, routing_prompt, tool_defi
 from fable_gallery.chat.page import chat_page
 from fable_gallery.chat.saved import read_chat
 from fable_gallery.cli import reporting
+from fable_gallery.cli.running import gallery_option, running
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.registry import Registry
@@ -30,14 +29,6 @@ from fable_gallery.visual.studio import Studio
 from fable_gallery.writing import lock, write_atomically
 
 _names = click.argument("names", nargs=-1, metavar="[NAME]...")
-_gallery = click.option(
-    "--gallery",
-    type=click.Path(path_type=Path),
-    default="gallery",
-    show_default=True,
-    metavar="DIR",
-    help="The gallery folder.",
-)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -48,7 +39,7 @@ def commands() -> None:
 
 @commands.command()
 @_names
-@_gallery
+@gallery_option
 def add(names: tuple[str, ...], gallery: Path) -> None:
     """Copy components from the catalogue, to own and edit.
 
@@ -57,20 +48,20 @@ def add(names: tuple[str, ...], gallery: Path) -> None:
     if not names:
         reporting.print_catalogue(catalogue.components())
         return
-    with _running():
+    with running():
         added = catalogue.add(names, gallery)
     reporting.print_added(added)
 
 
 @commands.command()
-@_gallery
+@gallery_option
 @click.option(
     "--format", "shape", type=click.Choice(get_args(Format)), default="ai-sdk", show_default=True
 )
 @click.option("--prompt", is_flag=True, help="Print the manifests as one routing prompt instead.")
 def tools(gallery: Path, shape: Format, prompt: bool) -> None:
     """Print the tool definitions for a model's API, as a JSON list."""
-    with _running():
+    with running():
         registry = Registry.from_folder(gallery)
         text = (
             routing_prompt(registry)
@@ -82,14 +73,14 @@ def tools(gallery: Path, shape: Format, prompt: bool) -> None:
 
 @commands.command()
 @click.argument("file", type=click.Path(path_type=Path))
-@_gallery
+@gallery_option
 @click.option(
     "--output", "-o", type=click.Path(path_type=Path), metavar="PAGE", help="Write it here."
 )
 def render(file: Path, gallery: Path, output: Path | None) -> None:
     """Draw a saved part, message, chat or SSE recording, and print the page."""
     problems = Problems()
-    with _running():
+    with running():
         if output and output.resolve() == file.resolve():
             raise GalleryError(Problem("the page would replace the chat", "Name another output."))
         loaded = Gallery(gallery)
@@ -118,7 +109,7 @@ def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> 
 
 @commands.command()
 @_names
-@_gallery
+@gallery_option
 @click.option("--all", "everything", is_flag=True, help="Also photograph unchanged previews.")
 @click.option("--against", metavar="REF", help="Compare with a commit, not with the baselines.")
 @click.option(
@@ -153,7 +144,7 @@ def test(
     """
     if borrow and against is None:
         raise click.UsageError("--borrow goes with --against.")
-    with _running(as_json), TemporaryDirectory() as scratch, reporting.progress() as on_progress:
+    with running(as_json), TemporaryDirectory() as scratch, reporting.progress() as on_progress:
         report = Report(folder, Path(scratch)) if folder else None
         today = Gallery(gallery)
         earlier = Earlier(Baselines(today.folder / "_approved"))
@@ -182,7 +173,7 @@ def test(
 
 @commands.command()
 @_names
-@_gallery
+@gallery_option
 @click.option("--refresh", is_flag=True, help="Also rewrite what looks the same, and prune files.")
 def approve(names: tuple[str, ...], gallery: Path, refresh: bool) -> None:
     """Make the present look the baseline.
@@ -190,31 +181,10 @@ def approve(names: tuple[str, ...], gallery: Path, refresh: bool) -> None:
     NAME is a tool's name or a preview's id. With none, everything is approved.
     """
     baselines = Baselines(gallery.resolve() / "_approved")
-    with _running(), lock(baselines.folder), reporting.progress() as on_progress:
+    with running(), lock(baselines.folder), reporting.progress() as on_progress:
         pairs = pair_gallery(Gallery(gallery), baselines, names)
         approval = Studio(on_progress).complete(
             lambda studio: approving.approve(pairs, studio, baselines, refresh=refresh)
         )
     reporting.print_approval(approval, baselines.folder, refresh)
     sys.exit(1 if approval.refused else 0)
-
-
-@contextmanager
-def _running(as_json: bool = False) -> Iterator[None]:
-    try:
-        with redirect_stdout(sys.stderr):  # A component's own `print` is not our output.
-            yield
-        return
-    except GalleryError as error:
-        problems = error.problems
-    except OSError as error:
-        file = Path(error.filename) if error.filename else None
-        problems = (
-            Problem(error.strerror or str(error), "Put that right and run it again.", file),
-        )
-    except KeyboardInterrupt:
-        sys.exit(130)
-    click.echo("\n".join(map(str, problems)), err=True)
-    if as_json:
-        click.echo(json.dumps({"problems": list(map(reporting.problem_as_json, problems))}))
-    sys.exit(2)

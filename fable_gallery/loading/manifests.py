@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from fable_gallery.errors import GalleryError, Problem, Problems
-from fable_gallery.reading.documents import parse_yaml
+from fable_gallery.reading.documents import Document, parse_yaml
 from fable_gallery.reading.text import find_file, read_text
 
+PROMPT_KEYS = ("should_choose", "should_not_choose")
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(---|\.\.\.)[ \t]*$", re.MULTILINE)
 
@@ -20,6 +22,11 @@ class Manifest:
     front_matter: dict[str, Any]
     body: str
     """What the model reads."""
+    document: Document
+    """Where the front matter's values were written."""
+    body_line: int
+    should_choose: list[str]
+    should_not_choose: list[str]
 
 
 def read_manifest(folder: Path, problems: Problems) -> Manifest | None:
@@ -29,14 +36,34 @@ def read_manifest(folder: Path, problems: Problems) -> Manifest | None:
     text = read_text(file)
     opening = _OPENING.match(text)
     if not opening:
-        return Manifest({}, text.strip())
+        return _manifest(Document(file, None, {}), text, 0, problems)
     closing = _CLOSING.search(text, opening.end())
     if not closing:
         fix = "End it with a line of `---`."
         raise GalleryError(Problem("the front matter is never closed", fix, file, 1))
     # YAML reads the opening `---` too, which keeps the line numbers true.
-    front_matter = parse_yaml(text[: closing.start()], file, problems).value or {}
+    return _manifest(
+        parse_yaml(text[: closing.start()], file, problems), text, closing.end(), problems
+    )
+
+
+def _manifest(document: Document, text: str, start: int, problems: Problems) -> Manifest:
+    front_matter = document.value or {}
     if not isinstance(front_matter, dict):
         fix = "Write lines such as `tool: show_chart`."
-        raise GalleryError(Problem("the front matter is not a mapping", fix, file, 2))
-    return Manifest(front_matter, text[closing.end() :].strip())
+        raise GalleryError(Problem("the front matter is not a mapping", fix, document.file, 2))
+    body = text[start:].lstrip()
+    line = text.count("\n", 0, len(text) - len(body)) + 1
+    should, should_not = (list(_prompts(document, key, problems)) for key in PROMPT_KEYS)
+    return Manifest(front_matter, body.rstrip(), document, line, should, should_not)
+
+
+def _prompts(document: Document, key: str, problems: Problems) -> Iterator[str]:
+    given = (document.value or {}).get(key)
+    for index, prompt in enumerate(given if isinstance(given, list) else [given]):
+        if isinstance(prompt, str):
+            yield from filter(None, [prompt.strip()])
+        elif prompt is not None:
+            problems.add(
+                document.problem((key, index), "a prompt must be text", "Put it in quotes.")
+            )
