@@ -101,6 +101,7 @@ def _subject(gallery: Gallery, entry: Entry, read: Callable[[Path], Blob]) -> Su
         "description": entry.component.tool.description,
         "needs_approval": entry.component.tool.needs_approval,
         "schemas": json.loads(json.dumps(entry.schemas), parse_constant=str),  # NaN != NaN
-        "manifest": manifest and {**vars(manifest), "body": manifest.body.split("\n")},
+        "manifest": manifest
+        and {"front_matter": manifest.front_matter, "body": manifest.body.split("\n")},
     }
     return Subject(entry.component.name, entry.slug, contract, snapshots)
