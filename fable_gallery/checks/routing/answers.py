@@ -1,0 +1,42 @@
+"""What a model is sent, and what comes back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """What goes with every prompt."""
+
+    tools: list[dict[str, Any]]
+    instructions: str
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str
+    arguments: str
+    """As the model wrote them, which need not be JSON."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    calls: tuple[Call, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A request that gave no answer. It says nothing of what the model would choose."""
+
+    reason: str
+
+
+class Model(Protocol):
+    @property
+    def identity(self) -> str:
+        """The same text for two models only if one's answers may stand for the other's."""
+
+    async def answer(self, briefing: Briefing, prompt: str) -> Answer | Failure: ...
