@@ -54,6 +54,8 @@ nav:
       - tools.md
       - resources.md
       - site.md
+      - checking.md
+      - routing.md
       - testing.md
       - reviewing.md
       - speed.md

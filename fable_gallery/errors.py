@@ -21,6 +21,7 @@ class Problem:
     fix: str
     file: Path | None = None
     line: int | None = None
+    component: str | None = None
 
     def __str__(self) -> str:
         text = f"{self.cause.rstrip('.')}. {self.fix}"
@@ -50,6 +51,9 @@ class Problems:
     def __len__(self) -> int:
         return len(self._found)
 
+    def __iter__(self) -> Iterator[Problem]:
+        return iter(dict.fromkeys(self._found))
+
     def add(self, *problems: Problem) -> None:
         self._found.extend(problems)
 
@@ -62,8 +66,7 @@ class Problems:
 
     def raise_any(self) -> None:
         if self._found:
-            unique = dict.fromkeys(self._found)
-            raise GalleryError(*sorted(unique, key=lambda p: (str(p.file), p.line or 0)))
+            raise GalleryError(*sorted(self, key=lambda p: (str(p.file), p.line or 0)))
 
 
 def short_path(path: Path) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -36,6 +36,8 @@ class Card:
     html: Markup
     failure: Exception | None = None
     """What the component's own code raised, if that is why this is the error view."""
+    props: Sequence[str] = ()
+    """The names that the component's template was given."""
 
 
 class Registry:
@@ -149,12 +151,15 @@ class Registry:
         disabled = disabled or fable_state(wire) == "disabled"
         moment = now or datetime.now(UTC)
 
+        supplied: list[str] = []
+
         def paint(outcome: Outcome, template: Template | None = None) -> Markup:
             props = None
             if component and not template:
                 props = own_props(component.renderer, wire, outcome)
             if component and props is not None:
                 template = self.templates.of_component(component)
+                supplied.extend(props)
             else:
                 template = template or self.templates.of_view(outcome.view)
                 props = built_in_props(component, wire, outcome, finished)
@@ -166,13 +171,13 @@ class Registry:
         failure = None
         try:
             outcome = choose_view(wire, component, disabled=disabled, finished=finished)
-            return Card(outcome.view, paint(outcome))
+            return Card(outcome.view, paint(outcome), None, supplied)
         except (CardError, LimitError) as refusal:
             outcome = Outcome("error", error_text=str(refusal) or GENERIC_ERROR)
         except Exception as error:
             outcome, failure = Outcome("error"), error
         try:
-            return Card("error", paint(outcome), failure)
+            return Card("error", paint(outcome), failure, supplied)
         except Exception as error:
             # The gallery's own error view is broken too.
             return Card("error", paint(outcome, self.templates.packaged("error")), failure or error)

@@ -155,8 +155,8 @@ def commit(folder):
     git(folder, "commit", "--quiet", "--no-gpg-sign", "--message", "Change")
 
 
-def violations(page):
-    found = Axe().run(page, options={"iframes": False, "preload": False}).response["violations"]
+def violations(page, within=None):
+    found = Axe().run(page, within, options={"iframes": False, "preload": False}).response["violations"]
     return [(rule["id"], node["html"][:100]) for rule in found for node in rule["nodes"]]
 
 

@@ -177,3 +177,24 @@ def test_a_models_own_failure_does_not_reach_the_wire(caplog):
 
     assert {"type": "error", "errorText": "An error occurred."} in asyncio.run(chunks())
     assert "sk-123" in caplog.text
+
+
+def test_an_agent_may_correct_arguments_that_are_no_object(registry):
+    agent = agent_that_calls(registry, ("echo", "[1]"), ("echo", {}), ("echo", HELLO))
+    assert "Hello" in agent.run_sync("Go").output
+
+
+def test_a_reply_suits_an_agent_with_a_validator_and_a_chat_without_ids():
+    async def stream(messages, info):
+        yield str(messages[-1].parts[0].content)
+
+    async def chunks():
+        agent = Agent(
+            FunctionModel(stream_function=stream), output_type=[str, DeferredToolRequests]
+        )
+        agent.output_validator(lambda text: text)
+        said = {"role": "user", "parts": [{"type": "text", "text": "Go"}]}
+        stopped = {"role": "assistant", "parts": [part(state="input-available", approval=None)]}
+        return [chunk async for chunk in reply(agent, [said, stopped, said])]
+
+    assert "It may have taken effect" in "".join(c.get("delta", "") for c in asyncio.run(chunks()))

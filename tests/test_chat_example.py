@@ -1,16 +1,22 @@
 """The chat example, in a browser, under its own strict policy."""
 
+import asyncio
 import re
 import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect
+from pydantic_ai import Agent
+from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
-from tests.support import REPOSITORY, violations
+from examples.chat.conversation import Conversation
+from fable_gallery.adapters.pydantic_ai import toolset
+from tests.support import REPOSITORY, finish, violations
 
 
 @pytest.fixture(scope="module")
@@ -128,3 +134,41 @@ def test_stop_leaves_nothing_spinning_and_the_chat_goes_on(chat):
     expect(chat.locator("[aria-busy]")).to_have_count(0)
     say(chat, "Hello")
     wait_for_reply(chat, "Browse the orders")
+
+
+def test_stop_waits_for_an_approved_call_and_keeps_its_result(project):
+    project.add(tool="needs_approval=True, execute=lambda note, context: context(note)")
+    registry, started, may_end = project.registry(), Event(), Event()
+
+    async def model(messages, info):
+        if len(messages) > 1:
+            await asyncio.Event().wait()
+        yield {0: DeltaToolCall("note", '{"text": "Paid"}', tool_call_id="c")}
+
+    def pay(note):
+        started.set()
+        may_end.wait(30)
+        return note
+
+    async def converse():
+        agent = Agent(FunctionModel(stream_function=model), toolsets=[toolset(registry)])
+        chat = Conversation(registry, agent, pay)
+        events = chat.follow()
+        await anext(events)
+
+        async def until_idle():
+            while not (await anext(events))["busy"]:
+                pass
+            while (await anext(events))["busy"]:
+                pass
+
+        await chat.act("say", None, "Pay")
+        await until_idle()
+        await chat.act("approve", "c", None)
+        await asyncio.to_thread(started.wait, 30)
+        await chat.act("stop", None, None)
+        may_end.set()
+        await until_idle()
+        return (await anext(chat.follow()))["updates"][-1]["html"]
+
+    assert 'data-fable-view="ready"' in finish(asyncio.wait_for(converse(), 60))

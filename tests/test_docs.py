@@ -77,6 +77,7 @@ def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
         "site",
         "testing",
         "reviewing",
+        "checking",
         "lifecycle",
         "streams",
         "tools",

@@ -13,6 +13,7 @@ from fable_gallery.chat import LiveMessage
 from tests.support import REPOSITORY, as_sse, part, serving
 
 METRIC = {"label": "Sales", "value": "12"}
+CARD = part("show_metric", input=METRIC)
 TABLE = {
     "title": "T",
     "columns": [{"key": "a", "label": "A"}],
@@ -234,3 +235,36 @@ def test_render_keeps_what_came_before_a_break(project):
         project.write("bad.json", content.encode())
         result = project.command("render", "bad.json")
         assert (result.returncode, cause in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("saved", "code", "cause"),
+    [
+        (json.dumps(message(CARD, role="Assistant") | {"type": "message"}).encode(), 0, ""),
+        (
+            json.dumps(CARD).encode() + b'\n{"type": "text", "text": "\xe2\x82',
+            1,
+            ":2: the file is not",
+        ),
+        (b"{oops}\n" + json.dumps(CARD).encode(), 1, ":1: this is not valid JSON"),
+        (as_sse(CHUNKS) + b'data: {"type": "\xe2\x82', 1, "not JSON"),
+        (as_sse([*CHUNKS, {"type": "error", "errorText": "Busy"}]), 1, 'an error: "Busy"'),
+        (
+            json.dumps([message(), message(role="model")]).encode(),
+            2,
+            "item 2 of this list has the role",
+        ),
+        (json.dumps(CHUNKS).encode(), 2, "is a chunk of a stream"),
+        (as_sse([{"type": "tool-output-denied", "toolCallId": "c"}]), 2, "continues another"),
+    ],
+)
+def test_render_drops_nothing_without_a_word(project, saved, code, cause):
+    project.write("saved", saved)
+    result = project.command("render", "saved")
+    assert (result.returncode, "Sales" in result.stdout) == (code, code < 2)
+    assert cause in result.stderr
+
+
+def test_a_link_that_is_used_many_times_does_not_swell_the_page(catalogue):
+    text = f"[r]: https://far.example/{'a' * 20_000}\n\n{'[r] ' * 5_000}"
+    assert len(catalogue.render_message(message({"type": "text", "text": text}))) < 2 * len(text)

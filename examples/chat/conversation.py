@@ -20,6 +20,7 @@ class Conversation:
         self._messages: list[LiveMessage] = []
         self._pages: set[asyncio.Queue[dict[str, Any]]] = set()
         self._turn: asyncio.Task[None] | None = None
+        self._should_stop = False
 
     async def follow(self) -> AsyncIterator[dict[str, Any]]:
         """Everything so far, and then each change."""
@@ -35,8 +36,8 @@ class Conversation:
     async def act(self, name: str, call: str | None, payload: Any) -> None:
         """Raises `ValueError` or `LookupError` for what the chat does not offer now."""
         if name == "stop":
-            if self._turn:
-                self._turn.cancel()
+            self._should_stop = True
+            self._stop_if_safe()
         elif name in ("onQuery", "onRowAction"):
             live, part = self._find(self._messages, call, "output-available")
             listing = part["output"]["listing"]
@@ -50,6 +51,14 @@ class Conversation:
             self._say(str(payload))
         else:
             self._answer(name, call, payload)
+
+    def _stop_if_safe(self) -> None:
+        """An approved call cannot be taken back, so its result is awaited and kept."""
+        if self._turn and self._should_stop:
+            parts = self._messages[-1].message["parts"]
+            approved = (part for part in parts if part.get("approval", {}).get("approved"))
+            if all(part["state"].startswith("output-") for part in approved):
+                self._turn.cancel()
 
     def _say(self, text: str) -> None:
         for live in self._messages[-1:]:  # What was not answered has now been passed over.
@@ -107,12 +116,13 @@ class Conversation:
                     live.apply(chunk),
                     problem=chunk.get("errorText") if chunk["type"] == "error" else None,
                 )
+                self._stop_if_safe()
 
         def finish(turn: asyncio.Task[None]) -> None:
             self._turn = None
             self._show(live.finish())
 
-        self._turn = asyncio.create_task(stream())
+        self._turn, self._should_stop = asyncio.create_task(stream()), False
         self._turn.add_done_callback(finish)
         self._show([])
 

@@ -21,6 +21,7 @@ from pydantic_ai.exceptions import ToolFailed
 from pydantic_ai.ui.vercel_ai import VercelAIAdapter
 from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
 from pydantic_ai.ui.vercel_ai.response_types import DoneChunk
+from pydantic_core import SchemaValidator, core_schema
 
 from fable_gallery.adapters.calls import OnError, error_text
 from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
@@ -29,6 +30,8 @@ from fable_gallery.limits import LimitError
 from fable_gallery.parts import is_denied, is_tool_part
 from fable_gallery.registry import Registry
 
+_CORRECTIONS = 3
+_AN_OBJECT = SchemaValidator(core_schema.dict_schema())
 # Version 5 has no approvals.
 _SDK_VERSION: Any = 6
 # pydantic-ai refuses a whole chat for one key or part that it does not know.
@@ -50,7 +53,9 @@ def toolset(registry: Registry, *, on_error: OnError | None = None) -> FunctionT
         tool["name"]: tool["input_schema"] for tool in tool_definitions(registry, "anthropic")
     }
     tools = [_tool(component, schemas[component.name], on_error) for component in registry]
-    return FunctionToolset(tools, instructions=routing_prompt(registry) or None)
+    return FunctionToolset(
+        tools, max_retries=_CORRECTIONS, instructions=routing_prompt(registry) or None
+    )
 
 
 def _tool(component: Component, schema: dict[str, Any], on_error: OnError | None) -> Tool[Any]:
@@ -74,7 +79,7 @@ def _tool(component: Component, schema: dict[str, Any], on_error: OnError | None
         except Exception as error:
             raise ToolFailed(error_text(component.name, error, on_error)) from error
 
-    return Tool.from_schema(
+    tool: Tool[Any] = Tool.from_schema(
         call,
         component.name,
         component.tool.description,
@@ -84,6 +89,8 @@ def _tool(component: Component, schema: dict[str, Any], on_error: OnError | None
         strict=False,
         requires_approval=component.tool.needs_approval,
     )
+    tool.function_schema.validator = _AN_OBJECT  # Anything else could not be passed as keywords.
+    return tool
 
 
 async def reply(
@@ -93,17 +100,19 @@ async def reply(
 
     After an approval or an answer, the last message is the assistant's, and the chunks continue it.
     """
-    last = messages[-1]
+    last, given = messages[-1], agent.output_type
+    # An agent with an output validator refuses any other type, so one that will do is left alone.
+    can_wait = isinstance(given, Sequence) and DeferredToolRequests in given
     adapter = VercelAIAdapter(
         agent,
         SubmitMessage.model_validate(
             {"id": "chat", "messages": [_sendable(m, m is last) for m in messages]}
         ),
         sdk_version=_SDK_VERSION,
-        server_message_id=last["id"] if last["role"] == "assistant" else uuid.uuid4().hex,
+        server_message_id=last.get("id") if last["role"] == "assistant" else uuid.uuid4().hex,
     )
     async for event in adapter.run_stream(
-        deps=context, output_type=[agent.output_type, DeferredToolRequests]
+        deps=context, output_type=None if can_wait else [given, DeferredToolRequests]
     ):
         if not isinstance(event, DoneChunk):
             chunk = json.loads(event.encode(_SDK_VERSION))
@@ -121,13 +130,13 @@ def _sendable(message: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
             parts.append(
                 {"input": {}} | kept | _outcome(part, is_last) if is_tool_part(part) else kept
             )
-    return {"id": message["id"], "role": message["role"], "parts": parts}
+    return {"id": message.get("id", ""), "role": message["role"], "parts": parts}
 
 
 def _outcome(part: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
     state = part.get("state")
     answer = {
-        k: v for k, v in part.get("approval", {}).items() if k in ("id", "approved", "reason")
+        k: v for k, v in (part.get("approval") or {}).items() if k in ("id", "approved", "reason")
     }
     if state == "approval-responded" and is_last:
         return {"state": state, "approval": answer}
@@ -136,4 +145,6 @@ def _outcome(part: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
     if state == "output-available":
         return {"state": state, "output": part.get("output")}
     # A model's API wants a result for every call, also for one that was stopped or passed over.
-    return {"state": "output-error", "errorText": part.get("errorText", "This call got no result.")}
+    may_have_run = state in ("input-available", "approval-responded")
+    unknown = "This call got no result." + " It may have taken effect." * may_have_run
+    return {"state": "output-error", "errorText": part.get("errorText", unknown)}

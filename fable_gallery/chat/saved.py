@@ -5,69 +5,108 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.parts import text_at
 from fable_gallery.reading.recordings import recorded_chunks
-from fable_gallery.reading.text import read_text
 from fable_gallery.stream import Reducer
+from fable_gallery.stream.chunks import SHAPES
 
 _EVENTS = re.compile(r"\s*(data|event|id|retry)?:")
+_WHOLE_LINE = re.compile(r"[\[{].*[\]}]\s*$")
+_CHUNK = re.compile(r"start|finish|text-|tool-|reasoning-(?!file)")
 _SPACE = re.compile(r"\s*")
 
 
+class Saved(NamedTuple):
+    messages: list[dict[str, Any]]
+    line: int
+    text: str
+    """The JSON that they were read from."""
+
+
 def read_chat(file: Path, problems: Problems) -> list[dict[str, Any]]:
-    """Its messages. Where the file breaks off, that is a problem and what came before is kept."""
-    text = read_text(file, is_limited=False)
-    messages: list[dict[str, Any]] = []
+    return [message for saved in saved_values(file, problems) for message in saved.messages]
+
+
+def saved_values(file: Path, problems: Problems) -> Iterator[Saved]:
+    """JSON Lines are read one at a time. What is broken is a problem, and the rest is kept."""
+    known, is_empty = len(problems), True
     with problems.collect():
-        if file.suffix.lower() == ".sse" or _EVENTS.match(text):
-            _read_events(file, messages)
-        else:
-            for value, at in _values(text, file):
-                messages += _messages_in(value, file, text, at)
-    if not messages and not problems:
+        for saved in _read(file, problems):
+            is_empty = is_empty and not saved.messages
+            yield saved
+    if is_empty and len(problems) == known:
         fix = "Give a part, a message, a list of messages or an SSE recording."
         problems.add(Problem("there is no chat in this file", fix, file, 1))
-    return messages
 
 
-def _read_events(file: Path, messages: list[dict[str, Any]]) -> None:
+def _read(file: Path, problems: Problems) -> Iterator[Saved]:
+    with file.open(encoding="utf-8-sig", errors="surrogateescape") as opened:
+        lines = ((number, text) for number, text in enumerate(opened, 1) if not text.isspace())
+        number, first = next(lines, (1, ""))
+        if file.suffix.lower() == ".sse" or _EVENTS.match(first):
+            yield from _events(file, problems)
+        elif file.suffix.lower() in (".jsonl", ".ndjson") or _WHOLE_LINE.match(first):
+            for at, text in chain([(number, first)], lines):
+                with problems.collect():
+                    yield from _values(text.rstrip(), file, at)
+        else:
+            yield from _values(first + opened.read(), file, number)
+
+
+def _events(file: Path, problems: Problems) -> Iterator[Saved]:
     reducer = Reducer()
-    try:
-        for _ in recorded_chunks(file, reducer, on_next_message=messages.append):
-            pass
-    finally:
-        messages += [reducer.message] if reducer.message["parts"] else []
+    messages: list[dict[str, Any]] = []
+    with problems.collect():
+        for chunk, _ in recorded_chunks(file, reducer, on_next_message=messages.append):
+            if chunk["type"] == "error":
+                cause = f"the server sent an error: {json.dumps(chunk['errorText'])}"
+                problems.add(Problem(cause, "The reply may be incomplete.", file))
+    yield Saved([*messages, reducer.message] if reducer.message["parts"] else messages, 1, "")
 
 
-def _values(text: str, file: Path) -> Iterator[tuple[Any, int]]:
-    """One JSON value, or several in a row, each with where it starts."""
-    decoder, at = json.JSONDecoder(), 0
-    while (at := (space.end() if (space := _SPACE.match(text, at)) else at)) < len(text):
+def _values(text: str, file: Path, line: int) -> Iterator[Saved]:
+    """One JSON value, or several in a row."""
+    if undecoded := re.search("[\0\udc80-\udcff]", text):
+        line += text.count("\n", 0, undecoded.start())
+        raise GalleryError(Problem("the file is not UTF-8", "Save it as UTF-8.", file, line))
+    decoder, start, end = json.JSONDecoder(), 0, 0
+    while (at := (space.end() if (space := _SPACE.match(text, end)) else end)) < len(text):
+        line, start = line + text.count("\n", start, at), at
         try:
             value, end = decoder.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
             cause = f"this is not valid JSON: {getattr(error, 'msg', 'it is too deep or too long')}"
-            line = getattr(error, "lineno", None) or text.count("\n", 0, at) + 1
+            line += text.count("\n", at, getattr(error, "pos", at))
             raise GalleryError(
                 Problem(cause, "Correct it, or save it again.", file, line)
             ) from None
-        yield value, at
-        at = end
+        yield Saved(list(_messages_in(value, file, line)), line, text[at:end])
 
 
-def _messages_in(value: Any, file: Path, text: str, at: int) -> Iterator[dict[str, Any]]:
+def _messages_in(value: Any, file: Path, line: int) -> Iterator[dict[str, Any]]:
     if isinstance(value, dict) and isinstance(value.get("messages"), list):
         value = value["messages"]
-    for item in value if isinstance(value, list) else [value]:
-        if isinstance(item, dict) and isinstance(item.get("parts"), list) and "type" not in item:
-            yield {"role": "assistant"} | item
-        elif text_at(item, "type"):
+    for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+        this = f"item {number} of this list" if isinstance(value, list) else "this"
+        kind, role = text_at(item, "type"), (text_at(item, "role") or "assistant").lower()
+        has_parts = isinstance(item, dict) and isinstance(item.get("parts"), list)
+        if has_parts and kind != "steering-message":
+            if role in ("user", "assistant", "system"):
+                yield item | {"role": role}
+                continue
+            cause, fix = f"{this} has the role `{role}`", "Write user, assistant or system."
+        elif kind in SHAPES and _CHUNK.match(kind) and "state" not in item:
+            cause = f"{this} is a chunk of a stream, not a message"
+            fix = "Save the response as it came, with `data:` before each chunk."
+        elif kind and "role" not in item:
             yield {"role": "assistant", "parts": [item]}
+            continue
         else:
+            cause = f"{this} is neither a message nor a part"
             fix = "A message has `role` and `parts`, and a part has `type`."
-            line = text.count("\n", 0, at) + 1
-            raise GalleryError(Problem("this is neither a message nor a part", fix, file, line))
+        raise GalleryError(Problem(cause, fix, file, line))

@@ -16,6 +16,8 @@ from fable_gallery.adapters.definitions import Format, routing_prompt, tool_defi
 from fable_gallery.chat.page import chat_page
 from fable_gallery.chat.saved import read_chat
 from fable_gallery.cli import reporting
+from fable_gallery.cli.checking import check
+from fable_gallery.cli.evaluating import evaluate
 from fable_gallery.cli.running import gallery_option, running
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.gallery import Gallery
@@ -35,6 +37,10 @@ _names = click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.version_option(package_name="fable-gallery")
 def commands() -> None:
     """Add, test and draw the cards of a gallery. `mkdocs build` builds its site."""
+
+
+commands.add_command(check)
+commands.add_command(evaluate)
 
 
 @commands.command()
@@ -96,7 +102,7 @@ def render(file: Path, gallery: Path, output: Path | None) -> None:
     try:
         problems.raise_any()
     except GalleryError as error:
-        click.echo(f"{error}\nThe page shows what came before.", err=True)
+        click.echo(f"{error}\nThe page shows what could be read.", err=True)
         sys.exit(1)
 
 

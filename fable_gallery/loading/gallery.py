@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problems
+from fable_gallery.loading.edge_cases import EdgeCases
 from fable_gallery.loading.manifests import Manifest, read_manifest
 from fable_gallery.loading.preview_pages import common_assets, preview_page
 from fable_gallery.loading.previews import Preview, Previewer
@@ -42,6 +43,11 @@ class Entry:
     def slug(self) -> str:
         return tool_slug(self.component.name)
 
+    @property
+    def definition(self) -> dict[str, Any]:
+        name, description = self.component.name, self.component.tool.description
+        return {"name": name, "description": description, "inputSchema": self.schemas["input"]}
+
     def preview_id(self, preview: Preview) -> str:
         return f"{self.slug}.{preview.key}"
 
@@ -72,7 +78,13 @@ class Gallery:
         self.registry = Registry(filter(None, self._found.values()), assets_url=_FROM_A_PREVIEW)
         self.previewer = Previewer(self.registry, self.settings.context)
 
-    def map(self, function: Callable[[Entry], T], only: Collection[str] | None = None) -> list[T]:
+    def map(
+        self,
+        function: Callable[[Entry], T],
+        only: Collection[str] | None = None,
+        *,
+        is_slow: bool = False,
+    ) -> list[T]:
         """Apply a function to each component's entry, or to those of the named components.
 
         It may run in another process. Raises `GalleryError` with every mistake in the gallery.
@@ -86,7 +98,7 @@ class Gallery:
 
         homes = [home for home, c in self._found.items() if only is None or not c or c.name in only]
         results = []
-        for result in spread(attempt, homes):
+        for result in spread(attempt, homes, fewest_each=2 if is_slow else 16):
             if isinstance(result, GalleryError):
                 self._problems.add(*result.problems)
             else:
@@ -117,6 +129,8 @@ class Gallery:
         if not any(preview.is_standard for preview in previews):
             fix = "Add a successful one with data: the other views are made from it."
             raise GalleryError(samples[0].problem("no sample is drawn in the ready view", fix))
+        if self.settings.test_edge_cases:
+            previews += EdgeCases(component, previews, self.previewer).previews()
         sources = _sources(home, Path(self.registry.templates.path_of(component)))
         assets = merge([self.common_assets, folder_assets(home)])
         return Entry(component, schemas, manifest, readme, sources, previews, assets)

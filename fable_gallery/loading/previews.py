@@ -47,6 +47,10 @@ class Preview:
         return self.key in _OTHER_VIEWS
 
     @property
+    def is_edge(self) -> bool:
+        return self.key.startswith("edge.")
+
+    @property
     def steps(self) -> list[dict[str, Any]]:
         return [] if self.is_derived else self.sample.steps
 

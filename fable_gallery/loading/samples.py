@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_camel
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean
-from fable_gallery.parts import STATE_LABELS, get_tool_name, is_preliminary
+from fable_gallery.parts import STATE_LABELS, get_tool_name, is_preliminary, text_at
 from fable_gallery.reading.documents import Document, read_document
 from fable_gallery.reading.mismatches import explain_mismatch
 from fable_gallery.reading.text import find_file
@@ -154,7 +154,11 @@ def check_sample(sample: Sample, part: dict[str, Any], component: Component) -> 
     # An unknown state is worth a preview, unless it is a known one misspelt.
     if state not in STATE_LABELS and (typo := did_you_mean(state, STATE_LABELS, "", cutoff=0.88)):
         return [sample.problem(f"unknown state `{state}`", typo, "state")]
-    mismatches = list(_mismatches(sample, part, component))
+    mismatches = [
+        p
+        for key, error in schema_errors(part, component)
+        for p in _explain(error, sample, part, key)
+    ]
     if not sample.invalid:
         return mismatches
     if not mismatches and _is_validated(part):
@@ -165,12 +169,15 @@ def check_sample(sample: Sample, part: dict[str, Any], component: Component) -> 
 
 def _is_validated(part: dict[str, Any]) -> bool:
     """Whether the part's state promises whole payloads, and the card will read them."""
-    is_whole = part["state"] in STATE_LABELS.keys() - {"input-streaming", "output-error"}
+    is_whole = text_at(part, "state") in STATE_LABELS.keys() - {"input-streaming", "output-error"}
     is_flagged = fable_state(part) in ("loading", "empty", "error")
     return is_whole and not is_flagged and not is_preliminary(part)
 
 
-def _mismatches(sample: Sample, part: dict[str, Any], component: Component) -> Iterator[Problem]:
+def schema_errors(
+    part: dict[str, Any], component: Component
+) -> Iterator[tuple[str, ValidationError]]:
+    """Each of the part's payloads that should fit its schema and does not, by key."""
     if not _is_validated(part):
         return
     schemas = {"input": component.input} if "input" in part else {}
@@ -181,13 +188,13 @@ def _mismatches(sample: Sample, part: dict[str, Any], component: Component) -> I
         try:
             schema.validate(part.get(key))
         except ValidationError as error:
-            yield from _explain(error, sample, part, key)
+            yield key, error
             if component.answer:
                 return
     try:
         component.read_answer(part)
     except ValidationError as error:
-        yield from _explain(error, sample, part, "output")
+        yield "output", error
 
 
 def _explain(

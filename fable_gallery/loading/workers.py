@@ -11,18 +11,19 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_FEWEST_EACH = 16
 _MOST_WORKERS = 8
 _inherited: list[Callable[[int], Any]] = []
 
 
-def spread(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def spread(
+    function: Callable[[Item], Result], items: Sequence[Item], fewest_each: int
+) -> list[Result]:
     """Only the results need to pickle: the workers are forks, which already hold the rest."""
     # Forking is safe on Linux alone, and only while no other thread could be holding a lock.
     cores = 1
     if sys.platform == "linux" and threading.active_count() == 1:
         cores = len(os.sched_getaffinity(0))
-    workers = min(cores, len(items) // _FEWEST_EACH, _MOST_WORKERS)
+    workers = min(cores, len(items) // fewest_each, _MOST_WORKERS)
     if workers < 2:
         return list(map(function, items))
     from concurrent.futures import ProcessPoolExecutor
@@ -32,7 +33,7 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
     _inherited.append(lambda index: function(items[index]))
     try:
         with ProcessPoolExecutor(workers, get_context("fork")) as pool:
-            return [first, *pool.map(_work, range(1, len(items)), chunksize=_FEWEST_EACH // 2)]
+            return [first, *pool.map(_work, range(1, len(items)), chunksize=fewest_each // 2)]
     finally:
         _inherited.pop()
 

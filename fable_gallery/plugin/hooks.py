@@ -57,7 +57,9 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         addresses = Addresses(base, index, config.use_directory_urls)
         try:
             self._gallery = Gallery(self._folder)
-            pages, self._listings = publish(self._gallery, addresses, Path(config.site_dir))
+            pages, self._listings = publish(
+                self._gallery, addresses, Path(config.site_dir), config.site_name
+            )
         except GalleryError as error:
             found = counted(len(error.problems), "mistake")
             raise PluginError(f"The gallery has {found}:\n{error}") from None

@@ -25,7 +25,7 @@ class GalleryNavigation:
         self, nav: Navigation, pages: list[GalleryPage], listings: list[Listing], written: Any
     ) -> None:
         """`written` is `nav` from mkdocs.yml, which may place and title any of the pages."""
-        index, titles = pages[0], dict(_titles(written))
+        index, routing, titles = pages[0], pages[1], dict(_titles(written))
         self._previews = {p.source.slug: p for p in pages if p.source.kind == "component"}
         self._section = Section(titles.get(index.file.src_uri, INDEX_TITLE), [index])
         self._links: dict[Section, Link] = {}
@@ -38,6 +38,11 @@ class GalleryNavigation:
         }
         self._place(nav, index)
         listed = self._add_groups([item for item in listings if item.slug not in placed])
+
+        if not any(page is routing for page in nav.pages):
+            self._section.children.insert(1, routing)
+            routing.parent = self._section
+            listed.insert(0, routing)
 
         at = next(n for n, page in enumerate(nav.pages) if page is index) + 1
         nav.pages[at:at] = listed

@@ -13,6 +13,7 @@ from jinja2 import TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedEr
 from jinja2.filters import FILTERS
 from jinja2.utils import missing
 
+from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, did_you_mean
 
 _PACKAGE = str(Path(__file__).parent.parent)
@@ -30,6 +31,12 @@ def explain_failure(error: BaseException, file: Path, line: int, doing: str) -> 
         file, line = Path(error.filename or file), error.lineno or 1
     cause, fix = _describe(error, frame, file)
     return [Problem(f"{cause.rstrip('.')} (while {doing})", fix, file, line)]
+
+
+def brief_failure(error: BaseException, component: Component) -> str:
+    """For a published page, which should not hold a path of the machine that built it."""
+    problem = explain_failure(error, component.file, component.line, "drawing this")[0]
+    return f"{problem.file and problem.file.name}:{problem.line}: {problem.cause}"
 
 
 def _is_users(filename: str) -> bool:

@@ -32,6 +32,7 @@ def recorded_chunks(
             yield chunk, part
     except StreamError as error:
         at = error.line or max(line - 1, 1)
-        raise GalleryError(
-            Problem(error.cause, "Record it again, or cut it here.", file, at)
-        ) from None
+        fix = "Record it again, or cut it here."
+        if "never" in error.cause:
+            fix = "If this response continues another, put that one before it in the file."
+        raise GalleryError(Problem(error.cause, fix, file, at)) from None

@@ -27,6 +27,7 @@ class Settings:
     stylesheets: list[str] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
     context: Any = None
+    test_edge_cases: bool = False
 
 
 def read_settings(gallery: Path, problems: Problems) -> tuple[Settings, Document]:

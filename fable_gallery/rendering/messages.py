@@ -99,17 +99,22 @@ def _parser() -> MarkdownIt:
             return bool(_WEB_ADDRESS.match(url)) or url.lower().startswith("mailto:")
 
     # This preset escapes raw HTML. An image would be fetched from a host that the model names.
-    return Safe("js-default").disable("image")
+    return Safe("js-default", {"maxNesting": 20}).disable("image")
 
 
 def _markdown(text: str) -> Markup:
-    if len(text) > _LONGEST_MARKDOWN:
-        return Markup('<p class="fable-typed">{}</p>').format(text)
     parser = _parser()
-    tokens = parser.parse(text)
+    tokens = parser.parse(text) if len(text) <= _LONGEST_MARKDOWN else []
+    links = [
+        child for token in tokens for child in token.children or () if child.type == "link_open"
+    ]
+    # A reference repeats its address at each use, so a short text could make a huge page.
+    addresses = sum(len(str(value)) for link in links for value in link.attrs.values())
+    if max(len(text), addresses) > _LONGEST_MARKDOWN:
+        return Markup('<p class="fable-typed">{}</p>').format(text)
+    for link in links:
+        link.attrs.update(target="_blank", rel="noopener noreferrer nofollow")
     for token in tokens:
         if style := token.attrs.pop("style", None):  # A strict policy refuses inline styles.
             token.attrs["data-align"] = str(style).removeprefix("text-align:")
-        for link in (child for child in token.children or () if child.type == "link_open"):
-            link.attrs.update(target="_blank", rel="noopener noreferrer nofollow")
     return Markup(parser.renderer.render(tokens, parser.options, {}))

@@ -17,9 +17,10 @@ from pydantic_core import to_json
 
 from fable_gallery.errors import counted
 from fable_gallery.loading.gallery import Entry, Gallery
+from fable_gallery.loading.manifests import PROMPT_KEYS
 from fable_gallery.loading.slugs import tool_slug
 from fable_gallery.rendering.assets import folder_address
-from fable_gallery.site import prose, replays
+from fable_gallery.site import edge_cases, prose, replays
 from fable_gallery.site.addresses import FILES, Addresses, to_root
 from fable_gallery.site.reference import Reference
 
@@ -30,7 +31,7 @@ _PAGE_OF_FILE = {".": "component", "readme.md": "component", "manifest.md": "man
 @dataclass(frozen=True)
 class SitePage:
     kind: str
-    """One of index, component, manifest and schema."""
+    """One of index, routing, component, manifest and schema."""
     folder: str
     title: str
     description: str
@@ -48,6 +49,8 @@ class Listing:
     group: str
     description: str
     previews: list[dict[str, str]]
+    size: int
+    """The characters that the definition and the manifest add to a request."""
 
 
 def grouped(listings: list[Listing]) -> dict[str, list[Listing]]:
@@ -87,6 +90,14 @@ class Pages:
         html = self._render("index", folder, groups=grouped(listings), about=about)
         return SitePage("index", folder, INDEX_TITLE, about, html, about)
 
+    def routing(self, listings: list[Listing]) -> SitePage:
+        about = "What a model chooses from, and how much of its prompt each tool takes."
+        is_taken = any(listing.slug == "routing" for listing in listings)
+        folder = self._addresses.folder("routing--overview" if is_taken else "routing")
+        by_size = sorted(listings, key=lambda listing: (-listing.size, listing.name))
+        html = self._render("routing", folder, listings=by_size, about=about)
+        return SitePage("routing", folder, "Routing", about, html, about)
+
     def of(self, entry: Entry) -> list[SitePage]:
         references = {role: Reference(role, schema) for role, schema in entry.schemas.items()}
         return [
@@ -99,6 +110,7 @@ class Pages:
         component = entry.component
         words = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", component.name)
         about = [component.tool.description, words, component.title, component.group, entry.readme]
+        files = f"{FILES}/{quote(folder_address(component.folder))}"
         return self._page(
             entry,
             "component",
@@ -107,19 +119,22 @@ class Pages:
             fields=references["input"].sections[0],
             widths=sorted(set(self._gallery.settings.widths)),
             folder=folder_address(component.folder),
-            replay=f"{FILES}/{quote(folder_address(component.folder))}/{replays.NAME}",
+            replay=f"{files}/{replays.NAME}",
+            edges=f"{files}/{edge_cases.NAME}",
             literal=json.dumps,
         )
 
     def _manifest(self, entry: Entry) -> SitePage:
         body = entry.manifest.body if entry.manifest else ""
-        definition = {
-            "name": entry.component.name,
-            "description": entry.component.tool.description,
-            "inputSchema": entry.schemas["input"],
-        }
-        guidance = self._prose(entry, "manifest", body)
-        return self._page(entry, "manifest", body, guidance=guidance, definition=definition)
+        given = entry.manifest.front_matter if entry.manifest else {}
+        return self._page(
+            entry,
+            "manifest",
+            body,
+            guidance=self._prose(entry, "manifest", body),
+            definition=entry.definition,
+            front_matter={key: value for key, value in given.items() if key not in PROMPT_KEYS},
+        )
 
     def _schema(self, entry: Entry, references: dict[str, Reference]) -> SitePage:
         sections = (section for found in references.values() for section in found.sections)
@@ -161,7 +176,7 @@ def _examples(entry: Entry) -> dict[str, Any]:
     component = entry.component
     for preview in entry.previews:
         part = preview.part
-        if preview.view != "ready" or preview.sample.invalid:
+        if preview.view != "ready" or preview.sample.invalid or preview.is_edge:
             continue
         if "input" in part or not component.output:
             examples.setdefault("input", part.get("input", part.get("output")))

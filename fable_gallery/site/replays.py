@@ -9,7 +9,7 @@ from urllib.parse import quote
 from fable_gallery.loading.gallery import Entry
 from fable_gallery.loading.previews import Previewer
 from fable_gallery.loading.replays import replays_of
-from fable_gallery.reading.failures import explain_failure
+from fable_gallery.reading.failures import brief_failure
 
 NAME = "fable-replay.json"
 
@@ -27,11 +27,7 @@ def replay_file(entry: Entry, previewer: Previewer) -> bytes:
         frame = {"chunk": moment.label, "part": moment.part, "view": card.view}
         if card.failure:
             # No preview has this part, so it is shown in the player and does not stop the build.
-            doing = "drawing this frame"
-            (problem, *_) = explain_failure(card.failure, component.file, component.line, doing)
-            frame["problem"] = (
-                f"{problem.file and problem.file.name}:{problem.line}: {problem.cause}"
-            )
+            frame["problem"] = brief_failure(card.failure, component)
         numbers[id(moment)] = len(frames)
         frames.append(frame | {"card": cards.setdefault(card.html, len(cards))})
     data = {

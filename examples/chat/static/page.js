@@ -9,18 +9,23 @@ async function act(name, { toolCallId, payload } = {}) {
     body: JSON.stringify({ name, toolCallId, payload }),
   });
   problem.textContent = await response.text();
+  return response.ok;
 }
 
 for (const name of ["approve", "deny", "onConfirm", "onCancel", "onFormSubmit", "onQuery", "onRowAction"]) {
   chat.addEventListener(`fable:${name}`, ({ detail }) => act(name, detail));
 }
 chat.addEventListener("fable:onSuggestedAction", ({ detail }) => act("say", { payload: detail.payload.prompt }));
-stop.addEventListener("click", () => act("stop"));
-form.addEventListener("submit", (event) => {
+stop.addEventListener("click", () => {
+  input.focus();
+  act("stop");
+});
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (send.hidden) return;
-  act("say", { payload: input.value });
+  const payload = input.value.trim();
+  if (send.hidden || !payload) return;
   form.reset();
+  if (!(await act("say", { payload }).catch(() => false))) input.value ||= payload;
 });
 
 new EventSource("/updates").addEventListener("message", ({ data }) => {
@@ -29,6 +34,6 @@ new EventSource("/updates").addEventListener("message", ({ data }) => {
   const isAtEnd = page.scrollHeight - page.scrollTop - page.clientHeight < 80;
   for (const update of event.updates) fable.update(update, chat);
   [send.hidden, stop.hidden] = [event.busy, !event.busy];
-  if (event.problem) problem.textContent = event.problem;
+  if (event.problem || event.busy) problem.textContent = event.problem ?? "";
   if (isAtEnd) scrollTo(0, page.scrollHeight);
 });

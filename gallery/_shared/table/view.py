@@ -87,7 +87,7 @@ def build(intent: Intent, listing: Listing | None, context: Any, now: datetime) 
     rows = [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]
     searched = [column.key for column in columns if column.type != "boolean"]
     search = request.search.strip().lower()
-    cells_by_row = ["".join(row) for row in zip(*written, strict=True)]
+    cells_by_row = ["".join(row) for row in zip(*written, strict=True)] or [""] * len(rows)
     lines = [
         Line(
             index,

@@ -1,0 +1,79 @@
+"""Runs every check that needs no model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from jinja2 import TemplateSyntaxError
+
+from fable_gallery.adapters import tool_definitions
+from fable_gallery.checks.chats import Tally, check_chat
+from fable_gallery.checks.manifests import disagreements
+from fable_gallery.checks.payloads import Stress
+from fable_gallery.checks.samples import dropped_keys
+from fable_gallery.checks.templates import Templates
+from fable_gallery.errors import GalleryError, Problem, Problems
+from fable_gallery.loading.edge_cases import EdgeCases
+from fable_gallery.loading.gallery import Entry, Gallery
+from fable_gallery.reading.failures import explain_failure
+from fable_gallery.registry import Registry
+
+
+@dataclass(frozen=True)
+class Findings:
+    problems: list[Problem]
+    components: int
+    edge_cases: int
+    chats: Tally
+
+
+def check(gallery: Gallery, chats: Sequence[Path] = ()) -> Findings:
+    """The mistakes that would stop a build are among the problems."""
+
+    def check_one(entry: Entry) -> int:
+        problems, count = Problems(), 0
+        with problems.collect():
+            tool_definitions(Registry([entry.component]), "openai")
+        problems.add(*dropped_keys(entry), *disagreements(entry, gallery.registry))
+        with problems.collect():
+            count = _check_card(entry, gallery, problems)
+        if problems:
+            raise GalleryError(*(replace(p, component=entry.component.name) for p in problems))
+        return count
+
+    problems, counts, tally = Problems(), [], Tally()
+    with problems.collect():
+        counts = gallery.map(check_one, is_slow=True)
+    for file in chats:
+        check_chat(file, gallery.registry, problems, tally)
+    return Findings(list(_owned(problems, gallery)), len(counts), sum(counts), tally)
+
+
+def _check_card(entry: Entry, gallery: Gallery, problems: Problems) -> int:
+    component, previewer = entry.component, gallery.previewer
+    try:
+        templates = Templates(component, gallery.registry.templates)
+    except TemplateSyntaxError as error:
+        found = explain_failure(error, component.file, component.line, "reading the template")
+        raise GalleryError(*found) from None
+    stress = Stress(component, EdgeCases(component, entry.previews, previewer), templates.files)
+    broken = list(stress.problems())
+    cards = [*(previewer.draw(p.part) for p in entry.previews), *(c.card for c in stress.drawn)]
+    unsupplied = [*templates.unsupplied(cards), *templates.missing]
+    # An edge case that reaches such a line has nothing to add.
+    said = {(problem.file, problem.line) for problem in unsupplied}
+    problems.add(*unsupplied, *(p for p in broken if (p.file, p.line) not in said))
+    problems.add(*templates.undeclared_handlers(cards))
+    return len(stress.drawn)
+
+
+def _owned(problems: Problems, gallery: Gallery) -> Iterator[Problem]:
+    """A mistake found while loading belongs to the component in whose folder it is."""
+    names = {component.folder: component.name for component in gallery.registry}
+    for problem in problems:
+        folders = problem.file.parents if problem.file else ()
+        home = next((folder for folder in folders if folder.parent == gallery.folder), None)
+        owner = names.get(home, home.name) if home and home.name != "_shared" else None
+        yield replace(problem, component=problem.component or owner)

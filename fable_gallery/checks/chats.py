@@ -1,0 +1,62 @@
+"""Finds the parts of stored chats that no longer fit today's schemas."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from fable_gallery.chat.saved import saved_values
+from fable_gallery.component import Component
+from fable_gallery.errors import Problem, Problems
+from fable_gallery.limits import LimitError
+from fable_gallery.loading.samples import schema_errors
+from fable_gallery.parts import get_tool_name
+from fable_gallery.reading.documents import Document
+from fable_gallery.reading.failures import explain_failure
+from fable_gallery.reading.mismatches import explain_mismatch
+from fable_gallery.registry import Registry
+
+_FIX = "Let the schema accept it, with a default or an alias, or migrate the chat."
+
+
+@dataclass
+class Tally:
+    checked: int = 0
+    without_card: Counter[str] = field(default_factory=Counter)
+
+
+def check_chat(file: Path, registry: Registry, problems: Problems, tally: Tally) -> None:
+    for saved in saved_values(file, problems):
+        line, at = saved.line, 0
+        for part in (part for message in saved.messages for part in message["parts"]):
+            if (name := get_tool_name(part)) is None:
+                continue
+            if name not in registry:
+                tally.without_card[name] += 1
+                continue
+            tally.checked += 1
+            call = json.dumps(part.get("toolCallId"), ensure_ascii=False)
+            if causes := _causes(part, registry[name]):
+                found = max(saved.text.find(call, at), at)
+                line, at = line + saved.text.count("\n", at, found), found
+                for cause in causes:
+                    problem = Problem(f"the call {call} of `{name}`: {cause}", _FIX, file, line)
+                    problems.add(replace(problem, component=name))
+
+
+def _causes(part: dict[str, Any], component: Component) -> list[str]:
+    nowhere = Document(component.file, None, {})
+    try:
+        causes: dict[str, str] = {}
+        for key, error in schema_errors(part, component):
+            for problem in explain_mismatch(error, nowhere, ("", key), part.get(key)):
+                # An output that echoes the input repeats its faults.
+                causes.setdefault(problem.cause.removeprefix(key), problem.cause)
+        return list(causes.values())
+    except LimitError as error:
+        return [str(error)]
+    except Exception as error:
+        return [explain_failure(error, component.file, component.line, "validating it")[0].cause]

@@ -1,0 +1,142 @@
+"""Compares a manifest with its component, and with the gallery's other tools."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from markdown_it import MarkdownIt
+from pydantic import ValidationError
+
+from fable_gallery.component import Component
+from fable_gallery.edges.slots import members_of
+from fable_gallery.errors import Problem
+from fable_gallery.loading.gallery import Entry
+from fable_gallery.loading.manifests import Manifest
+from fable_gallery.reading.documents import Document, Location
+from fable_gallery.reading.mismatches import explain_mismatch
+from fable_gallery.registry import Registry
+from fable_gallery.schema import Schema
+
+_FENCE = re.compile(r"^ *(```|~~~).*?^ *\1", re.MULTILINE | re.DOTALL)
+# A name in backticks, or one in plain text that is spelt like code.
+_NAME = re.compile(r"`([A-Za-z_][\w.\[\]-]*)(?:\(\))?`|`[^`\n]*`|\b([a-z]+(?:_\w+|[A-Z]\w*))\b")
+_WARNING = re.compile(r"\b(not|never|don.t|avoid|wrong|bad|invalid|incorrect)\b|❌", re.IGNORECASE)
+_ELIDED = re.compile(r"\.\.\.|…|(?<!:)//|/\*|<\w")
+_WRAPPERS = ("input", "arguments", "args", "parameters")
+
+
+def disagreements(entry: Entry, registry: Registry) -> Iterator[Problem]:
+    if (manifest := entry.manifest) is None:
+        return
+    name, said = entry.component.name, manifest.front_matter.get("tool")
+    if said is not None and said != name:
+        cause = f"this manifest says that it is for `{said}`"
+        yield manifest.document.problem(["tool"], cause, f"Write `tool: {name}`.")
+    yield from _near_names(entry, manifest, registry)
+    lead_in = ""
+    for token in MarkdownIt("commonmark").disable("inline").parse(manifest.body):
+        if token.type == "fence" and token.info.strip().lower() in ("json", "") and token.map:
+            if not _WARNING.search(lead_in):
+                line = manifest.body_line + token.map[0] + 1
+                yield from _example(token.content, entry.component, registry, manifest, line)
+        elif token.type == "inline":
+            lead_in = re.split(r"[.!?]\s", token.content)[-1]
+
+
+def _example(
+    text: str, component: Component, registry: Registry, manifest: Manifest, line: int
+) -> Iterator[Problem]:
+    file, root = manifest.document.file, component.input.json_schema
+    fields = {name for member in members_of(root, root) for name in member.get("properties", ())}
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if text.lstrip().startswith("{") and not _ELIDED.search(text) and "Extra" not in str(error):
+            at = line + getattr(error, "lineno", 1) - 1
+            yield Problem(
+                "this example is not valid JSON", "A model may copy it: correct it.", file, at
+            )
+        return
+    if not isinstance(value, dict):
+        return
+    value = next((value[key] for key in _WRAPPERS if key in value and key not in fields), value)
+    # It may show the result, another tool's call, or one piece of a payload.
+    others = [c.input for c in registry if c is not component and c.name in manifest.body]
+    pieces = (piece.get("properties", {}) for piece in root.get("$defs", {}).values())
+    if (
+        not isinstance(value, dict)
+        or not any(_near(key, fields) for key in value)
+        or any(_fits(value, s) for s in (component.output, component.answer, *others) if s)
+        or (not value.keys() <= fields and any(value.keys() <= piece.keys() for piece in pieces))
+    ):
+        return
+    try:
+        component.input.validate(value)
+    except ValidationError as error:
+        lines: dict[Location, int] = {
+            ("", "example", key): line + text.partition(f'"{key}"')[0].count("\n") for key in value
+        }
+        document = Document(file, None, {("",): line, **lines})
+        yield from explain_mismatch(error, document, ("", "example"), value)
+
+
+def _fits(value: Any, schema: Schema[Any]) -> bool:
+    try:
+        schema.validate(value)
+    except ValueError:
+        return False
+    return True
+
+
+def _near_names(entry: Entry, manifest: Manifest, registry: Registry) -> Iterator[Problem]:
+    body = _FENCE.sub(lambda block: "\n" * block[0].count("\n"), manifest.body)
+    fields = set(_fields(entry.schemas))
+    # Any word of the schema or of a sample may be a value.
+    payloads = [preview.sample.written for preview in entry.previews]
+    known = {*re.findall(r"[\w-]+", json.dumps([entry.schemas, payloads], ensure_ascii=False))}
+    known |= {*entry.component.renderer.handlers}
+    for found in _NAME.finditer(body):
+        for word in re.findall(r"[\w-]+", found[1] or found[2] or ""):
+            if word in known or word in registry or word.isupper() or word.istitle():
+                continue
+            known.add(word)
+            tool = _near(word, {component.name for component in registry})
+            meant = tool or (found[1] and _near(word, fields))
+            mentioned = (c for c in registry if c.name in body)
+            if meant and not any(word in _fields(c.input.json_schema) for c in mentioned):
+                cause = f"there is no {'tool' if tool else 'field'} `{word}`"
+                line = manifest.body_line + body.count("\n", 0, found.start())
+                yield Problem(cause, f"Did you mean `{meant}`?", manifest.document.file, line)
+
+
+def _fields(schema: Any) -> Iterator[str]:
+    if isinstance(schema, dict) and isinstance(schema.get("properties"), dict):
+        yield from schema["properties"]
+    if isinstance(schema, dict | list):
+        for inner in schema.values() if isinstance(schema, dict) else schema:
+            yield from _fields(inner)
+
+
+def _near(word: str, names: set[str]) -> str | None:
+    """A name that differs only in case and separators or, if it is long enough, by one slip."""
+    plain = _plain(word)
+    for name in sorted(names, key=lambda name: (_plain(name) != plain, name)):
+        other = _plain(name)
+        if other == plain or (max(len(plain), len(other)) >= 5 and _is_one_slip(plain, other)):
+            return name
+    return None
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").replace("-", "").lower()
+
+
+def _is_one_slip(one: str, other: str) -> bool:
+    """A letter that is added, lost, changed, or swapped with the next."""
+    while one and one[:1] == other[:1]:
+        one, other = one[1:], other[1:]
+    is_swap = one[1::-1] + one[2:] == other
+    return is_swap or one[1:] in (other, other[1:]) or one == other[1:]

@@ -1,0 +1,143 @@
+"""Draws a component's edge cases, and reports those that break its card."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+from pydantic.alias_generators import to_snake
+
+from fable_gallery.checks.leaks import leak_in
+from fable_gallery.checks.shrinking import shrink
+from fable_gallery.component import Component
+from fable_gallery.edges import kinds
+from fable_gallery.edges.slots import Slot
+from fable_gallery.errors import Problem
+from fable_gallery.loading.edge_cases import Case, EdgeCases, Written
+from fable_gallery.reading.failures import explain_failure
+from fable_gallery.reading.text import read_text
+
+_LEAKS = {
+    "markup": ("as markup", "Remove `|safe` or `Markup`, and put quotes around attributes."),
+    "script": ("inside a script", "Put it in a `data-` attribute, or use `fable.on`."),
+    "address": ("as a `javascript:` address", "Make the field an `HttpUrl`, or check its scheme."),
+}
+_UNESCAPED = re.compile(r"\|\s*safe\b|autoescape\s+false|\bMarkup\(")
+_UNQUOTED = re.compile(r"""=\s*\{\{|\b(href|action|src|srcdoc|on\w+)=["']""")
+
+
+class Stress:
+    """Iterate over `problems`. Afterwards, `drawn` has every case that was tried."""
+
+    def __init__(self, component: Component, edges: EdgeCases, templates: list[Path]) -> None:
+        self._component, self._edges = component, edges
+        self._files = [*templates, component.file]
+        self._reported: set[object] = set()
+        self.drawn: list[Case] = []
+
+    def problems(self) -> Iterator[Problem]:
+        edges = self._edges
+        first = edges.samples[0]
+        slots = edges.slots(first)
+        for case in edges.of_kinds(first, slots):
+            yield from self._failure(case, first)
+        full = edges.most_of("optionals present", first, edges.edits(kinds.present, slots))
+        for sample in [first, *([full.written] if full else []), *edges.samples[1:]]:
+            yield from self._of_sample(sample)
+        yield from self._in_other_states(first)
+
+    def _of_sample(self, sample: Written) -> Iterator[Problem]:
+        edges, slots = self._edges, self._edges.slots(sample)
+        yield from self._leaks(sample, slots, kinds.markup)
+        yield from self._leaks(sample, slots, kinds.script_address)
+        # What follows draws the card many times, and needs only a few rows.
+        if short := edges.most_of("short lists", sample, edges.edits(kinds.short_list, slots)):
+            yield from self._failure(short, sample)
+            if short.card.view == "ready":
+                sample, slots = short.written, edges.slots(short.written)
+        for name, kind in kinds.TAKING_AWAY.items():
+            for field, edits in edges.edits(kind, slots).items():
+                if self._is_new(name, field):
+                    yield from self._failure(edges.most_of(name, sample, {field: edits}), sample)
+        for case in edges.of_choices(sample, slots):
+            if self._is_new(case.name):
+                yield from self._failure(case, sample)
+                yield from self._leaks(case.written, edges.slots(case.written), kinds.markup)
+
+    def _in_other_states(self, sample: Written) -> Iterator[Problem]:
+        failed = self._edges.draw("markup", {"errorText": kinds.MARKUP})
+        if failed and (leak := leak_in(failed.card.html)):
+            yield self._leak("errorText", leak, failed.written)
+        if self._component.renderer.streaming_props and "input" in sample:
+            partial = {"state": "input-streaming", "input": sample["input"]}
+            yield from self._leaks(partial, self._edges.slots(partial), kinds.markup)
+
+    def _is_new(self, *key: object) -> bool:
+        is_new = key not in self._reported
+        self._reported.add(key)
+        return is_new
+
+    def _failure(self, case: Case | None, sample: Written) -> Iterator[Problem]:
+        self.drawn += [case] if case else []
+        if case and (fault := self._fault(case)) and self._is_new(fault):
+            small = shrink(
+                case.written, sample, lambda w: self._fault(self._edges.draw("", w)) == fault
+            )
+            problem = self._explain(self._edges.draw(case.name, small) or case)
+            fix = "Handle this value, or refuse it in the schema."
+            fix = fix if problem.fix == "Correct this line." else problem.fix
+            yield Problem(problem.cause, _with_sample(fix, case.name, small), *fault[:2])
+
+    def _fault(self, case: Case | None) -> tuple[Path | None, int | None, type] | None:
+        if case is None or case.card.failure is None:
+            return None
+        problem = self._explain(case)
+        return problem.file, problem.line, type(case.card.failure)
+
+    def _explain(self, case: Case) -> Problem:
+        component, doing = self._component, f"drawing the edge case `{case.name}`"
+        error = case.card.failure or ValueError()
+        return explain_failure(error, component.file, component.line, doing)[0]
+
+    def _leaks(self, sample: Written, slots: list[Slot], kind: kinds.Kind) -> Iterator[Problem]:
+        edges, by_field = self._edges, self._edges.edits(kind, slots)
+        together = edges.most_of("markup", sample, by_field)
+        yield from self._failure(together, sample)
+        if not together or (together.card.view != "error" and not leak_in(together.card.html)):
+            return
+        for field, edits in by_field.items():
+            alone = edges.most_of("markup", sample, {field: edits})
+            if alone and (leak := leak_in(alone.card.html)) and self._is_new("leak", field):
+                yield self._leak(field, leak, shrink(alone.written, sample, self._does_leak))
+
+    def _does_leak(self, written: Written) -> bool:
+        case = self._edges.draw("", written)
+        return bool(case and leak_in(case.card.html))
+
+    def _leak(self, field: str, leak: str, written: Written) -> Problem:
+        how, fix = _LEAKS[leak]
+        cause = f"the text of `{field}` reaches the page {how}"
+        return Problem(cause, _with_sample(fix, "markup", written), *self._likeliest_line(field))
+
+    def _likeliest_line(self, field: str) -> tuple[Path, int]:
+        """Nothing records which line printed a value, so this goes by what the lines say."""
+        name = field.replace("[]", "").rpartition(".")[2]
+        mention = re.compile(rf"\b({re.escape(name)}|{re.escape(to_snake(name))})\b")
+
+        def score(text: str) -> int:
+            is_risky = bool(_UNQUOTED.search(text))
+            return 2 * bool(_UNESCAPED.search(text)) + (1 + is_risky) * bool(mention.search(text))
+
+        lines = (
+            (score(text), file, number)
+            for file in self._files
+            for number, text in enumerate(read_text(file).split("\n"), 1)
+        )
+        return max(lines, key=lambda line: line[0])[1:]
+
+
+def _with_sample(fix: str, name: str, written: Written) -> str:
+    text = yaml.safe_dump({name: written}, allow_unicode=True, sort_keys=False, width=1_000_000)
+    return f"{fix} This sample shows it:\n{text.rstrip()}"

@@ -1,0 +1,134 @@
+"""Compares what a template uses with what its component supplies and declares."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from jinja2 import nodes
+
+from fable_gallery.component import Component
+from fable_gallery.errors import Problem, did_you_mean
+from fable_gallery.reading.text import read_text
+from fable_gallery.registry import Card
+from fable_gallery.rendering.environment import CardEnvironment
+
+_ALWAYS = {"fable", "loop", "caller", "varargs", "kwargs", "self", "super"}
+_GUARDS = ("defined", "undefined", "default", "d")
+_DRAWN_HANDLER = re.compile(r'<[^<>]* data-fable-on="([^"]*)"')
+_FIRED = re.compile(r"""\bfable\.fire\([^,()]+,\s*["'](\w+)["']""")
+
+
+@cache
+def _parse(environment: CardEnvironment, file: Path) -> nodes.Template:
+    return environment.parse(read_text(file), filename=str(file))
+
+
+class Templates:
+    """A component's template, and those that it includes, extends or imports."""
+
+    def __init__(self, component: Component, environment: CardEnvironment) -> None:
+        self._component, self._environment = component, environment
+        self._trees: dict[Path, nodes.Template] = {}
+        self._with_props: list[Path] = []
+        self.missing: list[Problem] = []
+        self._read(Path(environment.path_of(component)), has_props=True)
+
+    @property
+    def files(self) -> list[Path]:
+        return list(self._trees)
+
+    def _read(self, file: Path, *, has_props: bool) -> None:
+        if file in self._trees:
+            return
+        self._trees[file] = tree = _parse(self._environment, file)
+        self._with_props += [file] if has_props else []
+        node: Any
+        for node in tree.find_all((nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)):
+            if not isinstance(node.template, nodes.Const):
+                continue
+            other = Path(self._environment.join_path(str(node.template.value), str(file)))
+            if other.is_absolute() and other.is_file():
+                is_inline = isinstance(node, nodes.Include | nodes.Extends)
+                self._read(other, has_props=has_props and is_inline)
+            elif not getattr(node, "ignore_missing", False):
+                fix = "Put it in the component's folder or in `_shared/`."
+                self.missing.append(
+                    Problem(f"there is no template `{other}`", fix, file, node.lineno)
+                )
+
+    def unsupplied(self, cards: Iterable[Card]) -> Iterator[Problem]:
+        renderer = self._component.renderer
+        schema = (self._component.output or self._component.input).json_schema
+        if not renderer.to_props and schema.get("additionalProperties"):
+            return  # Any key of a payload is a prop.
+        supplied = {name for card in cards for name in card.props}
+        # A function may give a prop only in a branch that no payload reached.
+        functions = (renderer.to_props, renderer.streaming_props, renderer.error_props)
+        spelt = {text for f in functions for text in _constants(getattr(f, "__code__", None))}
+        own = {name for file in self._with_props for name in _bound(self._trees[file])}
+        known = {*supplied, *spelt, *own, *_ALWAYS, *self._environment.globals}
+        for file in self._with_props:
+            for node in self._trees[file].find_all(nodes.Name):
+                if node.name not in known:
+                    known.add(node.name)
+                    fix = did_you_mean(
+                        node.name, sorted(supplied), "Add it to the schema or the props."
+                    )
+                    yield Problem(f"no props supply `{node.name}`", fix, file, node.lineno)
+
+    def undeclared_handlers(self, cards: Iterable[Card]) -> Iterator[Problem]:
+        component = self._component
+        written = dict(reversed(list(self._handlers())))
+        # Other cards may use a shared file in other ways, so there only what was drawn counts.
+        used = {
+            name for name, (file, _) in written.items() if file.is_relative_to(component.folder)
+        }
+        used.update(name for card in cards for name in _DRAWN_HANDLER.findall(card.html))
+        declared = list(component.renderer.handlers)
+        for name in sorted(used - {*declared, "approve", "deny"}):
+            fix = did_you_mean(name, declared, "Add it to the renderer's `handlers`.", cutoff=0.8)
+            place = written.get(name, (component.file, component.line))
+            yield Problem(f"the handler `{name}` is used but not declared", fix, *place)
+
+    def _handlers(self) -> Iterator[tuple[str, tuple[Path, int]]]:
+        for file, tree in self._trees.items():
+            for call in tree.find_all(nodes.Call):
+                match call:
+                    case nodes.Call(
+                        node=nodes.Getattr(node=nodes.Name(name="fable"), attr="on"),
+                        args=[nodes.Const(value=str(name)), *_],
+                    ):
+                        yield name, (file, call.lineno)
+        script = self._component.folder / "script.js"
+        with suppress(FileNotFoundError):
+            text = script.read_text(encoding="utf-8", errors="replace")
+            for found in _FIRED.finditer(text):
+                yield found[1], (script, text.count("\n", 0, found.start()) + 1)
+
+
+def _bound(tree: nodes.Template) -> Iterator[str]:
+    """The names that a template sets itself, or asks about before it uses them."""
+    for node in tree.find_all(nodes.Node):
+        match node:
+            case nodes.Name(name=name, ctx="store" | "param") | nodes.Macro(name=name):
+                yield name
+            case nodes.Import(target=name):
+                yield name
+            case nodes.FromImport(names=names):
+                yield from (name if isinstance(name, str) else name[1] for name in names)
+            case nodes.Test(node=nodes.Name(name=name)) | nodes.Filter(node=nodes.Name(name=name)):
+                yield from [name] if node.name in _GUARDS else []
+
+
+def _constants(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, CodeType | tuple):
+        for inner in value if isinstance(value, tuple) else value.co_consts:
+            yield from _constants(inner)

@@ -1,0 +1,1 @@
+"""Derives awkward payloads from a sample and its JSON Schema."""

@@ -1,0 +1,29 @@
+"""The file that a component's page loads, once somebody asks for its edge cases."""
+
+from __future__ import annotations
+
+import json
+from urllib.parse import quote
+
+from fable_gallery.loading.edge_cases import EdgeCases
+from fable_gallery.loading.gallery import Entry
+from fable_gallery.loading.previews import Previewer
+from fable_gallery.reading.failures import brief_failure
+
+NAME = "fable-edges.json"
+
+
+def edge_case_file(entry: Entry, previewer: Previewer) -> bytes:
+    component = entry.component
+    cases = [
+        {
+            "name": case.name,
+            "sample": case.written,
+            "view": case.card.view,
+            "html": case.card.html,
+            "problem": case.card.failure and brief_failure(case.card.failure, component),
+        }
+        for case in EdgeCases(component, entry.previews, previewer).shown()
+    ]
+    data = {"page": f"{quote(entry.previews[0].key)}.preview.html", "cases": cases}
+    return json.dumps(data, separators=(",", ":")).encode()
