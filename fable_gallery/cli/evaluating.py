@@ -28,6 +28,13 @@ def _refuse_nan(context: click.Context, option: click.Parameter, number: float) 
     return number
 
 
+def _show_progress(done: int, total: int) -> None:
+    """A local model can take minutes. The last call wipes the line."""
+    if sys.stderr.isatty():
+        line = f"Answered {done:,} of {total:,}"
+        click.echo(f"{line if done < total else ' ' * len(line)}\r", nl=False, err=True)
+
+
 @click.command("eval")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @gallery_option
@@ -86,7 +93,7 @@ def evaluate(
     """
     with running(as_json):
         options = Options(model, base_url, jobs, timeout, uses_cache=not no_cache)
-        evaluation = evaluate_routing(gallery, names, options)
+        evaluation = evaluate_routing(gallery, names, options, _show_progress)
     score = evaluation.score
     is_well = score.reaches(threshold)
     if as_json:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from fable_gallery.checks.routing.answers import Answer, Briefing, Failure, Model
 from fable_gallery.checks.routing.cache import AnswerCache
+
+Progress: TypeAlias = Callable[[int, int], None]
 
 
 async def ask_all(
@@ -17,18 +20,23 @@ async def ask_all(
     *,
     jobs: int,
     timeout: float,
+    on_progress: Progress,
 ) -> dict[str, Answer | Failure]:
     slots = asyncio.Semaphore(jobs)
+    replies: dict[str, Answer | Failure] = {}
 
-    async def ask(prompt: str) -> Answer | Failure:
+    async def ask(prompt: str) -> None:
         try:
             # In this order, so that waiting for a slot does not use up the time.
             async with slots, asyncio.timeout(timeout):
                 reply = await model.answer(briefing, prompt)
         except TimeoutError:
-            return Failure(f"No answer within {timeout:g} s. Raise --timeout, or lower --jobs.")
+            reply = Failure(f"No answer within {timeout:g} s. Raise --timeout, or lower --jobs.")
         if cache and isinstance(reply, Answer):
             cache.put(prompt, reply)
-        return reply
+        replies[prompt] = reply
+        on_progress(len(replies), len(prompts))
 
-    return dict(zip(prompts, await asyncio.gather(*map(ask, prompts)), strict=True))
+    on_progress(0, len(prompts))
+    await asyncio.gather(*map(ask, prompts))
+    return replies

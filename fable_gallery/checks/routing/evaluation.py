@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
 from fable_gallery.checks.routing.answers import Answer, Briefing, Failure
-from fable_gallery.checks.routing.asking import ask_all
+from fable_gallery.checks.routing.asking import Progress, ask_all
 from fable_gallery.checks.routing.cache import AnswerCache
 from fable_gallery.checks.routing.cases import read_cases
 from fable_gallery.checks.routing.scoring import Outcome, Score, judge
@@ -48,7 +48,9 @@ class Evaluation:
         return {tool: Score.of([o for o in self.outcomes if o.case.tool == tool]) for tool in tools}
 
 
-def evaluate_routing(gallery: Path, names: Sequence[str], options: Options) -> Evaluation:
+def evaluate_routing(
+    gallery: Path, names: Sequence[str], options: Options, on_progress: Progress
+) -> Evaluation:
     """`names` narrows the prompts. The model is always offered every tool, as it is in an app."""
     registry = Registry.from_folder(gallery)
     cases = read_cases(registry, names)
@@ -65,7 +67,13 @@ def evaluate_routing(gallery: Path, names: Sequence[str], options: Options) -> E
     async def ask_missing() -> dict[str, Answer | Failure]:
         async with model.model:  # Closes its connections while their loop still runs.
             return await ask_all(
-                model, briefing, missing, cache, jobs=options.jobs, timeout=options.timeout
+                model,
+                briefing,
+                missing,
+                cache,
+                jobs=options.jobs,
+                timeout=options.timeout,
+                on_progress=on_progress,
             )
 
     replies = asyncio.run(ask_missing()) | kept
