@@ -156,7 +156,9 @@ def commit(folder):
 
 
 def violations(page, within=None):
-    found = Axe().run(page, within, options={"iframes": False, "preload": False}).response["violations"]
+    found = (
+        Axe().run(page, within, options={"iframes": False, "preload": False}).response["violations"]
+    )
     return [(rule["id"], node["html"][:100]) for rule in found for node in rule["nodes"]]
 
 

@@ -79,6 +79,7 @@ CASES = {
     "short": (card("{{ tags | join | safe }}"), VIEW, "<fgx>", card("{{ text | e | safe }}")),
     "branch": (card("{{ text | safe if tone == 'rich' }}"), VIEW, "tone: rich", card("<textarea>{{ text }}</textarea>")),
     "inner": (card("{{ pet.trick | safe if pet.kind == 'dog' }}"), VIEW, "input.pet.trick", card("{{ pet }}")),
+    "hidden": (card("{{ by | safe if text == 'Hello' }}"), VIEW, "input.by", card("{{ by if text == 'Hello' }}")),
     "unquoted": (card("<i title={{ text }}></i>"), VIEW, "as markup", card('<i title="{{ text }}"></i>')),
     "script": (card("""<a onclick="go('{{ text }}')">"""), VIEW, "inside a script", card("<a onclick='go({{ text | tojson }})'>")),
     "address": (card('<a href="{{ text }}">'), VIEW, "javascript:", card('<a href="{{ link }}">')),

@@ -13,7 +13,7 @@ from fable_gallery.checks.leaks import leak_in
 from fable_gallery.checks.shrinking import shrink
 from fable_gallery.component import Component
 from fable_gallery.edges import kinds
-from fable_gallery.edges.slots import Slot
+from fable_gallery.edges.slots import Slot, without_references
 from fable_gallery.errors import Problem
 from fable_gallery.loading.edge_cases import Case, EdgeCases, Written
 from fable_gallery.reading.failures import explain_failure
@@ -102,12 +102,14 @@ class Stress:
         return explain_failure(error, component.file, component.line, doing)[0]
 
     def _leaks(self, sample: Written, slots: list[Slot], kind: kinds.Kind) -> Iterator[Problem]:
-        edges, by_field = self._edges, self._edges.edits(kind, slots)
-        together = edges.most_of("markup", sample, by_field)
+        edges = self._edges
+        together = edges.most_of("markup", sample, edges.edits(kind, without_references(slots)))
         yield from self._failure(together, sample)
-        if not together or (together.card.view != "error" and not leak_in(together.card.html)):
-            return
-        for field, edits in by_field.items():
+        is_suspect = together and (together.card.view == "error" or leak_in(together.card.html))
+        for field, edits in edges.edits(kind, slots).items():
+            # One field's markup can close the branch that prints another, so each is tried alone.
+            if not is_suspect and not (kind is kinds.markup and self._is_new("alone", field)):
+                continue
             alone = edges.most_of("markup", sample, {field: edits})
             if alone and (leak := leak_in(alone.card.html)) and self._is_new("leak", field):
                 yield self._leak(field, leak, shrink(alone.written, sample, self._does_leak))

@@ -33,7 +33,9 @@ def _is_list(slot: Slot) -> bool:
 
 def _text(text: str, slot: Slot, seen: Seen) -> Iterator[Edit]:
     if _is_text(slot):
-        yield slot.path, text_for(slot.node, text)
+        # The items of a list are kept apart, since names and ids must often differ.
+        numbers = "".join(f" {step + 1}" for step in slot.path if type(step) is int and step)
+        yield slot.path, text_for(slot.node, text and text + numbers)
 
 
 def _longest_text(slot: Slot, seen: Seen) -> Iterator[Edit]:

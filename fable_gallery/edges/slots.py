@@ -97,6 +97,13 @@ def _fit(member: Node, value: Any) -> tuple[int, ...]:
     return (True, is_tagged, value.keys() >= set(member.get("required", ())), len(shared))
 
 
+def without_references(slots: list[Slot]) -> list[Slot]:
+    """Text that names a key of the data, as a column's does, hides that data if it is changed."""
+    free = (s.value for s in slots if isinstance(s.value, dict) and "properties" not in s.node)
+    keys = {key for value in free for key in value}
+    return [slot for slot in slots if not (isinstance(slot.value, str) and slot.value in keys)]
+
+
 def value_at(value: Any, path: Location) -> Any:
     for step in path:
         value = _step(value, step)

@@ -9,7 +9,15 @@ from typing import Any, TypeAlias
 
 from fable_gallery.component import Component
 from fable_gallery.edges.kinds import KINDS, Kind, choices
-from fable_gallery.edges.slots import ABSENT, Edit, Slot, edited, field_of, slots_of
+from fable_gallery.edges.slots import (
+    ABSENT,
+    Edit,
+    Slot,
+    edited,
+    field_of,
+    slots_of,
+    without_references,
+)
 from fable_gallery.loading.previews import Preview, Previewer
 from fable_gallery.loading.samples import complete_part
 from fable_gallery.loading.slugs import sample_slug
@@ -78,6 +86,7 @@ class EdgeCases:
         ]
 
     def of_kinds(self, written: Written, slots: list[Slot]) -> Iterator[Case]:
+        slots = without_references(slots)
         for name, kind in KINDS.items():
             if case := self.most_of(name, written, self.edits(kind, slots)):
                 yield case

@@ -203,6 +203,18 @@ def test_one_nested_value_shown_in_many_columns_stays_small(catalogue):
     assert len(catalogue.render(browsing(columns=columns, rows=[row]))) < 400_000
 
 
+def test_a_listing_with_a_filter_and_no_columns_draws(catalogue):
+    filters = [{"key": "status", "label": "Status"}]
+    listing = {"request": {"resourceId": "r"}, "entityLabel": "rows", "columns": [], "total": 1}
+    output = {
+        "title": "T",
+        "resourceId": "r",
+        "listing": listing | {"filters": filters, "rows": [{}]},
+    }
+    card = catalogue.draw(part("show_data_browser", input={"title": "T"}, output=output))
+    assert (card.view, card.failure) == ("ready", None)
+
+
 def test_a_row_opens_in_a_dialog(catalogue, show):
     sort = {"key": "price", "direction": "asc"}
     page = show(catalogue, catalogue.render(browsing(initialSort=sort)))
