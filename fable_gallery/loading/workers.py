@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import threading
@@ -31,10 +32,12 @@ def spread(
 
     first = function(items[0])  # What it compiles and caches, the forks need not.
     _inherited.append(lambda index: function(items[index]))
+    gc.freeze()  # A collection in a fork would touch, and so copy, all that it inherited.
     try:
         with ProcessPoolExecutor(workers, get_context("fork")) as pool:
             return [first, *pool.map(_work, range(1, len(items)), chunksize=fewest_each // 2)]
     finally:
+        gc.unfreeze()
         _inherited.pop()
 
 

@@ -85,6 +85,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         ours = FileSystemLoader(Path(__file__).parent / "templates")
         env.loader = ChoiceLoader([*filter(None, [env.loader]), ours])
+        env.optimized = False  # The theme compiles faster, and draws the same.
         env.globals["fable_gallery_page"] = self._shells.stamp
 
     @event_priority(50)  # Before the search plugin writes its index.

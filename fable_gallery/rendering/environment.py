@@ -39,6 +39,7 @@ class CardEnvironment(Environment):
             autoescape=True,
             undefined=StrictUndefined,
             finalize=_as_printed,
+            optimized=False,  # Folding constants costs a build more than it saves a card.
             cache_size=-1,
             auto_reload=False,
         )

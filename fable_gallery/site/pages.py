@@ -74,6 +74,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,
     )
     environment.filters |= {"pretty": _pretty, "prose": prose.description, "counted": counted}
     return environment

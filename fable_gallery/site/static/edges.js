@@ -4,14 +4,16 @@
     <figure class="fg-cell">
       <figcaption><strong></strong><span class="fg-chip"></span></figcaption>
       <div class="fg-canvas"><iframe loading="lazy"></iframe></div>
-      <p class="fg-problem" hidden></p>
-      <details class="fg-payload">
-        <summary>Payload</summary>
-        <figure class="fg-code">
-          <figcaption><span>A line for samples.yaml</span><button type="button" data-copy>Copy</button></figcaption>
-          <pre tabindex="0"></pre>
-        </figure>
-      </details>
+      <div>
+        <p class="fg-problem" hidden></p>
+        <details class="fg-payload">
+          <summary>Payload</summary>
+          <figure class="fg-code">
+            <figcaption><span>A line for samples.yaml</span><button type="button" data-copy>Copy</button></figcaption>
+            <pre tabindex="0"></pre>
+          </figure>
+        </details>
+      </div>
     </figure>`;
 
   function cell({ name, sample, view, html, problem }, page) {
