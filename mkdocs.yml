@@ -45,6 +45,7 @@ nav:
   - tutorial.md
   - components/index.md
   - Manual:
+      - starting.md
       - catalogue.md
       - defining.md
       - samples.md

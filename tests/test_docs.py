@@ -93,6 +93,17 @@ def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):
     assert result.returncode == 0, result.stderr
 
 
+def test_a_team_starts_in_an_empty_folder(run, tmp_path):
+    folder = tmp_path / "our café"
+    folder.mkdir()
+    follow(REPOSITORY / "docs/starting.md", folder, run)
+    for command in ("add show_metric", "check", "approve", "test"):
+        result = run(folder, "fable-gallery", *command.split())
+        assert result.returncode == 0, result.stdout + result.stderr
+    assert run(folder, "mkdocs", "build", "--strict").returncode == 0
+    assert (folder / "site/components/show_order/index.html").exists()
+
+
 def test_the_wheel_carries_the_catalogue(run, tmp_path):
     follow(REPOSITORY / "docs/catalogue.md", tmp_path, run)
     assert (tmp_path / "gallery/show_table/manifest.md").exists()

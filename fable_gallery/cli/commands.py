@@ -19,6 +19,7 @@ from fable_gallery.cli import reporting
 from fable_gallery.cli.checking import check
 from fable_gallery.cli.evaluating import evaluate
 from fable_gallery.cli.running import gallery_option, running
+from fable_gallery.cli.starting import init, new
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.registry import Registry
@@ -39,8 +40,8 @@ def commands() -> None:
     """Add, test and draw the cards of a gallery. `mkdocs build` builds its site."""
 
 
-commands.add_command(check)
-commands.add_command(evaluate)
+for command in (init, new, check, evaluate):
+    commands.add_command(command)
 
 
 @commands.command()

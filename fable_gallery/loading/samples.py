@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import yaml
 from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
@@ -123,6 +125,21 @@ def read_samples(folder: Path, problems: Problems) -> list[Sample]:
             Sample(name, sample.description or "", sample.invalid, steps, part, document)
         )
     return samples
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+# PyYAML takes `1e3` for text and would leave it bare, where samples read it as a number.
+_Dumper.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"-?[\d.]+[eE][+-]?\d+$"), None)
+
+
+def sample_as_yaml(name: str, written: dict[str, Any]) -> str:
+    return yaml.dump(
+        {name: written}, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=10**6
+    )
 
 
 def _only_in_steps(error: ValidationError) -> bool:

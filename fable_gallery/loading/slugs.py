@@ -12,7 +12,7 @@ from collections.abc import Container
 from hashlib import blake2s
 
 _LONGEST = 48
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 def tool_slug(name: str) -> str:
@@ -30,7 +30,7 @@ def sample_slug(name: str, taken: Container[str]) -> str:
 
 
 def _checked(slug: str, name: str) -> str:
-    return _hashed(name) if len(slug) > _LONGEST or _WINDOWS_DEVICE.fullmatch(slug) else slug
+    return _hashed(name) if len(slug) > _LONGEST or WINDOWS_DEVICE.fullmatch(slug) else slug
 
 
 def _hashed(name: str) -> str:

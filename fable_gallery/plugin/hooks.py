@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from pathlib import Path
+from posixpath import dirname
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader
@@ -12,21 +13,24 @@ from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
 
 from fable_gallery.errors import GalleryError, counted
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.plugin.navigation import GalleryNavigation
 from fable_gallery.plugin.pages import GalleryPage
 from fable_gallery.plugin.shell import Shells
-from fable_gallery.site.addresses import FILES, Addresses
+from fable_gallery.site.addresses import FILES, Addresses, to_root
+from fable_gallery.site.embedding import DIRECTIVE, Embedder
 from fable_gallery.site.publishing import LISTING, SCRIPTS, STYLESHEETS, publish
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
+log = get_plugin_logger("fable-gallery")
 _MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
 
 
@@ -63,6 +67,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         except GalleryError as error:
             found = counted(len(error.problems), "mistake")
             raise PluginError(f"The gallery has {found}:\n{error}") from None
+        self._embedder = Embedder(self._gallery.registry, self._listings, addresses)
         self._pages = [GalleryPage(page, config) for page in pages]
         if LISTING in taken:
             raise PluginError(f"The gallery writes {LISTING} itself. Rename the one in the docs.")
@@ -81,6 +86,19 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
                 "Build the gallery from an mkdocs.yml of its own."
             )
         self._shells = Shells(GalleryNavigation(nav, self._pages, self._listings, config.nav))
+
+    def on_page_content(
+        self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
+    ) -> str:
+        def embed(found: re.Match[str]) -> str:
+            try:
+                return self._embedder.html(found[1], found[2], to_root(dirname(page.file.dest_uri)))
+            except GalleryError as error:
+                line = page.file.content_string.partition(found[0])[0].count("\n") + 1
+                log.warning("%s:%d: %s", page.file.src_uri, line, error)
+                return ""
+
+        return html if isinstance(page, GalleryPage) else DIRECTIVE.sub(embed, html)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         ours = FileSystemLoader(Path(__file__).parent / "templates")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 from pydantic_core import to_json
 
@@ -49,6 +49,8 @@ class Listing:
     group: str
     description: str
     previews: list[dict[str, str]]
+    standard: int
+    """How many of them, from the first, are the views that every component has."""
     size: int
     """The characters that the definition and the manifest add to a request."""
 
@@ -78,6 +80,10 @@ def _templates() -> Environment:
     )
     environment.filters |= {"pretty": _pretty, "prose": prose.description, "counted": counted}
     return environment
+
+
+def site_template(name: str) -> Template:
+    return _templates().get_template(f"{name}.html.jinja")
 
 
 class Pages:
@@ -153,7 +159,7 @@ class Pages:
         return SitePage(kind, folder, title, about, html, search_text, entry.slug)
 
     def _render(self, kind: str, at: str, **names: Any) -> str:
-        template = _templates().get_template(f"{kind}.html.jinja")
+        template = site_template(kind)
         return template.render(names, kind=kind, root=to_root(at), addresses=self._addresses)
 
     def _prose(self, entry: Entry, kind: str, text: str) -> Markup:

@@ -61,7 +61,8 @@ def _listing(entry: Entry, addresses: Addresses) -> Listing:
     size = len(json.dumps(entry.definition, ensure_ascii=False, separators=(",", ":")))
     size += len(entry.manifest.body) if entry.manifest else 0
     about = component.tool.description
-    return Listing(component.name, entry.slug, group, about, previews, size)
+    standard = sum(preview.is_standard for preview in entry.previews)
+    return Listing(component.name, entry.slug, group, about, previews, standard, size)
 
 
 def _write_listing(listings: list[Listing], addresses: Addresses, file: Path) -> None:

@@ -1,0 +1,125 @@
+"""`new`: a component's folder, from nothing, from a model or from a payload."""
+
+from __future__ import annotations
+
+import pkgutil
+import re
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic.alias_generators import to_snake
+
+from fable_gallery.edges.values import example_of
+from fable_gallery.errors import GalleryError, Problem, Problems
+from fable_gallery.loading.samples import sample_as_yaml
+from fable_gallery.loading.slugs import WINDOWS_DEVICE
+from fable_gallery.reading.documents import Document, read_document
+from fable_gallery.reading.failures import explain_failure
+from fable_gallery.reading.importing import gallery_importer
+from fable_gallery.reading.mismatches import explain_mismatch
+from fable_gallery.schema import Schema, resolve
+from fable_gallery.starting.drafting import draft_template
+from fable_gallery.starting.inferring import Models
+from fable_gallery.writing import write_atomically
+
+_IMPORTS = "from fable_gallery import Component, Renderer, Tool"
+_DEFINITION = """
+
+card = Component(
+    name="{name}",
+    title="{title}",
+    schema={schema},
+    tool=Tool(description="Show the {subject} card."),
+    renderer=Renderer("view.html.jinja"),
+)
+"""
+_MANIFEST = "---\ntool: {name}\n---\n\nUse this when the person asks to see the {subject}.\n"
+_FIRST_PAYLOAD = {"summary": "Edit component.py to say what the model may send.", "count": 3}
+
+
+def start_component(name: str, gallery: Path, model: str | None, payload: Path | None) -> Path:
+    folder = _folder(name, gallery)
+    given = _read_payload(payload) if payload else None
+    subject = folder.name.removeprefix("show_").replace("_", " ")
+    if model:
+        schema, (module, _, root) = _import(model, gallery), model.partition(":")
+        head = f"from {module} import {root.partition('.')[0]}\n{_IMPORTS}"
+    else:
+        models = Models(subject, given.value if given else _FIRST_PAYLOAD)
+        head, root = models.source.replace("{imports}", _IMPORTS, 1) + "\n", models.root
+        draft = ModuleType("draft")
+        exec(compile(head, "component.py", "exec", dont_inherit=True), vars(draft))
+        schema = getattr(draft, root)
+    sample = _sample(Schema(schema), given) if model or given else _FIRST_PAYLOAD
+    words = {"name": name, "title": subject.capitalize(), "subject": subject, "schema": root}
+    files = {
+        "view.html.jinja": draft_template(words["title"], schema),
+        "samples.yaml": sample_as_yaml("first", {"input": sample}),
+        "manifest.md": _MANIFEST.format(**words),
+        "component.py": head + _DEFINITION.format(**words),
+    }
+    for file, text in files.items():
+        write_atomically(folder / file, text.encode())
+    return folder
+
+
+def _folder(name: str, gallery: Path) -> Path:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,63}", name):
+        fix = "Use at most 64 letters, digits, `_` and `-`, and start with a letter."
+        raise GalleryError(Problem(f"`{name}` cannot be a tool's name", fix))
+    folder = gallery / to_snake(name)
+    if WINDOWS_DEVICE.fullmatch(folder.name):
+        raise GalleryError(
+            Problem(f"Windows cannot have a folder `{folder.name}`", "Choose another name.")
+        )
+    named = re.compile(rf"name=.{name}['\"]".encode())
+    files = gallery.glob("[!_.]*/component.py")
+    taken = (file.parent for file in files if named.search(file.read_bytes()))
+    if other := folder if folder.exists() else next(taken, None):
+        raise GalleryError(
+            Problem("this is already there", "Choose another name.", other.absolute())
+        )
+    return folder
+
+
+def _read_payload(file: Path) -> Document:
+    problems = Problems()
+    document = read_document(file.absolute(), problems)
+    problems.raise_any()
+    if not document.value or not isinstance(document.value, dict):
+        fix = "Give the tool's input, as an object with at least one field."
+        raise GalleryError(Problem("a model's API takes only an object", fix, document.file, 1))
+    return document
+
+
+def _import(model: str, gallery: Path) -> Any:
+    if not re.fullmatch(r"\w+(\.\w+)*:\w+(\.\w+)*", model):
+        raise GalleryError(Problem(f"`{model}` names no model", "Write it as `app.models:Order`."))
+    try:
+        with gallery_importer(gallery.resolve()):
+            schema = pkgutil.resolve_name(model)
+        root = Schema(schema).json_schema
+    except Exception as error:
+        (found, *_) = explain_failure(error, Path(), 0, f"loading `{model}`")
+        raise GalleryError(found if found.line else Problem(found.cause, found.fix)) from None
+    if "properties" not in resolve(root, root):
+        fix = "Name a Pydantic model, a dataclass or a TypedDict."
+        raise GalleryError(Problem(f"`{model}` has no fields", fix))
+    return schema
+
+
+def _sample(schema: Schema[Any], given: Document | None) -> Any:
+    root = schema.json_schema
+    value = given.value if given else example_of(resolve(root, root), root, {})
+    try:
+        schema.validate(value)
+    except ValidationError as error:
+        if given:
+            raise GalleryError(*explain_mismatch(error, given, (), value)) from None
+        fix = "Give one with `--payload FILE`."
+        raise GalleryError(
+            Problem("no sample that fits this model could be made up", fix)
+        ) from None
+    return value

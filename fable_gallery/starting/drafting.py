@@ -1,0 +1,63 @@
+"""Writes a first template that shows every field of a schema."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from fable_gallery.edges.slots import Node, members_of
+
+_DEEPEST = 3
+_CARD = """\
+<section class="fable-card">
+  <h3 class="fable-title">{title}</h3>
+  <dl class="fable-facts">
+{facts}  </dl>
+</section>
+"""
+
+
+def draft_template(title: str, schema: Any) -> str:
+    root = TypeAdapter(schema).json_schema(by_alias=False)
+    facts = "".join(f"    {line}\n" for line in _facts(members_of(root, root)[0], root, "", 0))
+    return _CARD.format(title=escape(title), facts=facts)
+
+
+def _facts(node: Node, root: Node, owner: str, depth: int) -> Iterator[str]:
+    for field, schema in node.get("properties", {}).items():
+        # A dict's own method would be found before its key.
+        is_plain = field.isidentifier() and not hasattr(dict, field)
+        name = f"{owner}.{field}" if is_plain else f"{owner}[{field!r}]"
+        if not owner and not field.isidentifier():
+            continue
+        name = name if owner else field
+        lines = list(_fact(name, field.replace("_", " ").strip().capitalize(), schema, root, depth))
+        tests = (
+            [f"{name} is defined"]
+            if "default" not in schema and field not in node.get("required", ())
+            else []
+        )
+        if any(member.get("type") in ("null", None) for member in members_of(schema, root)):
+            tests.append(f"{name} is not none")
+        yield from _block("if", " and ".join(tests), lines) if tests else lines
+
+
+def _fact(name: str, label: str, schema: Any, root: Node, depth: int) -> Iterator[str]:
+    members = [member for member in members_of(schema, root) if member.get("type") != "null"]
+    node = members[0] if len(members) == 1 and depth < _DEEPEST else {}
+    items = members_of(node.get("items"), root)
+    if "properties" in node:
+        yield from _facts(node, root, name, depth + 1)
+    elif len(items) == 1 and "properties" in items[0]:
+        item = f"item{depth + 1 if depth else ''}"
+        yield from _block("for", f"{item} in {name}", list(_facts(items[0], root, item, depth + 1)))
+    else:
+        value = f'{name} | join(", ")' if node.get("type") == "array" else name
+        yield from (f"<dt>{escape(label)}</dt>", f"<dd>{{{{ {value} }}}}</dd>")
+
+
+def _block(tag: str, head: str, lines: list[str]) -> list[str]:
+    return [f"{{% {tag} {head} %}}", *lines, f"{{% end{tag} %}}"]

@@ -1,0 +1,72 @@
+"""Writes Pydantic models for a sample payload."""
+
+from __future__ import annotations
+
+import json
+import keyword
+import re
+from collections.abc import Container
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.alias_generators import to_pascal, to_snake
+
+# Names that mean something to Python, Pydantic or Jinja where a field would stand.
+_RESERVED = {*keyword.kwlist, *dir(BaseModel), "str", "int", "float", "bool", "list", "dict"}
+_RESERVED |= {"fable", "self", "loop", "true", "false", "none"}
+
+
+class Models:
+    def __init__(self, name: str, payload: dict[str, Any]) -> None:
+        self._classes: dict[str, str] = {}
+        self.root = self._model(name, [payload])
+
+    @property
+    def source(self) -> str:
+        classes = "\n\n\n".join(self._classes.values())
+        imports = "from typing import Any\n\n" if re.search(r"[ \[]Any\b", classes) else ""
+        names = "BaseModel, Field" if "Field(" in classes else "BaseModel"
+        return f"{imports}from pydantic import {names}\n\n{{imports}}\n\n\n{classes}"
+
+    def _model(self, name: str, objects: list[dict[str, Any]]) -> str:
+        lines: dict[str, str] = {}
+        for key in dict.fromkeys(key for each in objects for key in each):
+            values = [each.get(key) for each in objects]
+            field = _unique(_identifier(key), {*lines, *_RESERVED})
+            options = ["None"] if None in values else []
+            options += [f"alias={json.dumps(key, ensure_ascii=False)}"] if field != key else []
+            value = f"Field({', '.join(options)})" if field != key else "".join(options)
+            lines[field] = (
+                f"    {field}: {self._annotation(field, values)}{value and f' = {value}'}"
+            )
+        taken = {*self._classes, *keyword.kwlist, "Any", "BaseModel", "Field"}
+        name = _unique(to_pascal(_identifier(name)), {*taken, "Component", "Renderer", "Tool"})
+        self._classes[name] = f"class {name}(BaseModel):\n" + "\n".join(lines.values())
+        return name
+
+    def _annotation(self, name: str, values: list[Any]) -> str:
+        kinds = dict.fromkeys(type(value) for value in values if value is not None)
+        if not kinds:
+            return "Any"
+        written = []
+        for kind in kinds:
+            alike = [value for value in values if type(value) is kind]
+            if kind is dict:
+                written.append(self._model(name, alike) if any(alike) else "dict[str, Any]")
+            elif kind is list:
+                items = [item for each in alike for item in each]
+                written.append(f"list[{self._annotation(f'{name}_item', items)}]")
+            elif kind is not int or float not in kinds:
+                written.append(kind.__name__)
+        return " | ".join([*written, *(["None"] if None in values else [])])
+
+
+def _identifier(key: str) -> str:
+    name = "_".join(re.findall(r"[a-z0-9]+", to_snake(key))) or "value"
+    return f"field_{name}" if name[0].isdigit() or name.startswith("model_") else name
+
+
+def _unique(name: str, taken: Container[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name

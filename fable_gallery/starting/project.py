@@ -1,0 +1,59 @@
+"""`init`: a site with a gallery, ignore rules and a CI workflow."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from fable_gallery.reading.text import read_text
+from fable_gallery.starting.configuring import gallery_dir, read_nodes, text_of, with_plugin
+from fable_gallery.writing import write_atomically
+
+_FILES = Path(__file__).parent / "files"
+WORKFLOW = ".github/workflows/fable-gallery.yml"
+
+
+def start_project(folder: Path) -> dict[Path, str]:
+    """What became of each file: added, edited or kept."""
+    config = folder / ("mkdocs.yaml" if (folder / "mkdocs.yaml").exists() else "mkdocs.yml")
+    text = with_plugin(_as_saved(config), config) if config.exists() else _packaged("mkdocs.yml")
+    settings = read_nodes(text, config)
+    docs, gallery = folder / text_of(settings, "docs_dir", "docs"), folder / gallery_dir(settings)
+    site = text_of(settings, "site_dir", "site").removeprefix("./").strip("/")
+
+    wanted = {config: text, folder / ".gitignore": _ignoring(folder / ".gitignore", site)}
+    fresh = {folder / WORKFLOW: "workflow.yml"}
+    fresh |= {} if docs.exists() else {docs / "index.md": "index.md"}
+    fresh |= {} if gallery.exists() else {gallery / "gallery.yml": "gallery.yml"}
+    for file, name in fresh.items():
+        wanted[file] = _as_saved(file) if file.exists() else _packaged(name)
+
+    done = {}
+    for file, content in wanted.items():
+        done[file] = (
+            "kept" if _as_saved(file) == content else "edited" if file.exists() else "added"
+        )
+        if done[file] != "kept":
+            write_atomically(file.resolve(), content.encode())  # Through a link, not over it.
+    return done
+
+
+def _packaged(name: str) -> str:
+    return read_text(_FILES / name)
+
+
+def _as_saved(file: Path) -> str:
+    """With its own line ends and byte-order mark."""
+    if not file.exists():
+        return ""
+    read_text(file)  # For its message, if this is not UTF-8.
+    return file.read_bytes().decode()
+
+
+def _ignoring(file: Path, site: str) -> str:
+    text = _as_saved(file)
+    present = {line.strip("\ufeff /") for line in text.splitlines()}
+    rules = [f"/{site}/", "/report/", ".fable-gallery/", "__pycache__/"]
+    missing = [rule for rule in rules if rule.strip("/") not in present]
+    newline = "\r\n" if "\r\n" in text else "\n"
+    opening = newline if missing and text and not text.endswith("\n") else ""
+    return text + opening + "".join(rule + newline for rule in missing)

@@ -1,0 +1,141 @@
+"""`init`, `new`, and cards embedded in a page."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import serving
+
+HEAD = "# Ours\nsite_name: !ENV [NAME, A]\ntheme: {name: material}\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (HEAD, HEAD + "plugins:\n  - search\n  - fable-gallery\n"),
+        ("site_name: A", "site_name: A\nplugins:\n  - search\n  - fable-gallery\ntheme: material\n"),
+        (HEAD + "plugins:\n", HEAD + "plugins: [search, fable-gallery]\n"),
+        (HEAD + "plugins: []\n", HEAD + "plugins: [fable-gallery]\n"),
+        (HEAD + "plugins: [search, ]  # Few\n", HEAD + "plugins: [search, fable-gallery, ]  # Few\n"),
+        (HEAD + "plugins:\n    search: {}", HEAD + "plugins:\n    search: {}\n    fable-gallery: {}\n"),
+        (
+            f"\ufeff{HEAD}plugins:\n- search:\n    lang: en  # Café\n\n# Next\nstrict: true\n".replace("\n", "\r\n"),
+            f"\ufeff{HEAD}plugins:\n- search:\n    lang: en  # Café\n- fable-gallery\n\n# Next\nstrict: true\n".replace("\n", "\r\n"),
+        ),
+    ],
+)  # fmt: skip
+def test_init_adds_the_plugin_and_loses_nothing(project, before, after):
+    config = project.write("mkdocs.yml", before.encode())
+    ignored = project.write(".gitignore", "site\n*.log")
+    assert project.command("init").returncode == 0
+    assert config.read_bytes().decode() == after
+    assert ignored.read_text() == "site\n*.log\n/report/\n.fable-gallery/\n__pycache__/\n"
+    assert (project.root / "docs/index.md").read_text() == "# Home\n"
+    assert project.command("init").stdout.count("kept") == 3
+    assert project.build() == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("site_name: A\ntheme: readthedocs\n", "mkdocs.yml:2: the gallery needs the Material"),
+        ("INHERIT: base.yml\n", "cannot safely be added"),
+        ("site_name: [\n", "not valid YAML"),
+    ],
+)
+def test_init_writes_nothing_when_it_cannot_add_the_plugin(project, text, cause):
+    config = project.write("mkdocs.yml", text)
+    result = project.command("init")
+    assert (result.returncode, cause in result.stderr) == (2, True)
+    assert config.read_text() == text
+    assert not (project.root / ".github").exists()
+
+
+MODELS = """\
+from decimal import Decimal
+from typing import NotRequired
+
+from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
+
+
+class Line(TypedDict):
+    items: list[str]
+    note: NotRequired[str]
+
+
+class Order(BaseModel):
+    order_id: str = Field(alias="orderId")
+    total: Decimal
+    lines: list[Line]
+    parent: "Order | None" = None
+
+
+class Coded(BaseModel):
+    code: str = Field(pattern="^X[0-9]$")
+"""
+PAYLOAD = {
+    "class": "A", "2nd": None, "schema": {"items": [1, 2.5]}, "a b": "no", "a_b": "010", "fable": True,
+    '"; x = "': [], "größe": {}, "rows": [{"id": 1, "tool": {"x": "1e3"}}, {"id": "b"}], "mixed": [1, {"a": 1}, None],
+}  # fmt: skip
+
+
+def test_new_components_pass_check_and_show_their_payloads(project):
+    project.write("shop/models.py", MODELS)
+    project.write("payload.json", json.dumps(PAYLOAD))
+    for arguments in ("plain", "showOrder --model shop.models:Order", "odd --payload payload.json"):
+        result = project.command("new", *arguments.split())
+        assert result.returncode == 0, result.stderr
+    assert project.command("check").stdout.startswith("No problems in 3 components")
+    shown = project.page(project.build()["odd"]["previews"][0]["url"])
+    assert all(f"<dd>{text}</dd>" in shown for text in ("A", "1.0, 2.5", "no", "010", "1e3", "b"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("note", "already there"),
+        ("../up", "cannot be a tool's name"),
+        ("aux", "Windows"),
+        ("a --model shop.models:Ordr", "Did you mean `Order`?"),
+        ("a --model shop.models:Coded", "--payload"),
+        ("a --model shop.models:Coded --payload payload.json", "payload.json:1: code"),
+        ("a --payload missing.json", "cannot read it"),
+    ],
+)
+def test_new_says_what_is_wrong_and_writes_nothing(project, arguments, cause):
+    project.add(folder="memo")
+    project.write("shop/models.py", MODELS)
+    project.write("payload.json", '{"code": "Y"}')
+    result = project.command("new", *arguments.split())
+    assert (result.returncode, cause in result.stderr) == (2, True), result.stderr
+    assert {path.name for path in project.gallery.iterdir()} == {"memo", "gallery.yml"}
+
+
+@pytest.mark.parametrize(("directories", "url"), [("true", "a/b/"), ("false", "a/b.html")])
+def test_a_page_embeds_a_preview_states_and_a_schema(project, page, directories, url):
+    samples = "hello:\n  input: {text: Hello}\nthe other:\n  input: {text: Bye}\n"
+    project.add(files={"samples.yaml": samples})
+    project.configure(f"use_directory_urls: {directories}\n")
+    lines = [f"<!-- fable: note {what} -->" for what in ("the other", "states", "schema")]
+    project.write("docs/a/b.md", "\n\n".join([*lines, "`<!-- fable: nothing -->`"]))
+    project.build()
+    with serving(project.root) as server:
+        page.goto(f"{server.url}site/{url}")
+        expect(page.locator("iframe")).to_have_count(6)
+        expect(page.frame_locator("iframe >> nth=0").get_by_text("Bye")).to_be_visible()
+        expect(page.get_by_role("cell", name="What it says.")).to_be_visible()
+        page.locator("figcaption a").first.click()
+        expect(page.get_by_label("Sample")).to_have_value("the-other")
+
+
+def test_a_misspelt_directive_fails_a_strict_build(project):
+    project.add()
+    project.write(
+        "docs/a.md", "---\na: b\n---\n<!-- fable: noet -->\n\n<!-- fable: note lodaing -->\n"
+    )
+    result = project.run("mkdocs", "build", "--strict")
+    assert result.returncode == 1
+    assert "a.md:4: no component is named `noet`. Did you mean `note`?" in result.stderr
+    assert "a.md:6: `note` has no `lodaing` to show. Did you mean `loading`?" in result.stderr
