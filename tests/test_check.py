@@ -10,6 +10,7 @@ from tests.support import REPOSITORY, part, serving, violations
 
 SCHEMAS = """\
 from datetime import date
+from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BaseModel, Field, HttpUrl
@@ -25,6 +26,7 @@ class Cat(BaseModel):
 class Dog(BaseModel):
     kind: Literal["dog"]
     trick: str
+    nick: str | None = None
     friend: "Cat | Dog | None" = None
 
 
@@ -35,6 +37,8 @@ class Note(BaseModel):
     share: float = Field(1, gt=0, le=1)
     tags: list[Annotated[str, Field(max_length=8)]] = Field(["new"], max_length=12)
     by: str | None = None
+    price: Decimal = Decimal(1)
+    notes: dict[str, str] = {}
     link: HttpUrl = "https://example.com/"
     day: date = date(2027, 1, 1)
     tone: Literal["plain", "rich"] = "plain"
@@ -75,6 +79,30 @@ CASES = {
     "long": (card("{{ 'abcdefghijkl'[tags | length] }}"), VIEW, "longest lists", card("{{ 'abcdefghijklm'[tags | length] }}")),
     "enum": (card("{{ {'plain': 1}[tone] }}"), VIEW, "tone: rich", card("{{ tone }}")),
     "member": (card("{{ pet.lives }}"), VIEW, "pet is Dog", card("{{ pet.kind }}")),
+    "endless": (card("{% for i in range(count) %}*{% endfor %}"), VIEW, "no upper limit", card("{% for i in range([count, 5] | min) %}*{% endfor %}")),
+    "opened": (card("{{ 1 / count if tone == 'rich' }}"), VIEW, "count: 0", card("{{ 1 / count if tone == 'rich' and count }}")),
+    "decimal": (card("{{ 1 / price }}", sample=SAMPLE + "    price: '1.5'\n"), VIEW, "price: 0", card("{{ price }}")),
+    "mapping": (card("{{ notes.values() | join | safe }}"), VIEW, "input.notes", card("{{ notes }}")),
+    "deep": (card("{{ (pet.nick or '') | safe if pet.kind == 'dog' }}"), VIEW, "input.pet.nick", card("{{ pet }}")),
+    "cut": (
+        card("{{ text }}", "streaming_props=lambda p: {'text': p.get('text', '?')[0]}"),
+        "component.py:38",
+        "state: input-streaming",
+        card("{{ text }}", "streaming_props=lambda p: {'text': p.get('text', '?')[:1]}"),
+    ),
+    "inline": (card("<script>go({{ text }})</script>"), VIEW, "inside a script", card("<script>go({{ text | tojson }})</script>")),
+    "macro": (
+        card("{% import 'a.jinja' as a %}", a_jinja="{% macro b(c) %}{{ d }}{% endmacro %}"),
+        "a.jinja:1",
+        "no props supply `d`",
+        card("{% import 'a.jinja' as a %}", a_jinja="{% macro b(c) %}{{ c }}{% endmacro %}", script_js="// fable.fire(a, 'old')"),
+    ),
+    "slip": (
+        card(manifest=example('{"text": "a", "cuont": 2}', "If they do not say, send:")),
+        f"{MANIFEST}:4",
+        "Did you mean `count`?",
+        card(manifest="Each `note` is short.\n\n" + example('{"count": 2}', "For more, add:") + example('{"text": 1}', "## Bad\n\nIt is a number.")),
+    ),
     "safe": (card("{{ text }}{{ by | safe }}"), VIEW, "`input.by` reaches", card("{{ order_id | safe }}")),
     "short": (card("{{ tags | join | safe }}"), VIEW, "<fgx>", card("{{ text | e | safe }}")),
     "branch": (card("{{ text | safe if tone == 'rich' }}"), VIEW, "tone: rich", card("<textarea>{{ text }}</textarea>")),

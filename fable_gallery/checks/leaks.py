@@ -9,6 +9,7 @@ from html.parser import HTMLParser
 from fable_gallery.edges.kinds import MARK, SCRIPT_ADDRESS
 
 _TAG = re.compile(r"<[a-z][^<]*>")
+_SCRIPT = re.compile(r"<script(?![^>]*(?:template|text/plain))[^>]*>([^<]*)", re.IGNORECASE)
 _ADDRESSES = ("href", "xlink:href", "action", "formaction", "data")
 
 
@@ -30,6 +31,8 @@ class _Watcher(HTMLParser):
 
 def leak_in(html: str) -> str | None:
     """One of markup, script and address, or None."""
+    if any(f"&#39; {MARK}" in script for script in _SCRIPT.findall(html)):
+        return "script"  # Escaping for HTML does not make text a JavaScript string.
     # Parsing a whole table would be most of the time, so only the tags with the mark are read.
     tags = (tag for tag in _TAG.findall(html.lower()) if MARK in tag)
     return next(filter(None, map(_leak_in_tag, tags)), None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -23,7 +24,13 @@ from fable_gallery.schema import Schema
 _FENCE = re.compile(r"^ *(```|~~~).*?^ *\1", re.MULTILINE | re.DOTALL)
 # A name in backticks, or one in plain text that is spelt like code.
 _NAME = re.compile(r"`([A-Za-z_][\w.\[\]-]*)(?:\(\))?`|`[^`\n]*`|\b([a-z]+(?:_\w+|[A-Z]\w*))\b")
-_WARNING = re.compile(r"\b(not|never|don.t|avoid|wrong|bad|invalid|incorrect)\b|❌", re.IGNORECASE)
+_WARNING = re.compile(
+    r"\b(never|avoid|wrong|bad|invalid|incorrect|(not|don.t) (like|this|send|use|call|write))\b"
+    r"|^(do not|don.t|not)\b|❌",
+    re.IGNORECASE,
+)
+_FRAGMENT = re.compile(r"\b(add|also|include|set)\b", re.IGNORECASE)
+_ONE_OF = re.compile(r"\b(each|every|an?|one|per)\s+$", re.IGNORECASE)
 _ELIDED = re.compile(r"\.\.\.|…|(?<!:)//|/\*|<\w")
 _WRAPPERS = ("input", "arguments", "args", "parameters")
 
@@ -36,14 +43,22 @@ def disagreements(entry: Entry, registry: Registry) -> Iterator[Problem]:
         cause = f"this manifest says that it is for `{said}`"
         yield manifest.document.problem(["tool"], cause, f"Write `tool: {name}`.")
     yield from _near_names(entry, manifest, registry)
-    lead_in = ""
-    for token in MarkdownIt("commonmark").disable("inline").parse(manifest.body):
-        if token.type == "fence" and token.info.strip().lower() in ("json", "") and token.map:
-            if not _WARNING.search(lead_in):
+    heading = lead_in = ""
+    tokens = MarkdownIt("commonmark").disable("inline").parse(manifest.body)
+    for before, token in pairwise([None, *tokens]):
+        if token and token.type == "fence" and token.info.strip().lower() in ("json", ""):
+            if token.map and not (_WARNING.search(lead_in) or _WARNING.search(heading)):
                 line = manifest.body_line + token.map[0] + 1
-                yield from _example(token.content, entry.component, registry, manifest, line)
-        elif token.type == "inline":
-            lead_in = re.split(r"[.!?]\s", token.content)[-1]
+                found = _example(token.content, entry.component, registry, manifest, line)
+                is_fragment = _FRAGMENT.search(lead_in)
+                yield from (p for p in found if not (is_fragment and "is required" in p.cause))
+        elif token and before and token.type == "inline":
+            if before.type == "heading_open":
+                heading, lead_in = token.content, ""
+            else:  # The items of a list go on from the line that introduces them.
+                lead_in = (f"{lead_in} " if before.level else "") + re.split(
+                    r"[.!?]\s", token.content
+                )[-1]
 
 
 def _example(
@@ -73,13 +88,18 @@ def _example(
         or (not value.keys() <= fields and any(value.keys() <= piece.keys() for piece in pieces))
     ):
         return
+    lines = {key: line + text.partition(f'"{key}"')[0].count("\n") for key in value}
+    left_out = fields - value.keys() - set(root.get("required", ()))
+    for key in (key for key in value if key not in fields):
+        if meant := _near(key, left_out):
+            yield Problem(
+                f"the schema has no `{key}`", f"Did you mean `{meant}`?", file, lines[key]
+            )
     try:
         component.input.validate(value)
     except ValidationError as error:
-        lines: dict[Location, int] = {
-            ("", "example", key): line + text.partition(f'"{key}"')[0].count("\n") for key in value
-        }
-        document = Document(file, None, {("",): line, **lines})
+        places: dict[Location, int] = {("", "example", key): at for key, at in lines.items()}
+        document = Document(file, None, {("",): line, **places})
         yield from explain_mismatch(error, document, ("", "example"), value)
 
 
@@ -101,6 +121,10 @@ def _near_names(entry: Entry, manifest: Manifest, registry: Registry) -> Iterato
     for found in _NAME.finditer(body):
         for word in re.findall(r"[\w-]+", found[1] or found[2] or ""):
             if word in known or word in registry or word.isupper() or word.istitle():
+                continue
+            if f"{word}s" in fields and _ONE_OF.search(
+                body[max(found.start() - 9, 0) : found.start()]
+            ):
                 continue
             known.add(word)
             tool = _near(word, {component.name for component in registry})

@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-import yaml
 from pydantic.alias_generators import to_snake
 
 from fable_gallery.checks.leaks import leak_in
 from fable_gallery.checks.shrinking import shrink
 from fable_gallery.component import Component
 from fable_gallery.edges import kinds
-from fable_gallery.edges.slots import Slot, without_references
+from fable_gallery.edges.slots import Slot, members_of, without_references
+from fable_gallery.edges.values import example_of
 from fable_gallery.errors import Problem
 from fable_gallery.loading.edge_cases import Case, EdgeCases, Written
+from fable_gallery.loading.samples import sample_as_yaml
 from fable_gallery.reading.failures import explain_failure
 from fable_gallery.reading.text import read_text
+from fable_gallery.stream.partial import parse_partial
 
+_MOST_CUTS = 40
 _LEAKS = {
     "markup": ("as markup", "Remove `|safe` or `Markup`, and put quotes around attributes."),
-    "script": ("inside a script", "Put it in a `data-` attribute, or use `fable.on`."),
+    "script": ("inside a script", "Put it in a `data-` attribute, or use `|tojson`."),
     "address": ("as a `javascript:` address", "Make the field an `HttpUrl`, or check its scheme."),
 }
 _UNESCAPED = re.compile(r"\|\s*safe\b|autoescape\s+false|\bMarkup\(")
@@ -34,7 +39,10 @@ class Stress:
     def __init__(self, component: Component, edges: EdgeCases, templates: list[Path]) -> None:
         self._component, self._edges = component, edges
         self._files = [*templates, component.file]
+        texts = "".join(map(read_text, templates))
+        self._quoted = set(re.findall(r"""(?:==|!=)\s*["']([\w -]+)["']""", texts))
         self._reported: set[object] = set()
+        self._chosen: set[str] = set()
         self.drawn: list[Case] = []
 
     def problems(self) -> Iterator[Problem]:
@@ -43,10 +51,22 @@ class Stress:
         slots = edges.slots(first)
         for case in edges.of_kinds(first, slots):
             yield from self._failure(case, first)
-        full = edges.most_of("optionals present", first, edges.edits(kinds.present, slots))
-        for sample in [first, *([full.written] if full else []), *edges.samples[1:]]:
+        filled = list(edges.filled(first))
+        for case in filled:
+            yield from self._failure(case, first)
+        samples = [first, *(case.written for case in filled[-1:]), *edges.samples[1:]]
+        for sample in [*samples, *self._answered()]:
             yield from self._of_sample(sample)
         yield from self._in_other_states(first)
+
+    def _answered(self) -> list[Written]:
+        """An answer of our own making, if the card takes one and no sample has it."""
+        answer, edges = self._component.answer, self._edges
+        if not answer or any("output" in sample for sample in edges.samples):
+            return []
+        root = answer.json_schema
+        written = edges.samples[0] | {"output": example_of(members_of(root, root)[0], root, {})}
+        return [written] if edges.draw("answered", written) else []
 
     def _of_sample(self, sample: Written) -> Iterator[Problem]:
         edges, slots = self._edges, self._edges.slots(sample)
@@ -61,10 +81,25 @@ class Stress:
             for field, edits in edges.edits(kind, slots).items():
                 if self._is_new(name, field):
                     yield from self._failure(edges.most_of(name, sample, {field: edits}), sample)
-        for case in edges.of_choices(sample, slots):
-            if self._is_new(case.name):
-                yield from self._failure(case, sample)
-                yield from self._leaks(case.written, edges.slots(case.written), kinds.markup)
+        for case in edges.of_choices(sample, slots, skip=self._chosen):
+            self._chosen.add(case.name)
+            yield from self._failure(case, sample)
+            yield from self._in_branch(case, sample)
+
+    def _in_branch(self, case: Case, sample: Written) -> Iterator[Problem]:
+        edges, written = self._edges, case.written
+        label = case.name.rpartition(" is ")[2]
+        # A union's member is named for its class. Other choices matter if a template names them.
+        is_member = label[:1].isupper()
+        if is_member:
+            written = [case, *edges.filled(written)][-1].written
+        slots = edges.slots(written)
+        yield from self._leaks(written, slots, kinds.markup)
+        if is_member or label in self._quoted:
+            for name, kind in kinds.TAKING_AWAY.items():
+                yield from self._failure(
+                    edges.most_of(name, written, edges.edits(kind, slots)), sample
+                )
 
     def _in_other_states(self, sample: Written) -> Iterator[Problem]:
         failed = self._edges.draw("markup", {"errorText": kinds.MARKUP})
@@ -73,6 +108,11 @@ class Stress:
         if self._component.renderer.streaming_props and "input" in sample:
             partial = {"state": "input-streaming", "input": sample["input"]}
             yield from self._leaks(partial, self._edges.slots(partial), kinds.markup)
+            text = json.dumps(sample["input"], separators=(",", ":"))
+            # Cut where a value has just begun, and so is still empty.
+            for opening in islice(re.finditer(r'^\{|(?<=[:\[])["\[{]', text), _MOST_CUTS):
+                cut = partial | {"input": parse_partial(text[: opening.end()])}
+                yield from self._failure(self._edges.draw("streaming", cut), cut)
 
     def _is_new(self, *key: object) -> bool:
         is_new = key not in self._reported
@@ -83,11 +123,11 @@ class Stress:
         self.drawn += [case] if case else []
         if case and (fault := self._fault(case)) and self._is_new(fault):
             small = shrink(
-                case.written, sample, lambda w: self._fault(self._edges.draw("", w)) == fault
+                case.written, sample, lambda w: self._fault(self._edges.draw(case.name, w)) == fault
             )
             problem = self._explain(self._edges.draw(case.name, small) or case)
             fix = "Handle this value, or refuse it in the schema."
-            fix = fix if problem.fix == "Correct this line." else problem.fix
+            fix = problem.fix if problem.fix.startswith("Did you mean") else fix
             yield Problem(problem.cause, _with_sample(fix, case.name, small), *fault[:2])
 
     def _fault(self, case: Case | None) -> tuple[Path | None, int | None, type] | None:
@@ -141,5 +181,4 @@ class Stress:
 
 
 def _with_sample(fix: str, name: str, written: Written) -> str:
-    text = yaml.safe_dump({name: written}, allow_unicode=True, sort_keys=False, width=1_000_000)
-    return f"{fix} This sample shows it:\n{text.rstrip()}"
+    return f"{fix} This sample shows it:\n{sample_as_yaml(name, written).rstrip()}"

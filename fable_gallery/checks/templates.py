@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 from jinja2 import nodes
@@ -21,7 +21,9 @@ from fable_gallery.rendering.environment import CardEnvironment
 _ALWAYS = {"fable", "loop", "caller", "varargs", "kwargs", "self", "super"}
 _GUARDS = ("defined", "undefined", "default", "d")
 _DRAWN_HANDLER = re.compile(r'<[^<>]* data-fable-on="([^"]*)"')
-_FIRED = re.compile(r"""\bfable\.fire\([^,()]+,\s*["'](\w+)["']""")
+_FIRED = re.compile(
+    r"""(?<!:)//[^\n]*|/\*.*?\*/|\bfable\.fire\([^,()]+,\s*["'](\w+)["']""", re.DOTALL
+)
 
 
 @cache
@@ -55,7 +57,9 @@ class Templates:
             other = Path(self._environment.join_path(str(node.template.value), str(file)))
             if other.is_absolute() and other.is_file():
                 is_inline = isinstance(node, nodes.Include | nodes.Extends)
-                self._read(other, has_props=has_props and is_inline)
+                # Shared macros may be for other cards, with other props.
+                is_own = other.is_relative_to(self._component.folder)
+                self._read(other, has_props=has_props and (is_inline or is_own))
             elif not getattr(node, "ignore_missing", False):
                 fix = "Put it in the component's folder or in `_shared/`."
                 self.missing.append(
@@ -70,7 +74,7 @@ class Templates:
         supplied = {name for card in cards for name in card.props}
         # A function may give a prop only in a branch that no payload reached.
         functions = (renderer.to_props, renderer.streaming_props, renderer.error_props)
-        spelt = {text for f in functions for text in _constants(getattr(f, "__code__", None))}
+        spelt = set(_constants(functions, {}, set()))
         own = {name for file in self._with_props for name in _bound(self._trees[file])}
         known = {*supplied, *spelt, *own, *_ALWAYS, *self._environment.globals}
         for file in self._with_props:
@@ -108,7 +112,7 @@ class Templates:
         script = self._component.folder / "script.js"
         with suppress(FileNotFoundError):
             text = script.read_text(encoding="utf-8", errors="replace")
-            for found in _FIRED.finditer(text):
+            for found in (found for found in _FIRED.finditer(text) if found[1]):
                 yield found[1], (script, text.count("\n", 0, found.start()) + 1)
 
 
@@ -126,9 +130,16 @@ def _bound(tree: nodes.Template) -> Iterator[str]:
                 yield from [name] if node.name in _GUARDS else []
 
 
-def _constants(value: object) -> Iterator[str]:
+def _constants(value: object, names: dict[str, Any], seen: set[int]) -> Iterator[str]:
+    """The strings in functions, and in the functions that they call by name."""
     if isinstance(value, str):
         yield value
-    elif isinstance(value, CodeType | tuple):
-        for inner in value if isinstance(value, tuple) else value.co_consts:
-            yield from _constants(inner)
+    elif isinstance(value, tuple):
+        for inner in value:
+            yield from _constants(inner, names, seen)
+    elif isinstance(value, FunctionType):
+        yield from _constants(value.__code__, value.__globals__, seen)
+    elif isinstance(value, CodeType) and id(value) not in seen:
+        seen.add(id(value))
+        called = (f for name in value.co_names if isinstance(f := names.get(name), FunctionType))
+        yield from _constants((*value.co_consts, *called), names, seen)

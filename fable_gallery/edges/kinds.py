@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, TypeAlias
@@ -18,6 +19,8 @@ MARK = "fgx"
 """A tag or an attribute with this name can only have come from a payload."""
 MARKUP = f"\"' {MARK}=1 ></textarea><b {MARK}>Markup</b>"
 SCRIPT_ADDRESS = f"javascript:{MARK}"
+HUGE = "huge numbers"
+_DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _SENTENCE = "A model can go on for much longer than the author of a sample does. "
 _USUAL_TEXT, _LONGEST_TEXT = 300, 2000
 _USUAL_LIST, _LONGEST_LIST = 30, 200
@@ -29,6 +32,10 @@ def _is_text(slot: Slot) -> bool:
 
 def _is_list(slot: Slot) -> bool:
     return isinstance(slot.value, list) and "prefixItems" not in slot.node
+
+
+def _is_mapping(slot: Slot) -> bool:
+    return isinstance(slot.value, dict) and "properties" not in slot.node
 
 
 def _text(text: str, slot: Slot, seen: Seen) -> Iterator[Edit]:
@@ -46,7 +53,7 @@ def _longest_text(slot: Slot, seen: Seen) -> Iterator[Edit]:
 def markup(slot: Slot, seen: Seen) -> Iterator[Edit]:
     fits = slot.node.get("maxLength", len(MARKUP)) >= len(MARKUP)
     yield from _text(MARKUP if fits else f"<{MARK}>", slot, seen)
-    if isinstance(slot.value, dict) and slot.value and "properties" not in slot.node:
+    if _is_mapping(slot) and slot.value:
         yield (*slot.path, MARKUP), next(iter(slot.value.values()))
 
 
@@ -58,6 +65,9 @@ def script_address(slot: Slot, seen: Seen) -> Iterator[Edit]:
 def _number(number: float, slot: Slot, seen: Seen) -> Iterator[Edit]:
     if type(slot.value) in (int, float) and not fixed_values(slot.node):
         yield slot.path, number_for(slot.node, number)
+    elif isinstance(slot.value, str) and _DECIMAL.fullmatch(slot.value):
+        numeric = (member for member in slot.members if member.get("type") == "number")
+        yield from ((slot.path, number_for(member, number)) for member in numeric)
 
 
 def _absent(slot: Slot, seen: Seen) -> Iterator[Edit]:
@@ -69,6 +79,9 @@ def present(slot: Slot, seen: Seen) -> Iterator[Edit]:
     if slot.value is ABSENT or slot.value is None or (_is_list(slot) and not slot.value):
         member = next((m for m in slot.members if m.get("type") != "null"), slot.node)
         yield slot.path, example_of(slot.node if slot.value == [] else member, slot.root, seen)
+    elif _is_mapping(slot) and not slot.value:
+        member = members_of(slot.node.get("additionalProperties"), slot.root)[0]
+        yield (*slot.path, "key"), example_of(member, slot.root, seen)
 
 
 def _null(slot: Slot, seen: Seen) -> Iterator[Edit]:
@@ -79,6 +92,8 @@ def _null(slot: Slot, seen: Seen) -> Iterator[Edit]:
 def _empty_list(slot: Slot, seen: Seen) -> Iterator[Edit]:
     if _is_list(slot):
         yield slot.path, slot.value[: slot.node.get("minItems", 0)]
+    elif _is_mapping(slot):
+        yield slot.path, {}
 
 
 def short_list(slot: Slot, seen: Seen) -> Iterator[Edit]:
@@ -133,6 +148,6 @@ KINDS: dict[str, Kind] = {
     "right to left": partial(_text, "وصل الطلب رقم 42 اليوم"),
     "emoji": partial(_text, "🫖 👩🏽‍🍳 🇳🇱 ✨"),
     "negative numbers": partial(_number, -1234.5),
-    "huge numbers": partial(_number, 987_654_321_098_765),
+    HUGE: partial(_number, 987_654_321_098_765),
     "markup": markup,
 }

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from fable_gallery.component import Component
-from fable_gallery.edges.kinds import KINDS, Kind, choices
+from fable_gallery.edges.budget import at_most
+from fable_gallery.edges.kinds import HUGE, KINDS, Kind, choices, present
 from fable_gallery.edges.slots import (
     ABSENT,
     Edit,
@@ -26,6 +28,8 @@ from fable_gallery.registry import Card
 Written: TypeAlias = dict[str, Any]
 """A sample as it is written: `input`, and `output` where the card has one."""
 _MOST_CHOICES_SHOWN = 24
+_MOST_LINES = 2_000_000
+_LEVELS_FILLED = 3
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,9 @@ class EdgeCases:
             if case := self.most_of(name, written, self.edits(kind, slots)):
                 yield case
 
-    def of_choices(self, written: Written, slots: list[Slot]) -> Iterator[Case]:
+    def of_choices(
+        self, written: Written, slots: list[Slot], skip: Container[str] = ()
+    ) -> Iterator[Case]:
         # The items of a list are alike, unless they are different members of a union.
         places = {(field_of(slot.path), id(slot.node)): slot for slot in reversed(slots)}
         options = [
@@ -101,8 +107,17 @@ class EdgeCases:
         ]
         # Truth values come last, so that they are the ones left off a page that is full.
         for name, edit in sorted(options, key=lambda option: isinstance(option[1][1], bool)):
-            if case := self.draw(name, edited(written, [edit])):
+            if name not in skip and (case := self.draw(name, edited(written, [edit]))):
                 yield case
+
+    def filled(self, written: Written) -> Iterator[Case]:
+        """With its optional fields, then with theirs, and so on."""
+        for _ in range(_LEVELS_FILLED):
+            edits = self.edits(present, self.slots(written))
+            if not (case := self.most_of("optionals present", written, edits)):
+                return
+            written = case.written
+            yield case
 
     def edits(self, kind: Kind, slots: list[Slot]) -> dict[str, list[Edit]]:
         """What a kind would change, by field."""
@@ -137,7 +152,9 @@ class EdgeCases:
                 return None
             except Exception as error:  # A validator's own bug.
                 return Case(name, written, replace(self._previewer.draw(part), failure=error))
-        card = self._previewer.draw(part)
+        budget = _MOST_LINES + 100 * len(self._first.html)
+        with at_most(budget) if name == HUGE else nullcontext():
+            card = self._previewer.draw(part)
         is_refused = card.view == "error" and not card.failure and "errorText" not in written
         return None if is_refused else Case(name, written, card)
 
