@@ -88,6 +88,7 @@ class Gallery:
         """Apply a function to each component's entry, or to those of the named components.
 
         It may run in another process. Raises `GalleryError` with every mistake in the gallery.
+        With `is_slow`, even a few are spread over the cores, and results come in any order.
         """
 
         def attempt(home: Path) -> T | GalleryError:
@@ -97,6 +98,9 @@ class Gallery:
                 return error
 
         homes = [home for home, c in self._found.items() if only is None or not c or c.name in only]
+        if is_slow:  # A large one that came last would leave the other cores idle.
+            homes.sort(key=_size_of_samples, reverse=True)
+            homes = homes[-1:] + homes[:-1]  # The first runs alone.
         results = []
         for result in spread(attempt, homes, fewest_each=2 if is_slow else 16):
             if isinstance(result, GalleryError):
@@ -134,6 +138,10 @@ class Gallery:
         sources = _sources(home, Path(self.registry.templates.path_of(component)))
         assets = merge([self.common_assets, folder_assets(home)])
         return Entry(component, schemas, manifest, readme, sources, previews, assets)
+
+
+def _size_of_samples(home: Path) -> int:
+    return sum(file.stat().st_size for file in home.glob("samples.*") if file.is_file())
 
 
 def _sources(folder: Path, template: Path) -> dict[str, str]:

@@ -53,6 +53,8 @@
     block.replaceChildren(coloured, text.slice(done));
   }
 
+  globalThis.fableGallery = { colour };
+
   const shown = new IntersectionObserver(
     (changes) => {
       for (const { target } of changes.filter((change) => change.isIntersecting)) {

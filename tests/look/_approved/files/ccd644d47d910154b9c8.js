@@ -13,6 +13,8 @@
     history.replaceState(history.state, "", url);
   }
 
+  fableGallery.remember = remember;
+
   // Frames
 
   function theme() {
