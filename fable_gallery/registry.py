@@ -9,13 +9,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Template
+from jinja2 import Environment, Template
 from markupsafe import Markup
 
 from fable_gallery.component import Component, Props
 from fable_gallery.errors import CardError, Problems
 from fable_gallery.limits import LimitError
 from fable_gallery.parts import GENERIC_ERROR, get_tool_name, is_tool_part, text_at
+from fable_gallery.reading.app import import_setting
 from fable_gallery.reading.discovery import discover, with_unique_names
 from fable_gallery.reading.settings import read_settings
 from fable_gallery.rendering.assets import Assets, folder_assets, library_assets, merge
@@ -44,7 +45,11 @@ class Registry:
     """Draws tool parts with the components that it holds."""
 
     def __init__(
-        self, components: Iterable[Component[Any, Any]], *, assets_url: str = _ASSETS_URL
+        self,
+        components: Iterable[Component[Any, Any]],
+        *,
+        assets_url: str = _ASSETS_URL,
+        environment: Environment | None = None,
     ) -> None:
         """`assets_url` is where the app serves `assets()`, for templates that use `fable.asset`."""
         self.assets_url = assets_url
@@ -53,16 +58,25 @@ class Registry:
         problems.raise_any()
         galleries = dict.fromkeys(component.folder.parent for component in self)
         self.shared_folders = [g / "_shared" for g in galleries if (g / "_shared").is_dir()]
-        self.templates = CardEnvironment(self.shared_folders)
+        self.templates = CardEnvironment(self.shared_folders, environment)
 
     @classmethod
-    def from_folder(cls, path: str | Path, *, assets_url: str = _ASSETS_URL) -> Registry:
+    def from_folder(
+        cls,
+        path: str | Path,
+        *,
+        assets_url: str = _ASSETS_URL,
+        environment: Environment | None = None,
+    ) -> Registry:
         """Load a gallery folder. Raises `GalleryError` with every mistake in its definitions."""
         folder, problems = Path(path).resolve(), Problems()
-        read_settings(folder, problems)
+        _, written = read_settings(folder, problems)
+        environment = environment or import_setting("environment", Environment, written, problems)
         components = discover(folder, problems)
         problems.raise_any()
-        return cls(filter(None, components.values()), assets_url=assets_url)
+        return cls(
+            filter(None, components.values()), assets_url=assets_url, environment=environment
+        )
 
     def __iter__(self) -> Iterator[Component[Any, Any]]:
         return iter(self._components.values())

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from jinja2 import Environment
+
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problems
 from fable_gallery.loading.edge_cases import EdgeCases
@@ -17,6 +19,7 @@ from fable_gallery.loading.previews import Preview, Previewer
 from fable_gallery.loading.samples import Sample, read_samples
 from fable_gallery.loading.slugs import tool_slug
 from fable_gallery.loading.workers import spread
+from fable_gallery.reading.app import import_setting
 from fable_gallery.reading.discovery import discover
 from fable_gallery.reading.settings import read_settings
 from fable_gallery.reading.text import find_file, read_text
@@ -74,8 +77,13 @@ class Gallery:
         self.common_assets = common_assets(
             self.folder, self.settings, written, self._problems, lacking
         )
+        app = import_setting("environment", Environment, written, self._problems)
+        stand_ins = import_setting("stand_ins", dict, written, self._problems)
         self._found = discover(self.folder, self._problems)
-        self.registry = Registry(filter(None, self._found.values()), assets_url=_FROM_A_PREVIEW)
+        self.registry = Registry(
+            filter(None, self._found.values()), assets_url=_FROM_A_PREVIEW, environment=app
+        )
+        self.registry.templates.globals.update(stand_ins or {})
         self.previewer = Previewer(self.registry, self.settings.context)
 
     def map(

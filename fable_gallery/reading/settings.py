@@ -26,6 +26,8 @@ class Settings:
     widths: Annotated[list[Width], Field(min_length=1)] = field(default_factory=lambda: [720, 360])
     stylesheets: list[str] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
+    environment: str | None = None
+    stand_ins: str | None = None
     context: Any = None
     test_edge_cases: bool = False
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import partial
 from pathlib import Path
@@ -33,7 +34,7 @@ def _as_printed(value: object) -> object:
 
 
 class CardEnvironment(Environment):
-    def __init__(self, shared_folders: Sequence[Path]) -> None:
+    def __init__(self, shared_folders: Sequence[Path], app: Environment | None = None) -> None:
         super().__init__(
             loader=_PathLoader(),
             autoescape=True,
@@ -46,11 +47,25 @@ class CardEnvironment(Environment):
         self.policies["json.dumps_kwargs"] = {"default": partial(to_jsonable_python, by_alias=True)}
         self._shared = shared_folders
         self._found: dict[tuple[str, ...], str] = {}
+        self._app, self._from_app = app, set[str]()
+        if app:
+            self._borrow(app)
+
+    def _borrow(self, app: Environment) -> None:
+        """The app's templates are compiled here, where they escape, and `app` is only read."""
+        for extension in app.extensions.values():
+            self.add_extension(type(extension))
+        self.newstyle_gettext = getattr(app, "newstyle_gettext", False)
+        self.filters.update(app.filters)
+        self.tests.update(app.tests)
+        self.globals.update(app.globals)
 
     def join_path(self, template: str, parent: str) -> str:
         """Resolve an `import`, `include` or `extends`, starting beside the file that has it."""
         if template.startswith(_BUILT_IN_PREFIX):
             return self._find(template.removeprefix(_BUILT_IN_PREFIX), BUILT_IN)
+        if parent in self._from_app:
+            return self._in_app(template)
         folder = Path(parent).parent
         return self._find(template, folder, folder.parent)
 
@@ -74,7 +89,15 @@ class CardEnvironment(Environment):
         if key not in self._found:
             everywhere = (*folders, *self._shared, *(shared.parent for shared in self._shared))
             path = next((f / name for f in everywhere if (f / name).is_file()), None)
-            if path is None:
+            if (found := os.path.normpath(path) if path else self._in_app(name)) == name:
                 return name  # The loader refuses it, so `ignore missing` still works.
-            self._found[key] = os.path.normpath(path)
+            self._found[key] = found
         return self._found[key]
+
+    def _in_app(self, name: str) -> str:
+        if (name,) not in self._found and self._app and self._app.loader:
+            with suppress(TemplateNotFound):
+                if file := self._app.loader.get_source(self._app, name)[1]:
+                    self._found[name,] = str(Path(file).absolute())
+                    self._from_app.add(self._found[name,])
+        return self._found.get((name,), name)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pkgutil
 import re
 from pathlib import Path
 from types import ModuleType
@@ -15,9 +14,8 @@ from fable_gallery.edges.values import example_of
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.samples import sample_as_yaml
 from fable_gallery.loading.slugs import WINDOWS_DEVICE
+from fable_gallery.reading.app import import_named
 from fable_gallery.reading.documents import Document, read_document
-from fable_gallery.reading.failures import explain_failure
-from fable_gallery.reading.importing import gallery_importer
 from fable_gallery.reading.mismatches import explain_mismatch
 from fable_gallery.schema import Schema, resolve
 from fable_gallery.starting.drafting import draft_template
@@ -95,18 +93,14 @@ def _read_payload(file: Path) -> Document:
 
 
 def _import(model: str, gallery: Path) -> Any:
-    if not re.fullmatch(r"\w+(\.\w+)*:\w+(\.\w+)*", model):
-        raise GalleryError(Problem(f"`{model}` names no model", "Write it as `app.models:Order`."))
+    schema = import_named(model, gallery)
     try:
-        with gallery_importer(gallery.resolve()):
-            schema = pkgutil.resolve_name(model)
         root = Schema(schema).json_schema
-    except Exception as error:
-        (found, *_) = explain_failure(error, Path(), 0, f"loading `{model}`")
-        raise GalleryError(found if found.line else Problem(found.cause, found.fix)) from None
+    except Exception:
+        root = {}
     if "properties" not in resolve(root, root):
         fix = "Name a Pydantic model, a dataclass or a TypedDict."
-        raise GalleryError(Problem(f"`{model}` has no fields", fix))
+        raise GalleryError(Problem(f"`{model}` has no fields that JSON can carry", fix))
     return schema
 
 

@@ -1,0 +1,85 @@
+"""A card that uses an app's own templates, where they are."""
+
+import pytest
+from jinja2 import Environment, FileSystemLoader
+
+from fable_gallery import Registry
+from tests.support import part
+
+MAKERS = {
+    "jinja": """
+        from jinja2 import Environment, FileSystemLoader
+        env = Environment(loader=FileSystemLoader("shop/templates"))
+    """,
+    "starlette": """
+        from starlette.templating import Jinja2Templates
+        env = Jinja2Templates("shop/templates").env
+    """,
+    "django": """
+        import django
+        from django.conf import settings
+        from django.template import engines
+        backend = {"BACKEND": "django.template.backends.jinja2.Jinja2", "DIRS": ["shop/templates"]}
+        settings.configure(TEMPLATES=[backend])
+        django.setup()
+        env = engines["jinja2"].env
+    """,
+}
+WEB = """
+from shop.made import env
+env.filters["shout"] = str.upper
+env.add_extension("jinja2.ext.do")
+previews = {"url_for": lambda name: f"#{name}"}
+"""
+
+
+@pytest.fixture
+def project(project):
+    project.add(template=None, files={"samples.yaml": "a:\n  input: {text: <b>}\n"})
+    project.edit("gallery/note/component.py", "view.html.jinja", "cards/note.html")
+    card = '{% from "ui.html" import link %}{% do [] %}{{ link(text | shout) }}'
+    project.write("shop/templates/cards/note.html", card)
+    project.write("shop/templates/cards/ui.html", "Not the one that the app would find.")
+    macro = '{% macro link(text) %}<a href="{{ url_for("home") }}">{{ text }}</a>{% endmacro %}'
+    project.write("shop/templates/ui.html", macro)
+    project.write("shop/web.py", WEB)
+    project.write(
+        "gallery/gallery.yml", "environment: shop.web:env\nstand_ins: shop.web:previews\n"
+    )
+    return project
+
+
+@pytest.mark.parametrize("maker", MAKERS)
+def test_previews_use_the_apps_templates_and_escape(project, maker):
+    project.write("shop/made.py", MAKERS[maker])
+    url = project.build()["note"]["previews"][0]["url"]
+    assert '<a href="#home">&lt;B&gt;</a>' in project.page(url)
+    assert project.command("check").returncode == 0
+
+
+def test_the_app_keeps_its_environment_and_gets_no_stand_ins(project):
+    env = Environment(
+        loader=FileSystemLoader(project.root / "shop/templates"), extensions=["jinja2.ext.do"]
+    )
+    env.filters["shout"], env.globals["url_for"] = str.upper, lambda name: f"/{name}"
+    html = Registry.from_folder(project.gallery, environment=env).render(
+        part(input={"text": "<b>"})
+    )
+    assert '<a href="/home">&lt;B&gt;</a>' in html
+    assert env.get_template("cards/note.html").render(text="<b>") == '<a href="/home"><B></a>'
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("shop.made:evn", "gallery.yml:1: module 'shop.made' has no attribute 'evn'"),
+        ("shop.made", "gallery.yml:1: `shop.made` cannot be imported"),
+        ("shop.web:previews", "gallery.yml:1: `shop.web:previews` is a `dict`"),
+        ("shop.broken:env", "shop/broken.py:1: ZeroDivisionError"),
+    ],
+)
+def test_a_wrong_environment_is_a_mistake_with_its_line(project, name, said):
+    project.write("shop/made.py", MAKERS["jinja"])
+    project.write("shop/broken.py", "1 / 0\n")
+    project.write("gallery/gallery.yml", f"environment: {name}\n")
+    assert said in project.mistakes()
