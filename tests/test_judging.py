@@ -34,8 +34,11 @@ class ScriptedStudio:
         ("11", "22", "changed", True),
         ("11", "21", "same", True),
         ("21", "11", "same", True),
-        ("11", "23", "unstable", False),
-        ("23", "11", "unstable", True),
+        ("11", "234567", "unstable", False),
+        ("11", "233332", "unstable", False),
+        ("232323", "11", "unstable", True),
+        ("11", "233333", "changed", True),
+        ("131111", "211111", "same", True),
     ],
 )
 def test_both_sides_are_shot_again_before_saying_changed(old, new, status, is_approvable):

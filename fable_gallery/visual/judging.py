@@ -21,6 +21,8 @@ _WORST_LAST: list[Status] = ["same", "removed", "new", "changed", "unstable", "f
 Keep: TypeAlias = Callable[[str, bytes | None, bytes], Measures]
 """Stores the images from before and after, under a name."""
 
+_CONFIRMING_SHOTS = 4
+
 
 @dataclass(frozen=True)
 class Options:
@@ -169,10 +171,23 @@ async def _compare(
                 return None
             else:
                 befores.append(before.png)
-    if not are_alike(*afters):
+    if (steady := await _steady(afters, new, cell, camera)) is None:
         verdict.refuse("unstable", "its pixels differ from one shot to the next", cell)
         return afters[0], afters[1]
-    if old and not are_alike(*befores):
+    if old and (earlier := await _steady(befores, old, cell, camera)):
+        if are_alike(earlier, steady):
+            return None
+        befores = [earlier]
+    elif old:
         verdict.record("unstable", "the earlier page differs from one shot to the next", cell)
     verdict.record("changed" if befores else "new", cell=cell)
-    return befores[0] if befores else None, afters[0]
+    return befores[0] if befores else None, steady
+
+
+async def _steady(pair: list[bytes], page: Snapshot, cell: Cell, camera: Camera) -> bytes | None:
+    """One shot can be spoilt, so a pair that disagrees gets more, which must all agree."""
+    if are_alike(*pair):
+        return pair[0]
+    more = [(await camera.shoot(page, cell)).png for _ in range(_CONFIRMING_SHOTS)]
+    agreed = (png for png in pair if all(other and are_alike(png, other) for other in more))
+    return next(agreed, None)
