@@ -88,7 +88,7 @@ def test_each_page_keeps_its_own_values_in_the_shared_shell(project):
     )
     project.build()
     for name, before, after in (
-        ("a", "../", "../b/"),
+        ("a", "../routing/", "../b/"),
         ("c", "../b/", "../d/"),
         ("d", "../c/", "../../last/"),
     ):
@@ -188,7 +188,7 @@ def test_nav_can_place_and_title_the_gallery_and_its_pages(project):
     )
     project.build()
     labels = re.findall(r'<span class="md-ellipsis">\s*(.*?)\s*<', project.page("components/a"))
-    assert labels[2:] == ["Home", "Tool cards", "Overview", "a", "Best"]
+    assert labels[2:] == ["Home", "Tool cards", "Overview", "Routing", "a", "Best"]
 
 
 def test_it_says_so_when_another_plugin_removes_its_pages(project):
