@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fable_gallery.errors import Problem, Problems, did_you_mean, short_path
+from fable_gallery.reading.discovery import folders_naming
 from fable_gallery.registry import Registry
 from fable_gallery.writing import write_atomically
 
@@ -49,7 +50,6 @@ def add(names: Iterable[str], gallery: Path) -> Added:
 
 def _folders(names: Iterable[str], gallery: Path) -> list[Path]:
     by_name = {component.name: component.folder for component in components()}
-    theirs = {file: _content(file) for file in gallery.glob("[!_.]*/component.py")}
     problems, found = Problems(), []
     for name in names:
         tool = next((n for n, folder in by_name.items() if name in (n, folder.name)), None)
@@ -58,11 +58,9 @@ def _folders(names: Iterable[str], gallery: Path) -> list[Path]:
             problems.add(Problem(f"the catalogue has no `{name}`", fix))
             continue
         found.append(by_name[tool])
-        for file, text in theirs.items():
-            if file.parent.name != by_name[tool].name and re.search(
-                rf"name=.{tool}['\"]".encode(), text
-            ):
-                cause = f"`{tool}` is already in {short_path(file.parent.absolute())}"
+        for folder in folders_naming(tool, gallery):
+            if folder.name != by_name[tool].name:
+                cause = f"`{tool}` is already in {short_path(folder.absolute())}"
                 problems.add(Problem(cause, "Rename that tool first, to have both."))
     problems.raise_any()
     return list(dict.fromkeys(found))

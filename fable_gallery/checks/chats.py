@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -38,13 +38,13 @@ def check_chat(file: Path, registry: Registry, problems: Problems, tally: Tally)
                 tally.without_card[name] += 1
                 continue
             tally.checked += 1
-            call = json.dumps(part.get("toolCallId"), ensure_ascii=False)
             if causes := _causes(part, registry[name]):
+                call = json.dumps(part.get("toolCallId"), ensure_ascii=False)
                 found = max(saved.text.find(call, at), at)
                 line, at = line + saved.text.count("\n", at, found), found
                 for cause in causes:
-                    problem = Problem(f"the call {call} of `{name}`: {cause}", _FIX, file, line)
-                    problems.add(replace(problem, component=name))
+                    said = f"the call {call} of `{name}`: {cause}"
+                    problems.add(Problem(said, _FIX, file, line, component=name))
 
 
 def _causes(part: dict[str, Any], component: Component) -> list[str]:

@@ -11,7 +11,7 @@ import click
 
 from fable_gallery.cli.reporting import problem_as_json
 from fable_gallery.cli.running import gallery_option, running
-from fable_gallery.errors import GalleryError, Problem, counted
+from fable_gallery.errors import GalleryError, counted
 from fable_gallery.loading.gallery import Gallery
 
 if TYPE_CHECKING:
@@ -33,8 +33,7 @@ def check(files: tuple[Path, ...], gallery: Path, has_chats: bool, as_json: bool
         loaded = Gallery(gallery)
         findings = agreement.check(loaded, [file.absolute() for file in files])
         if not findings.components and not findings.problems:
-            fix = "Add a component, or name another folder with `--gallery`."
-            raise GalleryError(Problem("the gallery has no components", fix, loaded.folder))
+            raise GalleryError(loaded.emptiness())
     if as_json:
         listed = [{"component": p.component, **problem_as_json(p)} for p in findings.problems]
         click.echo(json.dumps({"problems": listed}))

@@ -34,10 +34,6 @@ def _is_list(slot: Slot) -> bool:
     return isinstance(slot.value, list) and "prefixItems" not in slot.node
 
 
-def _is_mapping(slot: Slot) -> bool:
-    return isinstance(slot.value, dict) and "properties" not in slot.node
-
-
 def _text(text: str, slot: Slot, seen: Seen) -> Iterator[Edit]:
     if _is_text(slot):
         # The items of a list are kept apart, since names and ids must often differ.
@@ -53,7 +49,7 @@ def _longest_text(slot: Slot, seen: Seen) -> Iterator[Edit]:
 def markup(slot: Slot, seen: Seen) -> Iterator[Edit]:
     fits = slot.node.get("maxLength", len(MARKUP)) >= len(MARKUP)
     yield from _text(MARKUP if fits else f"<{MARK}>", slot, seen)
-    if _is_mapping(slot) and slot.value:
+    if slot.is_mapping and slot.value:
         yield (*slot.path, MARKUP), next(iter(slot.value.values()))
 
 
@@ -79,7 +75,7 @@ def present(slot: Slot, seen: Seen) -> Iterator[Edit]:
     if slot.value is ABSENT or slot.value is None or (_is_list(slot) and not slot.value):
         member = next((m for m in slot.members if m.get("type") != "null"), slot.node)
         yield slot.path, example_of(slot.node if slot.value == [] else member, slot.root, seen)
-    elif _is_mapping(slot) and not slot.value:
+    elif slot.is_mapping and not slot.value:
         member = members_of(slot.node.get("additionalProperties"), slot.root)[0]
         yield (*slot.path, "key"), example_of(member, slot.root, seen)
 
@@ -92,7 +88,7 @@ def _null(slot: Slot, seen: Seen) -> Iterator[Edit]:
 def _empty_list(slot: Slot, seen: Seen) -> Iterator[Edit]:
     if _is_list(slot):
         yield slot.path, slot.value[: slot.node.get("minItems", 0)]
-    elif _is_mapping(slot):
+    elif slot.is_mapping:
         yield slot.path, {}
 
 

@@ -33,6 +33,11 @@ class Slot(NamedTuple):
     is_optional: bool
     root: Node
 
+    @property
+    def is_mapping(self) -> bool:
+        """An object whose keys are data, not fields."""
+        return isinstance(self.value, dict) and "properties" not in self.node
+
 
 def field_of(path: Location) -> str:
     """A path's name, which the items of a list share: `input.rows[].label`."""
@@ -99,8 +104,7 @@ def _fit(member: Node, value: Any) -> tuple[int, ...]:
 
 def without_references(slots: list[Slot]) -> list[Slot]:
     """Text that names a key of the data, as a column's does, hides that data if it is changed."""
-    free = (s.value for s in slots if isinstance(s.value, dict) and "properties" not in s.node)
-    keys = {key for value in free for key in value}
+    keys = {key for slot in slots if slot.is_mapping for key in slot.value}
     return [slot for slot in slots if not (isinstance(slot.value, str) and slot.value in keys)]
 
 

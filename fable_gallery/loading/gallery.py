@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from jinja2 import Environment
 
 from fable_gallery.component import Component
-from fable_gallery.errors import GalleryError, Problems
+from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.edge_cases import EdgeCases
 from fable_gallery.loading.manifests import Manifest, read_manifest
 from fable_gallery.loading.preview_pages import common_assets, preview_page
@@ -117,6 +117,10 @@ class Gallery:
                 results.append(result)
         self._problems.raise_any()
         return results
+
+    def emptiness(self) -> Problem:
+        fix = "Add a component, or name another folder with `--gallery`."
+        return Problem("the gallery has no components", fix, self.folder)
 
     def _entry(self, home: Path) -> Entry:
         component, problems = self._found[home], Problems()

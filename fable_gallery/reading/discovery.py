@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import ModuleType
@@ -37,6 +38,13 @@ def with_unique_names(components: Iterable[Component], problems: Problems) -> li
             cause = f"the tool name `{component.name}` is repeated: it is also at {where}"
             problems.add(component.problem(cause, "Give each component a name of its own."))
     return list(by_name.values())
+
+
+def folders_naming(tool: str, gallery: Path) -> list[Path]:
+    """Where a tool seems to be defined, going by the text, so that no code of the user's is run."""
+    named = re.compile(rf"name=.{tool}['\"]".encode())
+    files = gallery.glob("[!_.]*/component.py")
+    return [file.parent for file in files if named.search(file.read_bytes())]
 
 
 def _is_component_folder(path: Path) -> bool:

@@ -15,6 +15,7 @@ from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.samples import sample_as_yaml
 from fable_gallery.loading.slugs import WINDOWS_DEVICE
 from fable_gallery.reading.app import import_named
+from fable_gallery.reading.discovery import folders_naming
 from fable_gallery.reading.documents import Document, read_document
 from fable_gallery.reading.mismatches import explain_mismatch
 from fable_gallery.schema import Schema, resolve
@@ -72,10 +73,7 @@ def _folder(name: str, gallery: Path) -> Path:
         raise GalleryError(
             Problem(f"Windows cannot have a folder `{folder.name}`", "Choose another name.")
         )
-    named = re.compile(rf"name=.{name}['\"]".encode())
-    files = gallery.glob("[!_.]*/component.py")
-    taken = (file.parent for file in files if named.search(file.read_bytes()))
-    if other := folder if folder.exists() else next(taken, None):
+    if other := folder if folder.exists() else next(iter(folders_naming(name, gallery)), None):
         raise GalleryError(
             Problem("this is already there", "Choose another name.", other.absolute())
         )

@@ -38,8 +38,7 @@ def pair_gallery(
     mine = sorted(whole | (ids.keys() & known))[number - 1 :: shards]
     subjects = subjects_of(gallery, {tools[slug] for slug in mine if slug in tools})
     if not known:
-        fix = "Add a component, or name another folder with `--gallery`."
-        raise GalleryError(Problem("the gallery has no components", fix, gallery.folder))
+        raise GalleryError(gallery.emptiness())
 
     problems, pairs = Problems(), pair_up(subjects, baselines, mine)
     for name in sorted(name for slug in ids.keys() - known for name in ids[slug]):
