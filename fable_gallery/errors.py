@@ -23,12 +23,14 @@ class Problem:
     line: int | None = None
     component: str | None = None
 
+    @property
+    def place(self) -> str:
+        line = f":{self.line}" if self.line else ""
+        return f"{short_path(self.file)}{line}" if self.file else ""
+
     def __str__(self) -> str:
         text = f"{self.cause.rstrip('.')}. {self.fix}"
-        if self.file is None:
-            return text
-        line = f":{self.line}" if self.line else ""
-        return f"{short_path(self.file)}{line}: {text}"
+        return f"{self.place}: {text}" if self.file else text
 
 
 class GalleryError(Exception):

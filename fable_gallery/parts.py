@@ -11,6 +11,7 @@ Out = TypeVar("Out")
 WirePart: TypeAlias = Mapping[str, Any]
 
 GENERIC_ERROR = "An error occurred."
+CONTRACT_ERROR = "The tool result did not match the expected data contract."
 STATE_LABELS = {
     "input-streaming": "preparing",
     "input-available": "running",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -13,15 +13,21 @@ from jinja2 import Environment, Template
 from markupsafe import Markup
 
 from fable_gallery.component import Component, Props
-from fable_gallery.errors import CardError, Problems
+from fable_gallery.errors import CardError, GalleryError, Problems
 from fable_gallery.limits import LimitError
 from fable_gallery.parts import GENERIC_ERROR, get_tool_name, is_tool_part, text_at
 from fable_gallery.reading.app import import_setting
-from fable_gallery.reading.discovery import discover, with_unique_names
+from fable_gallery.reading.discovery import (
+    Definition,
+    component_folders,
+    load_component,
+    repeated_names,
+)
+from fable_gallery.reading.importing import Importer
 from fable_gallery.reading.settings import read_settings
 from fable_gallery.rendering.assets import Assets, folder_assets, library_assets, merge
 from fable_gallery.rendering.disabling import disable_controls
-from fable_gallery.rendering.environment import CardEnvironment
+from fable_gallery.rendering.environment import CardEnvironment, Words
 from fable_gallery.rendering.messages import draw_part, placed_parts, wrap_message
 from fable_gallery.rendering.props import built_in_props, own_props
 from fable_gallery.rendering.scope import Binding, Call, Scope, attributes
@@ -50,15 +56,23 @@ class Registry:
         *,
         assets_url: str = _ASSETS_URL,
         environment: Environment | None = None,
+        words: Words | None = None,
     ) -> None:
-        """`assets_url` is where the app serves `assets()`, for templates that use `fable.asset`."""
+        """
+        Args:
+            assets_url: Where the app serves `assets()`, for templates that use `fable.asset`.
+            environment: The app's, whose templates, filters and globals cards may use.
+            words: Translations for the built-in cards, or a function such as `gettext`.
+        """
         self.assets_url = assets_url
-        problems = Problems()
-        self._components = {c.name: c for c in with_unique_names(components, problems)}
-        problems.raise_any()
-        galleries = dict.fromkeys(component.folder.parent for component in self)
-        self.shared_folders = [g / "_shared" for g in galleries if (g / "_shared").is_dir()]
-        self.templates = CardEnvironment(self.shared_folders, environment)
+        given = list(dict.fromkeys(components))
+        if repeats := repeated_names({component: Definition.of(component) for component in given}):
+            raise GalleryError(*repeats.values())
+        self._components = {component.name: component for component in given}
+        if not isinstance(environment, CardEnvironment):  # A gallery's registries share one.
+            galleries = dict.fromkeys(component.folder.parent for component in self)
+            environment = CardEnvironment(galleries, environment, words)
+        self.templates = environment
 
     @classmethod
     def from_folder(
@@ -67,15 +81,23 @@ class Registry:
         *,
         assets_url: str = _ASSETS_URL,
         environment: Environment | None = None,
+        words: Words | None = None,
     ) -> Registry:
         """Load a gallery folder. Raises `GalleryError` with every mistake in its definitions."""
         folder, problems = Path(path).resolve(), Problems()
-        _, written = read_settings(folder, problems)
+        settings, written = read_settings(folder, problems)
         environment = environment or import_setting("environment", Environment, written, problems)
-        components = discover(folder, problems)
+        importer, components = Importer(folder), []
+        for home in component_folders(folder):
+            with problems.collect():
+                components.append(load_component(home, importer))
+        problems.add(*repeated_names({c: Definition.of(c) for c in components}).values())
         problems.raise_any()
         return cls(
-            filter(None, components.values()), assets_url=assets_url, environment=environment
+            components,
+            assets_url=assets_url,
+            environment=environment,
+            words=settings.words if words is None else words,
         )
 
     def __iter__(self) -> Iterator[Component[Any, Any]]:
@@ -93,7 +115,7 @@ class Registry:
     def assets(self, only: Container[object] | None = None) -> Assets:
         """The stylesheets and scripts that a page must load, for these cards or the named ones."""
         own = (component.folder for component in self if only is None or component.name in only)
-        folders = dict.fromkeys([*self.shared_folders, *own])
+        folders = dict.fromkeys([*self.templates.shared_folders, *own])
         return merge([library_assets(), library_assets("chat"), *map(folder_assets, folders)])
 
     def render(
@@ -168,7 +190,9 @@ class Registry:
         supplied: list[str] = []
 
         def paint(outcome: Outcome, template: Template | None = None) -> Markup:
-            props = None
+            props, word = None, self.templates.word
+            if outcome.view == "error":
+                outcome = replace(outcome, error_text=word(outcome.error_text))
             if component and not template:
                 props = own_props(component.renderer, wire, outcome)
             if component and props is not None:
@@ -176,7 +200,7 @@ class Registry:
                 supplied.extend(props)
             else:
                 template = template or self.templates.of_view(outcome.view)
-                props = built_in_props(component, wire, outcome, finished)
+                props = built_in_props(component, wire, outcome, finished, word("Unknown part"))
             scope = Scope(
                 outcome.view, disabled, moment, call, component, handlers or {}, self.assets_url
             )

@@ -12,8 +12,9 @@ from typing import Any
 from urllib.parse import unquote
 
 from fable_gallery.loading.gallery import Gallery
+from fable_gallery.loading.relocating import FROM_A_PREVIEW
 from fable_gallery.parts import get_tool_name
-from fable_gallery.rendering.assets import Assets, merge
+from fable_gallery.rendering.assets import merge
 
 _PAGE = Path(__file__).with_name("page.html")
 _REFERENCE = re.compile(r"""(?<=["'`(])[^"'`()<>:?#\s]{1,300}\.\w{1,8}(?=["'`)])""")
@@ -28,25 +29,28 @@ def chat_page(gallery: Gallery, messages: list[dict[str, Any]], title: str) -> s
         for number, message in enumerate(messages)
     )
     used = {get_tool_name(part) for message in messages for part in message["parts"]}
-    assets = merge([gallery.common_assets, registry.assets(only=used)])
+    assets, static = merge([gallery.pages.assets, registry.assets(only=used)]), gallery.pages.static
+    files = static.files | dict(assets.files)
+
+    def data_url(address: str, *within: str) -> str:
+        data = static.read(address, files[address])
+        kind = mimetypes.MimeTypes().guess_type(address)[0]
+
+        def embed(found: re.Match[str]) -> str:
+            linked = posixpath.normpath(f"{address}/../{unquote(found[0])}")
+            is_there = linked in files and linked not in (*within, address)
+            return data_url(linked, *within, address) if is_there else found[0]
+
+        if address.endswith((".css", ".js", ".mjs")):
+            data = _REFERENCE.sub(embed, data.decode("utf-8-sig", errors="replace")).encode()
+            kind = f"{kind};charset=utf-8"
+        return f"data:{kind or 'application/octet-stream'};base64,{b64encode(data).decode()}"
 
     def embed(found: re.Match[str]) -> str:
         address = unquote(found[1])
-        return _data_url(assets, address, ()) if address in assets.files else found[0]
+        return data_url(address) if address in files else found[0]
 
-    page = _PAGE.read_text(encoding="utf-8")
-    return _ASSET.sub(embed, page.format(title=escape(title), tags=assets.tags("../.."), body=body))
-
-
-def _data_url(assets: Assets, address: str, within: tuple[str, ...]) -> str:
-    data, kind = assets.files[address].read_bytes(), mimetypes.MimeTypes().guess_type(address)[0]
-
-    def embed(found: re.Match[str]) -> str:
-        linked = posixpath.normpath(posixpath.join(posixpath.dirname(address), unquote(found[0])))
-        is_there = linked in assets.files and linked not in (*within, address)
-        return _data_url(assets, linked, (*within, address)) if is_there else found[0]
-
-    if address.endswith((".css", ".js", ".mjs")):
-        data = _REFERENCE.sub(embed, data.decode("utf-8-sig", errors="replace")).encode()
-        kind = f"{kind};charset=utf-8"
-    return f"data:{kind or 'application/octet-stream'};base64,{b64encode(data).decode()}"
+    page = _PAGE.read_text(encoding="utf-8").format(
+        title=escape(title), tags=assets.tags(FROM_A_PREVIEW), body=static.in_html(body)
+    )
+    return _ASSET.sub(embed, page)

@@ -16,7 +16,8 @@ from fable_gallery.checks.samples import dropped_keys
 from fable_gallery.checks.templates import Templates
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.edge_cases import EdgeCases
-from fable_gallery.loading.gallery import Entry, Gallery
+from fable_gallery.loading.entries import Entry
+from fable_gallery.loading.gallery import Gallery
 from fable_gallery.reading.failures import explain_failure
 from fable_gallery.registry import Registry
 
@@ -32,11 +33,13 @@ class Findings:
 def check(gallery: Gallery, chats: Sequence[Path] = ()) -> Findings:
     """The mistakes that would stop a build are among the problems."""
 
+    registry = gallery.registry  # Here, so that each core need not import every component.
+
     def check_one(entry: Entry) -> int:
         problems, count = Problems(), 0
         with problems.collect():
             tool_definitions(Registry([entry.component]), "openai")
-        problems.add(*dropped_keys(entry), *disagreements(entry, gallery.registry))
+        problems.add(*dropped_keys(entry), *disagreements(entry, registry))
         with problems.collect():
             count = _check_card(entry, gallery, problems)
         if problems:
@@ -47,14 +50,14 @@ def check(gallery: Gallery, chats: Sequence[Path] = ()) -> Findings:
     with problems.collect():
         counts = gallery.map(check_one, is_slow=True)
     for file in chats:
-        check_chat(file, gallery.registry, problems, tally)
+        check_chat(file, registry, problems, tally)
     return Findings(list(_owned(problems, gallery)), len(counts), sum(counts), tally)
 
 
 def _check_card(entry: Entry, gallery: Gallery, problems: Problems) -> int:
-    component, previewer = entry.component, gallery.previewer
+    component, previewer = entry.component, entry.previewer
     try:
-        templates = Templates(component, gallery.registry.templates)
+        templates = Templates(component, gallery.templates)
     except TemplateSyntaxError as error:
         found = explain_failure(error, component.file, component.line, "reading the template")
         raise GalleryError(*found) from None

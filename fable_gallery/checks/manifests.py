@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from fable_gallery.component import Component
 from fable_gallery.edges.slots import members_of
 from fable_gallery.errors import Problem
-from fable_gallery.loading.gallery import Entry
+from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.manifests import Manifest
 from fable_gallery.reading.documents import Document, Location
 from fable_gallery.reading.mismatches import explain_mismatch

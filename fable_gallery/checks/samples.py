@@ -7,7 +7,7 @@ from typing import Any
 
 from fable_gallery.edges.slots import ABSENT, edited, slots_of
 from fable_gallery.errors import Problem, did_you_mean
-from fable_gallery.loading.gallery import Entry
+from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.samples import Sample
 from fable_gallery.schema import Schema
 

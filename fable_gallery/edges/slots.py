@@ -32,6 +32,8 @@ class Slot(NamedTuple):
     members: list[Node]
     is_optional: bool
     root: Node
+    field: Node
+    """As its owner declares it, with a description and a default."""
 
     @property
     def is_mapping(self) -> bool:
@@ -67,7 +69,17 @@ def slots_of(value: Any, root: Node, path: Location = ()) -> list[Slot]:
     def visit(value: Any, schema: Any, path: Location, is_optional: bool) -> None:
         members = known.get(id(schema)) or known.setdefault(id(schema), members_of(schema, root))
         node = members[0] if len(members) == 1 else max(members, key=lambda m: _fit(m, value))
-        slots.append(Slot(path, value, node, members, is_optional, root))
+        slots.append(
+            Slot(
+                path,
+                value,
+                node,
+                members,
+                is_optional,
+                root,
+                schema if isinstance(schema, dict) else {},
+            )
+        )
         for step, inner, piece, may_go in _children(value, node):
             visit(inner, piece, (*path, step), may_go)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, TypeAlias
@@ -152,11 +151,13 @@ class EdgeCases:
                 return None
             except Exception as error:  # A validator's own bug.
                 return Case(name, written, replace(self._previewer.draw(part), failure=error))
-        budget = _MOST_LINES + 100 * len(self._first.html)
-        with at_most(budget) if name == HUGE else nullcontext():
-            card = self._previewer.draw(part)
+        card = self.draw_within_budget(part) if name == HUGE else self._previewer.draw(part)
         is_refused = card.view == "error" and not card.failure and "errorText" not in written
         return None if is_refused else Case(name, written, card)
+
+    def draw_within_budget(self, part: dict[str, Any]) -> Card:
+        with at_most(_MOST_LINES + 100 * len(self._first.html)):
+            return self._previewer.draw(part)
 
     def _part(self, written: Written) -> dict[str, Any]:
         return complete_part(written, self._component.name, "call-edge")

@@ -1,90 +1,112 @@
-"""Loads a gallery folder and draws its previews, or names every mistake in it."""
+"""A gallery folder. Each component is imported when it is needed, so any core can do that."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
 
 from jinja2 import Environment
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, Problems
-from fable_gallery.loading.edge_cases import EdgeCases
-from fable_gallery.loading.manifests import Manifest, read_manifest
-from fable_gallery.loading.preview_pages import common_assets, preview_page
-from fable_gallery.loading.previews import Preview, Previewer
-from fable_gallery.loading.samples import Sample, read_samples
-from fable_gallery.loading.slugs import tool_slug
+from fable_gallery.loading.app_files import AppFiles
+from fable_gallery.loading.entries import Entry, make_entry, read_folder
+from fable_gallery.loading.preview_pages import PreviewPages
+from fable_gallery.loading.previews import Previewer
+from fable_gallery.loading.relocating import FROM_A_PREVIEW
 from fable_gallery.loading.workers import spread
 from fable_gallery.reading.app import import_setting
-from fable_gallery.reading.discovery import discover
+from fable_gallery.reading.discovery import (
+    Definition,
+    component_folders,
+    load_component,
+    repeated_names,
+)
+from fable_gallery.reading.importing import Importer
 from fable_gallery.reading.settings import read_settings
-from fable_gallery.reading.text import find_file, read_text
 from fable_gallery.registry import Registry
-from fable_gallery.rendering.assets import Assets, folder_address, folder_assets, merge
+from fable_gallery.rendering.environment import CardEnvironment
 
 T = TypeVar("T")
-_FROM_A_PREVIEW = "../.."
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A component with all that its folder holds."""
+class Attempt(Generic[T]):
+    """What came of one component's folder."""
 
-    component: Component
-    schemas: dict[str, dict[str, Any]]
-    manifest: Manifest | None
-    readme: str
-    sources: dict[str, str]
-    previews: list[Preview]
-    assets: Assets
-
-    @cached_property
-    def slug(self) -> str:
-        return tool_slug(self.component.name)
-
-    @property
-    def definition(self) -> dict[str, Any]:
-        name, description = self.component.name, self.component.tool.description
-        return {"name": name, "description": description, "inputSchema": self.schemas["input"]}
-
-    def preview_id(self, preview: Preview) -> str:
-        return f"{self.slug}.{preview.key}"
-
-    def address(self, preview: Preview) -> str:
-        """Where a preview's page is among the assets: beside its component's own files."""
-        return f"{folder_address(self.component.folder)}/{preview.key}.preview.html"
-
-    def page(self, preview: Preview) -> str:
-        return preview_page(f"{self.component.name}: {preview.label}", self._tags, preview.html)
-
-    @cached_property
-    def _tags(self) -> str:
-        return self.assets.tags(_FROM_A_PREVIEW)
+    definition: Definition | None
+    result: T | GalleryError
 
 
 class Gallery:
-    """A gallery's settings and definitions. `map` reads and draws the rest."""
-
     def __init__(self, path: Path, lacking: list[Path] | None = None) -> None:
         """With `lacking`, a missing stylesheet or script is added to it, and is no mistake."""
         self.folder = path.resolve()
-        self._problems = Problems()
-        self.settings, written = read_settings(self.folder, self._problems)
-        self.common_assets = common_assets(
-            self.folder, self.settings, written, self._problems, lacking
+        self.problems = Problems()
+        """Those of the gallery as a whole."""
+        self.settings, written = read_settings(self.folder, self.problems)
+        self.app_files = AppFiles(self.folder, self.settings, written, self.problems, lacking)
+        self.pages = PreviewPages(self.app_files)
+        self.homes = component_folders(self.folder)
+        app = import_setting("environment", Environment, written, self.problems)
+        stand_ins = import_setting("stand_ins", dict, written, self.problems)
+        self.templates = CardEnvironment([self.folder], app, self.settings.words)
+        self.templates.globals.update(stand_ins or {})
+        self._importer = Importer(self.folder)
+        self._loaded: dict[Path, Component | GalleryError] = {}
+
+    def component_at(self, home: Path) -> Component:
+        if home not in self._loaded:
+            try:
+                self._loaded[home] = load_component(home, self._importer)
+            except GalleryError as error:
+                self._loaded[home] = error
+        if isinstance(found := self._loaded[home], GalleryError):
+            raise GalleryError(*found.problems)
+        return found
+
+    @cached_property
+    def registry(self) -> Registry:
+        """Every component that loads. `map` says why the others do not."""
+        found = {}
+        for home in self.homes:
+            with suppress(GalleryError):
+                found[home] = self.component_at(home)
+        repeats = repeated_names({home: Definition.of(c) for home, c in found.items()})
+        return self._registry_of([c for home, c in found.items() if home not in repeats])
+
+    def entry(self, home: Path) -> Entry:
+        """Raises `GalleryError` with every mistake in the folder."""
+        try:
+            component = self.component_at(home)
+        except GalleryError as error:
+            problems = Problems()
+            if any(problem.file != home for problem in error.problems):
+                read_folder(home, problems)
+            raise GalleryError(*error.problems, *problems) from None
+        previewer = Previewer(self._registry_of([component]), self.settings.context)
+        return make_entry(
+            component, previewer, self.pages, with_edge_cases=self.settings.test_edge_cases
         )
-        app = import_setting("environment", Environment, written, self._problems)
-        stand_ins = import_setting("stand_ins", dict, written, self._problems)
-        self._found = discover(self.folder, self._problems)
-        self.registry = Registry(
-            filter(None, self._found.values()), assets_url=_FROM_A_PREVIEW, environment=app
-        )
-        self.registry.templates.globals.update(stand_ins or {})
-        self.previewer = Previewer(self.registry, self.settings.context)
+
+    def attempt(self, function: Callable[[Entry], T], home: Path) -> Attempt[T]:
+        result: T | GalleryError
+        try:
+            result = function(self.entry(home))
+        except GalleryError as error:
+            result = error
+        return Attempt(self._definition(home), result)
+
+    def attempts(
+        self, function: Callable[[Entry], T], homes: Sequence[Path], fewest_each: int = 16
+    ) -> dict[Path, Attempt[T]]:
+        """The function may run in another process."""
+        done = spread(partial(self.attempt, function), homes, fewest_each)
+        return dict(zip(homes, done, strict=True))
 
     def map(
         self,
@@ -98,65 +120,37 @@ class Gallery:
         It may run in another process. Raises `GalleryError` with every mistake in the gallery.
         With `is_slow`, even a few are spread over the cores, and results come in any order.
         """
-
-        def attempt(home: Path) -> T | GalleryError:
-            try:
-                return function(self._entry(home))
-            except GalleryError as error:
-                return error
-
-        homes = [home for home, c in self._found.items() if only is None or not c or c.name in only]
+        homes = self.homes
+        if only is not None:
+            skipped = {c.folder for c in self.registry if c.name not in only}
+            homes = [home for home in homes if home not in skipped]
         if is_slow:  # A large one that came last would leave the other cores idle.
-            homes.sort(key=_size_of_samples, reverse=True)
+            homes = sorted(homes, key=_size_of_samples, reverse=True)
             homes = homes[-1:] + homes[:-1]  # The first runs alone.
-        results = []
-        for result in spread(attempt, homes, fewest_each=2 if is_slow else 16):
-            if isinstance(result, GalleryError):
-                self._problems.add(*result.problems)
+        done = self.attempts(function, homes, 2 if is_slow else 16)
+        defined = {h: done[h].definition if h in done else self._definition(h) for h in self.homes}
+        problems, results = Problems(), []
+        problems.add(*self.problems)
+        problems.add(*repeated_names({h: found for h, found in defined.items() if found}).values())
+        for attempt in done.values():
+            if isinstance(attempt.result, GalleryError):
+                problems.add(*attempt.result.problems)
             else:
-                results.append(result)
-        self._problems.raise_any()
+                results.append(attempt.result)
+        problems.raise_any()
         return results
 
     def emptiness(self) -> Problem:
         fix = "Add a component, or name another folder with `--gallery`."
         return Problem("the gallery has no components", fix, self.folder)
 
-    def _entry(self, home: Path) -> Entry:
-        component, problems = self._found[home], Problems()
-        samples: list[Sample] = []
-        manifest, readme, schemas = None, "", {}
-        with problems.collect():
-            samples = read_samples(home, problems)
-        with problems.collect():
-            manifest = read_manifest(home, problems)
-        with problems.collect():
-            readme = read_text(file) if (file := find_file(home, "readme.md")) else ""
-        if component:
-            with problems.collect():
-                schemas = component.json_schemas()
-        # Without a schema that works, every sample would fail for that one reason.
-        previews = (
-            self.previewer.previews(component, samples, problems) if component and schemas else []
-        )
-        problems.raise_any()
-        if component is None:
-            raise GalleryError()  # Discovery has said why.
-        if not any(preview.is_standard for preview in previews):
-            fix = "Add a successful one with data: the other views are made from it."
-            raise GalleryError(samples[0].problem("no sample is drawn in the ready view", fix))
-        if self.settings.test_edge_cases:
-            previews += EdgeCases(component, previews, self.previewer).previews()
-        sources = _sources(home, Path(self.registry.templates.path_of(component)))
-        assets = merge([self.common_assets, folder_assets(home)])
-        return Entry(component, schemas, manifest, readme, sources, previews, assets)
+    def _registry_of(self, components: list[Component]) -> Registry:
+        return Registry(components, assets_url=FROM_A_PREVIEW, environment=self.templates)
+
+    def _definition(self, home: Path) -> Definition | None:
+        component = self._loaded[home]
+        return Definition.of(component) if isinstance(component, Component) else None
 
 
 def _size_of_samples(home: Path) -> int:
     return sum(file.stat().st_size for file in home.glob("samples.*") if file.is_file())
-
-
-def _sources(folder: Path, template: Path) -> dict[str, str]:
-    """The files to show. Other Python in the folder is the tool's back end, and may be private."""
-    files = [template, *(find_file(folder, n) for n in ("component.py", "style.css", "script.js"))]
-    return {file.name: read_text(file) for file in files if file and file.is_file()}

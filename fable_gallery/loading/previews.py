@@ -21,7 +21,7 @@ from fable_gallery.rendering.views import View
 NOW = datetime(2027, 1, 15, 9, 30, tzinfo=UTC)
 """The time in every preview, for templates and for scripts."""
 
-_OTHER_VIEWS: dict[str, dict[str, Any]] = {
+OTHER_VIEWS: dict[str, dict[str, Any]] = {
     "loading": {"state": "input-streaming"},
     "empty": {"toolMetadata": {"fableState": "empty"}},
     "error": {"state": "output-error", "errorText": GENERIC_ERROR},
@@ -44,7 +44,7 @@ class Preview:
 
     @property
     def is_derived(self) -> bool:
-        return self.key in _OTHER_VIEWS
+        return self.key in OTHER_VIEWS
 
     @property
     def is_edge(self) -> bool:
@@ -84,7 +84,7 @@ class Previewer:
 
         def preview(key: str, sample: Sample, written: dict[str, Any]) -> Preview | None:
             part = complete_part(written, component.name, f"call-{key}")
-            is_derived = key in _OTHER_VIEWS
+            is_derived = key in OTHER_VIEWS
             subject = f"the {key} view" if is_derived else f"the sample `{sample.name}`"
             with reporting(f"drawing {subject}"):
                 if not is_derived and (mistakes := check_sample(sample, part, component)):
@@ -97,21 +97,23 @@ class Previewer:
 
         with reporting("loading the template"):
             self.registry.templates.of_component(component)
-        drawn = [preview(sample_slug(s.name, _OTHER_VIEWS), s, s.written) for s in samples]
+        drawn = [preview(sample_slug(s.name, OTHER_VIEWS), s, s.written) for s in samples]
         further = [p for p in drawn if p]
         first = next((p for p in further if p.view == "ready" and not p.sample.invalid), None)
         standard: list[Preview | None] = []
         if first:
             further.remove(first)
             standard.append(replace(first, is_standard=True))
-            for view, change in _OTHER_VIEWS.items():
+            for view in OTHER_VIEWS:
                 if component.tool.needs_approval or view not in ("approval", "denied"):
-                    standard.append(preview(view, first.sample, _changed(first.part, change)))
+                    standard.append(preview(view, first.sample, in_view(first.part, view)))
         problems.add(*chain.from_iterable(failures.values()))
         return [*filter(None, standard), *further]
 
 
-def _changed(part: dict[str, Any], change: dict[str, Any]) -> dict[str, Any]:
+def in_view(part: dict[str, Any], view: str) -> dict[str, Any]:
+    """A successful part, changed so that it is drawn in one of the other views."""
+    change = OTHER_VIEWS[view]
     if "state" not in change:
         return part | {"toolMetadata": (part.get("toolMetadata") or {}) | change["toolMetadata"]}
     after_the_call = ("output", "preliminary", "approval", "resultProviderMetadata")

@@ -17,6 +17,7 @@ from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean
 from fable_gallery.parts import STATE_LABELS, get_tool_name, is_preliminary, text_at
 from fable_gallery.reading.documents import Document, read_document
 from fable_gallery.reading.mismatches import explain_mismatch
+from fable_gallery.reading.responses import RESPONSE_KEYS, Responses
 from fable_gallery.reading.text import find_file
 from fable_gallery.rendering.views import fable_state
 
@@ -59,6 +60,7 @@ class _Written(BaseModel):
     description: str | None = None
     invalid: bool = False
     steps: list[_Step] | None = None
+    responses: Responses | None = None
 
     type: str = ""
     tool_name: str = ""
@@ -80,6 +82,11 @@ class _Written(BaseModel):
 
 
 _KEYS = [to_camel(name) for name in _Written.model_fields]
+_INNER_KEYS: dict[object, list[str]] = {
+    "steps": [*_Step.model_fields, *_Expectation.model_fields],
+    "responses": RESPONSE_KEYS,
+}
+_OUR_KEYS = ("description", "invalid", "steps", "responses")
 
 
 @dataclass(frozen=True)
@@ -88,6 +95,7 @@ class Sample:
     description: str
     invalid: bool
     steps: list[dict[str, Any]]
+    responses: Responses
     written: dict[str, Any]
     """The keys of a tool part that the author gave."""
     document: Document
@@ -104,26 +112,25 @@ def read_samples(folder: Path, problems: Problems) -> list[Sample]:
     document = read_document(file, problems)
     if not document.value or not isinstance(document.value, dict):
         raise GalleryError(Problem("expected samples, each under its name", _EXAMPLE, file, 1))
+    return samples_in(document, problems)
+
+
+def samples_in(document: Document, problems: Problems) -> list[Sample]:
     samples = []
     for name, given in document.value.items():
         try:
             sample = _Written.model_validate(given)
         except ValidationError as error:
-            keys = (
-                [*_Step.model_fields, *_Expectation.model_fields]
-                if _only_in_steps(error)
-                else _KEYS
-            )
+            keys = _INNER_KEYS.get(next(iter(error.errors()[0]["loc"]), ""), _KEYS)
             fix = "Correct it." if isinstance(given, dict) else _EXAMPLE
             problems.add(
                 *explain_mismatch(error, document, (name,), given, keys=keys, otherwise=fix)
             )
             continue
-        part = {k: v for k, v in given.items() if k not in ("description", "invalid", "steps")}
+        part = {k: v for k, v in given.items() if k not in _OUR_KEYS}
         steps = [step.model_dump(exclude_unset=True) for step in sample.steps or ()]
-        samples.append(
-            Sample(name, sample.description or "", sample.invalid, steps, part, document)
-        )
+        about, responses = sample.description or "", sample.responses or {}
+        samples.append(Sample(name, about, sample.invalid, steps, responses, part, document))
     return samples
 
 
@@ -140,10 +147,6 @@ def sample_as_yaml(name: str, written: dict[str, Any]) -> str:
     return yaml.dump(
         {name: written}, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=10**6
     )
-
-
-def _only_in_steps(error: ValidationError) -> bool:
-    return all(detail["loc"][:1] == ("steps",) for detail in error.errors())
 
 
 def complete_part(written: dict[str, Any], tool_name: str, call_id: str) -> dict[str, Any]:

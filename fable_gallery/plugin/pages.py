@@ -41,16 +41,21 @@ class GalleryPage(Page):
         self.markdown = ""
         self.meta = {
             "template": TEMPLATE,
-            "description": escape(" ".join(self.source.description.split())),
             "hide": ["toc"],
             # Parsing every page for the index would be most of the build. See `search_entry`.
             "search": {"exclude": True},
         }
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        self.content = self.source.html
         self.toc = TableOfContents([])
-        self.present_anchor_ids = set(_HEADING_ID.findall(self.content))
+        self.show(self.source)
+
+    def show(self, source: SitePage) -> None:
+        self.source, self.content = source, source.html
+        self.meta["description"] = escape(" ".join(source.description.split()))
+        # With None, links to a broken component's headings are not checked.
+        anchors = None if source.is_broken else set(_HEADING_ID.findall(source.html))
+        self.present_anchor_ids = anchors
 
     def search_entry(self) -> dict[str, object]:
         return {

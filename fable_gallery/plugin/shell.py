@@ -35,17 +35,25 @@ class Shells:
     def stamp(self, context: Context) -> str:
         page: GalleryPage = context["page"]
         listed = self._navigation.listed_page(page)
-        key = (page.source.kind, listed.parent, not page.previous_page, not page.next_page)
-        if key not in self._drawn:
+        if (key := self._key(page)) not in self._drawn:
             stand_in = _stand_in(page, listed)
             page.active = False
             with self._navigation.opened_at(listed.parent):
                 self._drawn[key] = stand_in, _ANY_SLOT.split(_draw(context, stand_in))
-        stand_in, pieces = self._drawn[key]
+        return self.fill(page)
+
+    def fill(self, page: GalleryPage) -> str:
+        """A page whose shell has been drawn."""
+        listed = self._navigation.listed_page(page)
+        stand_in, pieces = self._drawn[self._key(page)]
         values = {_SLOTS[name]: value for name, value in _values(page).items()}
         html = "".join(values[piece] if at % 2 else piece for at, piece in enumerate(pieces))
         link = f'<a href="{normalize_url(listed.url, stand_in)}" class="md-nav__link'
         return html.replace(f'{link}"', f'{link} md-nav__link--active"', 1)
+
+    def _key(self, page: GalleryPage) -> object:
+        group = self._navigation.listed_page(page).parent
+        return page.source.kind, group, not page.previous_page, not page.next_page
 
 
 def _stand_in(page: GalleryPage, listed: GalleryPage) -> Page:

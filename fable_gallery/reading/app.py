@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.reading.documents import Document
 from fable_gallery.reading.failures import explain_failure
-from fable_gallery.reading.importing import gallery_importer
+from fable_gallery.reading.importing import Importer
 
 T = TypeVar("T")
 
@@ -22,8 +22,8 @@ def import_named(name: str, gallery: Path) -> Any:
         fix = "Write it as `package.module:name`."
         raise GalleryError(Problem(f"`{name}` cannot be imported", fix))
     try:
-        with gallery_importer(gallery.resolve()):
-            return pkgutil.resolve_name(name)
+        Importer(gallery.resolve())
+        return pkgutil.resolve_name(name)
     except (Exception, SystemExit) as error:
         raise GalleryError(_explained(error, name)) from None
 

@@ -51,8 +51,12 @@ def read_document(file: Path, problems: Problems) -> Document:
     """Read a file. A repeated key is added to `problems`; what stops the reading is raised."""
     text = read_text(file)
     if file.suffix.lower() == ".json":
-        return _Builder(file, _json_tokens(text, file), problems).build()
+        return parse_json(text, file, problems)
     return parse_yaml(text, file, problems)
+
+
+def parse_json(text: str, file: Path, problems: Problems) -> Document:
+    return _Builder(file, _json_tokens(text, file), problems).build()
 
 
 def parse_yaml(text: str, file: Path, problems: Problems) -> Document:

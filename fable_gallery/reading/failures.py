@@ -25,9 +25,9 @@ def explain_failure(error: BaseException, file: Path, line: int, doing: str) -> 
         return list(error.problems)
     frame = None
     for candidate, number in traceback.walk_tb(error.__traceback__):
-        if _is_users(candidate.f_code.co_filename):
+        if is_users(candidate.f_code.co_filename):
             frame, file, line = candidate, Path(candidate.f_code.co_filename), number
-    if isinstance(error, SyntaxError | TemplateSyntaxError) and _is_users(error.filename or "<"):
+    if isinstance(error, SyntaxError | TemplateSyntaxError) and is_users(error.filename or "<"):
         file, line = Path(error.filename or file), error.lineno or 1
     cause, fix = _describe(error, frame, file)
     return [Problem(f"{cause.rstrip('.')} (while {doing})", fix, file, line)]
@@ -39,10 +39,11 @@ def brief_failure(error: BaseException, component: Component) -> str:
     return f"{problem.file and problem.file.name}:{problem.line}: {problem.cause}"
 
 
-def _is_users(filename: str) -> bool:
-    libraries = (_PACKAGE, *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+def is_users(filename: str) -> bool:
     path = Path(filename)
-    return path.is_absolute() and not any(path.is_relative_to(folder) for folder in libraries)
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    is_library = any(map(path.is_relative_to, (_PACKAGE, sysconfig.get_path("stdlib"))))
+    return path.is_absolute() and not is_installed and not is_library
 
 
 def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tuple[str, str]:

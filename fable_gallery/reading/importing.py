@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import importlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from hashlib import blake2s
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec
@@ -13,9 +12,6 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from fable_gallery.schema import PACKAGE_PREFIX
-
-# The app modules that galleries imported by name, and the project that each came from.
-_app_modules: dict[str, Path] = {}
 
 
 class _UncachedLoader(SourceFileLoader):
@@ -25,44 +21,60 @@ class _UncachedLoader(SourceFileLoader):
         return self.source_to_code(self.get_data(self.path), self.path)
 
 
-class _GalleryFinder:
-    @staticmethod
+class _Finder:
+    def __init__(self) -> None:
+        self.project = Path()
+        self.owners: dict[str, Path] = {}
+        """The app's packages that were imported by name, and the project that each came from."""
+        self.edited: set[str] = set()
+
     def find_spec(
-        name: str, path: Sequence[str] | None, target: ModuleType | None = None
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name.startswith(PACKAGE_PREFIX) else None
+        if path is None and _provides(self.project, name):
+            self.owners[name] = self.project
+        if not name.startswith(PACKAGE_PREFIX) and name.partition(".")[0] not in self.edited:
+            return None
+        spec = PathFinder.find_spec(name, path)
         if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
             spec.loader = _UncachedLoader(name, spec.origin)
         return spec
 
 
-@contextmanager
-def gallery_importer(gallery: Path) -> Iterator[Callable[[Path], ModuleType]]:
-    """Give a function that imports a file of a component folder."""
-    package = PACKAGE_PREFIX + blake2s(bytes(gallery), digest_size=6).hexdigest()
-    project = gallery.parent
-    _forget({package, *_shadowed_by(project)})
-    if _GalleryFinder not in sys.meta_path:
-        sys.meta_path.insert(0, _GalleryFinder)
-    # The project stays importable afterwards, for imports inside functions.
-    sys.path[:] = [str(project), *(entry for entry in sys.path if entry != str(project))]
-    importlib.invalidate_caches()
-    _add_package(package, gallery)
+_finder = _Finder()
 
-    def import_file(file: Path) -> ModuleType:
+
+class Importer:
+    """Making one also makes the gallery's parent folder importable."""
+
+    def __init__(self, gallery: Path) -> None:
+        self._package = PACKAGE_PREFIX + blake2s(bytes(gallery), digest_size=6).hexdigest()
+        project = _finder.project = gallery.parent
+        # Modules of another gallery's app would be mistaken for this project's namesakes.
+        others = (name for name, owner in _finder.owners.items() if owner != project)
+        forget({self._package, *(name for name in others if _provides(project, name))})
+        if _finder not in sys.meta_path:
+            sys.meta_path.insert(0, _finder)
+        sys.path[:] = [str(project), *(entry for entry in sys.path if entry != str(project))]
+        importlib.invalidate_caches()
+        _add_package(self._package, gallery)
+
+    def import_file(self, file: Path) -> ModuleType:
+        """One of a component folder's."""
         # A dot in a folder's name would read as one more level of package.
-        name = f"{package}.{file.parent.name.replace('.', '/')}"
-        if name not in sys.modules and "." in file.parent.name:
+        name = f"{self._package}.{file.parent.name.replace('.', '/')}"
+        is_plain = "." in file.parent.name or not (file.parent / "__init__.py").exists()
+        if is_plain and name not in sys.modules:
             _add_package(name, file.parent)
         return importlib.import_module(f"{name}.{file.stem}")
 
-    before = set(sys.modules)
-    try:
-        yield import_file
-    finally:
-        for name in sys.modules.keys() - before:
-            if "." not in name and _provides(project, name):
-                _app_modules[name] = project
+
+def forget(packages: Collection[str], *, are_edited: bool = False) -> None:
+    """Their next import runs them again."""
+    if are_edited:
+        _finder.edited.update(packages)
+    for name in [name for name in list(sys.modules) if name.partition(".")[0] in packages]:
+        del sys.modules[name]
 
 
 def _add_package(name: str, folder: Path) -> None:
@@ -73,13 +85,3 @@ def _add_package(name: str, folder: Path) -> None:
 
 def _provides(project: Path, module: str) -> bool:
     return (project / module).is_dir() or (project / f"{module}.py").is_file()
-
-
-def _shadowed_by(project: Path) -> list[str]:
-    """Modules of another gallery's app that would be mistaken for this project's namesakes."""
-    return [n for n, owner in _app_modules.items() if owner != project and _provides(project, n)]
-
-
-def _forget(packages: set[str]) -> None:
-    for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
-        del sys.modules[name]

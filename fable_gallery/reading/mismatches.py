@@ -46,7 +46,7 @@ def explain_mismatch(
     deepest = [(place, details) for place, details in by_place.items() if place not in outer]
     for place, details in deepest[:_MOST_PER_VALUE]:
         cause, fix = _describe(details, place, keys)
-        name = _dotted((*at[1:], *place))
+        name = dotted((*at[1:], *place))
         yield document.problem(
             (*at, *place), f"{name}: {cause}" if name else cause, fix or otherwise
         )
@@ -105,5 +105,5 @@ def _fix_for_kind(expected: str, given: Any) -> str:
     return ""
 
 
-def _dotted(place: Location) -> str:
+def dotted(place: Location) -> str:
     return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in place).removeprefix(".")

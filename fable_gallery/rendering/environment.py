@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound
 from pydantic_core import to_jsonable_python
 
 from fable_gallery.component import Component
 from fable_gallery.reading.text import read_text
+from fable_gallery.reading.words import WORDS
 
 BUILT_IN = Path(__file__).parent / "templates"
 _BUILT_IN_PREFIX = "fable/"
+Words: TypeAlias = Mapping[str, str] | Callable[[str], str]
 
 
 class _PathLoader(BaseLoader):
@@ -34,7 +37,9 @@ def _as_printed(value: object) -> object:
 
 
 class CardEnvironment(Environment):
-    def __init__(self, shared_folders: Sequence[Path], app: Environment | None = None) -> None:
+    def __init__(
+        self, galleries: Iterable[Path], app: Environment | None, words: Words | None
+    ) -> None:
         super().__init__(
             loader=_PathLoader(),
             autoescape=True,
@@ -45,11 +50,18 @@ class CardEnvironment(Environment):
             auto_reload=False,
         )
         self.policies["json.dumps_kwargs"] = {"default": partial(to_jsonable_python, by_alias=True)}
-        self._shared = shared_folders
+        self.globals["fable_word"] = self.word
+        self.shared_folders = [g / "_shared" for g in galleries if (g / "_shared").is_dir()]
+        self._words = words or {}
         self._found: dict[tuple[str, ...], str] = {}
         self._app, self._from_app = app, set[str]()
         if app:
             self._borrow(app)
+
+    def word(self, text: str) -> str:
+        if text not in WORDS:
+            return text
+        return self._words(text) if callable(self._words) else self._words.get(text, text)
 
     def _borrow(self, app: Environment) -> None:
         """The app's templates are compiled here, where they escape, and `app` is only read."""
@@ -69,6 +81,9 @@ class CardEnvironment(Environment):
         folder = Path(parent).parent
         return self._find(template, folder, folder.parent)
 
+    def found_files(self) -> set[str]:
+        return set(self._found.copy().values())  # Another thread may be finding more.
+
     def path_of(self, component: Component) -> str:
         name = str(component.renderer.template)
         return self._find(name, component.file.parent, component.folder)
@@ -79,7 +94,7 @@ class CardEnvironment(Environment):
     def of_view(self, view: str) -> Template:
         """The gallery's replacement for a built-in card, else ours."""
         name = f"views/{view}.html.jinja"
-        return self.get_template(self._find(name, *self._shared, BUILT_IN))
+        return self.get_template(self._find(name, *self.shared_folders, BUILT_IN))
 
     def packaged(self, view: str) -> Template:
         return self.get_template(str(BUILT_IN / "views" / f"{view}.html.jinja"))
@@ -87,7 +102,8 @@ class CardEnvironment(Environment):
     def _find(self, name: str, *folders: Path) -> str:
         key = (name, *map(str, folders))
         if key not in self._found:
-            everywhere = (*folders, *self._shared, *(shared.parent for shared in self._shared))
+            shared = self.shared_folders
+            everywhere = (*folders, *shared, *(folder.parent for folder in shared))
             path = next((f / name for f in everywhere if (f / name).is_file()), None)
             if (found := os.path.normpath(path) if path else self._in_app(name)) == name:
                 return name  # The loader refuses it, so `ignore missing` still works.

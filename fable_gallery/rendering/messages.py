@@ -58,7 +58,7 @@ def draw_part(templates: CardEnvironment, part: Any, place: str, role: str | Non
     """Never raises, so that one bad part does not harm its neighbours."""
     macros: Any = templates.get_template(str(BUILT_IN / "message.html.jinja")).module
     try:
-        body = _body(macros, part, role)
+        body = _body(macros, part, role, templates.word("File"))
     except Exception:
         log.exception("Could not draw a %r part", text_at(part, "type"))
         body = macros.broken()
@@ -66,7 +66,7 @@ def draw_part(templates: CardEnvironment, part: Any, place: str, role: str | Non
     return Markup(html.encode(errors="replace").decode())
 
 
-def _body(macros: Any, part: Any, role: str | None) -> Any:
+def _body(macros: Any, part: Any, role: str | None, unnamed: str) -> Any:
     text, url = text_at(part, "text") or "", text_at(part, "url") or ""
     web = _WEB_ADDRESS.match(url)
     match part["type"]:
@@ -76,13 +76,13 @@ def _body(macros: Any, part: Any, role: str | None) -> Any:
             return macros.reasoning(_markdown(text)) if text.strip() else ""
         case "steering-message":
             typed = (inner for inner in part["parts"] if inner["type"] in ("text", "file"))
-            return Markup().join(_body(macros, inner, "user") for inner in typed)
+            return Markup().join(_body(macros, inner, "user", unnamed) for inner in typed)
         case "source-url":
             # The host is always shown, since a title can claim to be any site.
             return macros.link("link", text_at(part, "title"), web and web[1], web and url)
         case "source-document":
             return macros.link("file", text_at(part, "title"), text_at(part, "filename"), None)
-    name, kind = text_at(part, "filename") or "File", text_at(part, "mediaType")
+    name, kind = text_at(part, "filename") or unnamed, text_at(part, "mediaType")
     # A file is never loaded or opened in the page, where it could call a host or run a script.
     if data := _DATA_ADDRESS.match(url):
         saved = f"data:application/octet-stream;base64,{url[data.end() :]}"

@@ -38,7 +38,7 @@ def own_props(renderer: Renderer[Any], part: WirePart, outcome: Outcome) -> Prop
 
 
 def built_in_props(
-    component: Component | None, part: WirePart, outcome: Outcome, finished: bool
+    component: Component | None, part: WirePart, outcome: Outcome, finished: bool, unnamed: str
 ) -> Props:
     name = get_tool_name(part)
     label = state_label(part) if name is not None else "not a tool call"
@@ -46,7 +46,7 @@ def built_in_props(
         label = "stopped"
     return {
         "name": name or "",
-        "title": (component and component.title) or name or "Unknown part",
+        "title": (component and component.title) or name or unnamed,
         "label": label,
         "error_text": outcome.error_text,
         "approval_id": text_at(part, "approval", "id"),

@@ -10,8 +10,8 @@ from glob import escape, glob
 from pathlib import Path
 from urllib.parse import unquote
 
-_CODE = {".css", ".js", ".mjs"}
-_WEB = _CODE | {
+CODE = {".css", ".js", ".mjs"}
+_WEB = CODE | {
     *(".apng", ".avif", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
     *(".otf", ".ttf", ".woff", ".woff2", ".mp3", ".mp4", ".ogg", ".wav", ".webm", ".wasm"),
 }
@@ -24,15 +24,30 @@ _FILE_NAME = re.compile(
 _PLACEHOLDER = re.compile(r"\$\{.*?\}|\{\{.*?\}\}")
 
 
+def public_files(folder: Path) -> Iterator[str]:
+    """All of a folder that the app serves, but for Python, templates and hidden files."""
+    return (name for name in _files_in(folder) if _suffix(name) not in _NEVER_SERVED)
+
+
 def web_files(folder: Path) -> Iterator[str]:
     """A folder's web files, and its templates, which may name more."""
+    return (
+        name for name in _files_in(folder) if _suffix(name) in _WEB or _suffix(name) in _TEMPLATES
+    )
+
+
+def _files_in(folder: Path) -> Iterator[str]:
     for entry in os.scandir(folder):
         if entry.name.startswith(".") or entry.name in ("__pycache__", "node_modules"):
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from (f"{entry.name}/{name}" for name in web_files(folder / entry.name))
-        elif entry.is_file() and Path(entry.name).suffix.lower() in _WEB | _TEMPLATES:
+            yield from (f"{entry.name}/{name}" for name in _files_in(folder / entry.name))
+        elif entry.is_file():
             yield entry.name
+
+
+def _suffix(name: str) -> str:
+    return posixpath.splitext(name)[1].lower()
 
 
 def with_references(start: Mapping[str, Path]) -> dict[str, Path]:
@@ -56,7 +71,7 @@ def with_references(start: Mapping[str, Path]) -> dict[str, Path]:
 
 
 def _named_in(path: Path) -> Iterator[str]:
-    if path.suffix.lower() not in _CODE | _TEMPLATES:
+    if path.suffix.lower() not in CODE | _TEMPLATES:
         return
     text = _COMMENT.sub("", path.read_text(encoding="utf-8", errors="replace"))
     for quoted, bare in _FILE_NAME.findall(text):

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from fable_gallery.component import Component
 from fable_gallery.limits import to_json
 from fable_gallery.parts import (
+    CONTRACT_ERROR,
     GENERIC_ERROR,
     STATE_LABELS,
     WirePart,
@@ -22,7 +23,6 @@ from fable_gallery.parts import (
 View: TypeAlias = Literal[
     "ready", "loading", "empty", "error", "disabled", "approval", "denied", "stopped", "unknown"
 ]
-CONTRACT_ERROR = "The tool result did not match the expected data contract."
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from fable_gallery.loading.gallery import Entry
-from fable_gallery.loading.previews import Preview
-
 FILES = "assets/fable-gallery"
 """Previews and what they load."""
 
@@ -31,8 +28,8 @@ class Addresses:
     def page(self, slug: str, kind: str = "component") -> str:
         return self.url(self.folder(slug, kind))
 
-    def preview(self, entry: Entry, preview: Preview) -> str:
-        return f"{FILES}/{quote(entry.address(preview))}"
+    def preview(self, address: str) -> str:
+        return f"{FILES}/{quote(address)}"
 
 
 def to_root(folder: str) -> str:

@@ -6,21 +6,20 @@ import json
 from urllib.parse import quote
 
 from fable_gallery.loading.edge_cases import EdgeCases
-from fable_gallery.loading.gallery import Entry
-from fable_gallery.loading.previews import Previewer
+from fable_gallery.loading.entries import Entry
 from fable_gallery.reading.failures import brief_failure
 
 NAME = "fable-edges.json"
 
 
-def edge_case_file(entry: Entry, previewer: Previewer) -> bytes:
-    component = entry.component
+def edge_case_file(entry: Entry) -> bytes:
+    component, previewer, static = entry.component, entry.previewer, entry.pages.static
     cases = [
         {
             "name": case.name,
             "sample": case.written,
             "view": case.card.view,
-            "html": case.card.html,
+            "html": static.in_html(case.card.html),
             "problem": case.card.failure and brief_failure(case.card.failure, component),
         }
         for case in EdgeCases(component, entry.previews, previewer).shown()

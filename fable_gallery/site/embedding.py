@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from fable_gallery.errors import GalleryError, Problem, did_you_mean
-from fable_gallery.registry import Registry
+from fable_gallery.loading.gallery import Gallery
 from fable_gallery.site.addresses import Addresses
 from fable_gallery.site.pages import Listing, site_template
-from fable_gallery.site.reference import Reference
+from fable_gallery.site.reference import Reference, Section
 
 # It is sought in a page's HTML, where an example in a code block has been escaped.
 DIRECTIVE = re.compile(r"<!--\s*fable:\s*([^\s<>]*)[ \t]*([^<>]*?)\s*-->", re.IGNORECASE)
 
 
 class Embedder:
-    def __init__(self, registry: Registry, listings: list[Listing], addresses: Addresses) -> None:
-        self._registry, self._addresses = registry, addresses
+    def __init__(self, gallery: Gallery, listings: list[Listing], addresses: Addresses) -> None:
+        self._gallery, self._addresses = gallery, addresses
         self._listings = {listing.name: listing for listing in listings}
 
     def html(self, name: str, what: str, root: str) -> str:
@@ -24,6 +25,8 @@ class Embedder:
         if (listing := self._listings.get(name)) is None:
             fix = did_you_mean(name, self._listings, "Give a tool's name.")
             raise GalleryError(Problem(f"no component is named `{name}`", fix))
+        if not listing.standard:  # It is broken, and its one preview says why.
+            return self._draw(listing, root, {"error": listing.previews[0]})
         standard = {preview["view"]: preview for preview in listing.previews[: listing.standard]}
         samples = {preview["sample"]: preview for preview in reversed(listing.previews)}
         offered = {key: {key: preview} for key, preview in (samples | standard).items()}
@@ -33,11 +36,14 @@ class Embedder:
                 what, offered, "Write a view, a sample's name, `states` or `schema`."
             )
             raise GalleryError(Problem(f"`{name}` has no `{what}` to show", fix))
-        schema = self._registry[name].input
+        if what != "schema":
+            return self._draw(listing, root, offered[what])
+        schema = self._gallery.component_at(self._gallery.folder / listing.home).input.json_schema
+        return self._draw(listing, root, {}, Reference("input", schema).sections[0])
+
+    def _draw(
+        self, listing: Listing, root: str, previews: dict[str, Any], fields: Section | None = None
+    ) -> str:
         return site_template("embed").render(
-            listing=listing,
-            previews=offered[what],
-            fields=Reference("input", schema.json_schema).sections[0] if what == "schema" else None,
-            root=root,
-            addresses=self._addresses,
+            listing=listing, previews=previews, fields=fields, root=root, addresses=self._addresses
         )

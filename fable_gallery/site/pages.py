@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import posixpath
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,11 +17,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from fable_gallery.errors import counted
-from fable_gallery.loading.gallery import Entry, Gallery
+from fable_gallery.errors import GalleryError, Problem, counted
+from fable_gallery.loading.entries import Entry
+from fable_gallery.loading.gallery import Gallery
 from fable_gallery.loading.manifests import PROMPT_KEYS
 from fable_gallery.loading.slugs import tool_slug
-from fable_gallery.rendering.assets import folder_address
 from fable_gallery.site import edge_cases, prose, replays
 from fable_gallery.site.addresses import FILES, Addresses, to_root
 from fable_gallery.site.reference import Reference
@@ -38,6 +40,7 @@ class SitePage:
     html: str
     search_text: str
     slug: str | None = None
+    is_broken: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class Listing:
 
     name: str
     slug: str
+    home: str
+    """The name of its folder."""
     group: str
     description: str
     previews: list[dict[str, str]]
@@ -89,7 +94,6 @@ def site_template(name: str) -> Template:
 class Pages:
     def __init__(self, gallery: Gallery, addresses: Addresses) -> None:
         self._gallery, self._addresses = gallery, addresses
-        self._slugs = {c.folder.name: tool_slug(c.name) for c in gallery.registry}
 
     def index(self, listings: list[Listing]) -> SitePage:
         about = "The cards that this product's tool calls are drawn as."
@@ -113,11 +117,21 @@ class Pages:
             self._schema(entry, references),
         ]
 
+    def broken(self, listing: Listing, problems: Iterable[Problem]) -> list[SitePage]:
+        """What stands in for a component's pages while it is being edited."""
+        pages = []
+        for kind in ("component", "manifest", "schema"):
+            folder = self._addresses.folder(listing.slug, kind)
+            html = self._render("broken", folder, listing=listing, problems=problems)
+            title = _title(listing.name, kind)
+            pages.append(SitePage(kind, folder, title, "", html, "", listing.slug, is_broken=True))
+        return pages
+
     def _component(self, entry: Entry, references: dict[str, Reference]) -> SitePage:
         component = entry.component
         words = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", component.name)
         about = [component.tool.description, words, component.title, component.group, entry.readme]
-        files = f"{FILES}/{quote(folder_address(component.folder))}"
+        files = f"{FILES}/{quote(entry.folder_address)}"
         return self._page(
             entry,
             "component",
@@ -125,7 +139,7 @@ class Pages:
             readme=self._prose(entry, "component", entry.readme),
             fields=references["input"].sections[0],
             widths=sorted(set(self._gallery.settings.widths)),
-            folder=folder_address(component.folder),
+            folder=entry.folder_address,
             replay=f"{files}/{replays.NAME}",
             edges=f"{files}/{edge_cases.NAME}",
             literal=json.dumps,
@@ -154,8 +168,7 @@ class Pages:
         component = entry.component
         folder = self._addresses.folder(entry.slug, kind)
         html = self._render(kind, folder, entry=entry, component=component, **names)
-        title = component.name if kind == "component" else f"{component.name} {kind}"
-        about = component.tool.description
+        title, about = _title(component.name, kind), component.tool.description
         return SitePage(kind, folder, title, about, html, search_text, entry.slug)
 
     def _render(self, kind: str, at: str, **names: Any) -> str:
@@ -164,17 +177,25 @@ class Pages:
 
     def _prose(self, entry: Entry, kind: str, text: str) -> Markup:
         root = to_root(self._addresses.folder(entry.slug, kind))
-        home = folder_address(entry.component.folder)
+        home = entry.folder_address
 
         def locate(link: str) -> str | None:
             address = posixpath.normpath(f"{home}/{unquote(link.partition('#')[0])}")
             if address in entry.assets.files:
                 return f"{root}{FILES}/{quote(address)}"
             folder, _, file = address.partition("/")[2].partition("/")
-            other, page = self._slugs.get(folder), _PAGE_OF_FILE.get(file.lower() or ".")
-            return root + self._addresses.page(other, page) if other and page else None
+            other, page = self._gallery.folder / folder, _PAGE_OF_FILE.get(file.lower() or ".")
+            if page and other in self._gallery.homes:
+                with suppress(GalleryError):
+                    name = self._gallery.component_at(other).name
+                    return root + self._addresses.page(tool_slug(name), page)
+            return None
 
         return prose.document(text, locate, top_level=3)
+
+
+def _title(name: str, kind: str) -> str:
+    return name if kind == "component" else f"{name} {kind}"
 
 
 def _examples(entry: Entry) -> dict[str, Any]:

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import json
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from fable_gallery.loading.gallery import Entry, Gallery
-from fable_gallery.rendering.assets import Assets, folder_address, merge
+from fable_gallery.loading.entries import Entry
+from fable_gallery.loading.gallery import Gallery
+from fable_gallery.rendering.assets import Assets, merge
 from fable_gallery.site import edge_cases, replays
 from fable_gallery.site.addresses import FILES, Addresses
 from fable_gallery.site.pages import Listing, Pages, SitePage, grouped
@@ -14,36 +18,69 @@ from fable_gallery.site.pages import Listing, Pages, SitePage, grouped
 LISTING = "gallery.json"
 STYLESHEETS = ["_site/site.css"]
 SCRIPTS = ["_site/code.js", "_site/gallery.js", "_site/replay.js", "_site/edges.js"]
+_STATIC = Path(__file__).parent / "static"
 
 
-def publish(
-    gallery: Gallery, addresses: Addresses, site: Path, site_name: str
-) -> tuple[list[SitePage], list[Listing]]:
-    """The pages start with the index and the routing overview."""
-    pages = Pages(gallery, addresses)
-
-    def publish_one(entry: Entry) -> tuple[Listing, list[SitePage], Assets]:
-        _write_previews(entry, site / FILES)
-        folder = site / FILES / folder_address(entry.component.folder)
-        (folder / replays.NAME).write_bytes(replays.replay_file(entry, gallery.previewer))
-        (folder / edge_cases.NAME).write_bytes(edge_cases.edge_case_file(entry, gallery.previewer))
-        return _listing(entry, addresses), pages.of(entry), entry.assets
-
-    published = gallery.map(publish_one)
-    static = Path(__file__).parent / "static"
-    own = Assets(files={address: static / Path(address).name for address in STYLESHEETS + SCRIPTS})
-    merge([own, *(assets for _, _, assets in published)]).copy_to(site / FILES)
-    listings = [listing for listing, _, _ in published]
-    _write_listing(listings, addresses, site / LISTING)
-    _write_llms_txt(listings, addresses, site_name, site / "llms.txt")
-    overviews = [pages.index(listings), pages.routing(listings)]
-    return [*overviews, *(page for _, made, _ in published for page in made)], listings
+@dataclass(frozen=True)
+class Published:
+    listing: Listing
+    pages: list[SitePage]
+    assets: Assets
 
 
-def _write_previews(entry: Entry, files: Path) -> None:
-    (files / entry.address(entry.previews[0])).parent.mkdir(parents=True, exist_ok=True)
-    for preview in entry.previews:
-        (files / entry.address(preview)).write_bytes(entry.page(preview).encode())
+@dataclass(frozen=True)
+class Destination:
+    folder: Path
+    addresses: Addresses
+    site_name: str
+
+
+class Publisher:
+    def __init__(self, gallery: Gallery, destination: Destination) -> None:
+        self.gallery, self._to = gallery, destination
+        self.pages = Pages(gallery, destination.addresses)
+
+    def everything(self) -> tuple[list[SitePage], list[Listing]]:
+        published = self.gallery.map(self.component)
+        self.copy(self.files(each.assets for each in published))
+        return self.site(published)
+
+    def site(self, published: Sequence[Published]) -> tuple[list[SitePage], list[Listing]]:
+        """Write the listings. The pages start with the index and the routing overview."""
+        listings = [each.listing for each in published]
+        to = self._to
+        (to.folder / LISTING).write_text(_as_json(listings, to.addresses), encoding="utf-8")
+        (to.folder / "llms.txt").write_text(_as_llms_txt(listings, to), encoding="utf-8")
+        overviews = [self.pages.index(listings), self.pages.routing(listings)]
+        return [*overviews, *(page for each in published for page in each.pages)], listings
+
+    def component(self, entry: Entry) -> Published:
+        """Write its previews, and what its page loads on request."""
+        files = self._to.folder / FILES
+        folder = files / entry.folder_address
+        folder.mkdir(parents=True, exist_ok=True)
+        for preview in entry.previews:
+            (files / entry.address(preview)).write_bytes(entry.page(preview).encode())
+        (folder / replays.NAME).write_bytes(replays.replay_file(entry))
+        (folder / edge_cases.NAME).write_bytes(edge_cases.edge_case_file(entry))
+        listing = _listing(entry, self._to.addresses)
+        return Published(listing, self.pages.of(entry), entry.own_assets)
+
+    def files(self, of_components: Iterable[Assets]) -> dict[str, Path]:
+        own = {address: _STATIC / Path(address).name for address in STYLESHEETS + SCRIPTS}
+        pages = self.gallery.pages
+        common = [Assets(files=own), Assets(files=pages.static.files), pages.assets]
+        return dict(merge([*common, *of_components]).files)
+
+    def copy(self, files: dict[str, Path]) -> None:
+        static = self.gallery.pages.static
+        for address, source in files.items():
+            target = self._to.folder / FILES / address
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if static.rewrites(address):
+                target.write_bytes(static.read(address, source))
+            else:
+                shutil.copyfile(source, target)
 
 
 def _listing(entry: Entry, addresses: Addresses) -> Listing:
@@ -52,20 +89,25 @@ def _listing(entry: Entry, addresses: Addresses) -> Listing:
             "id": entry.preview_id(preview),
             "view": preview.view,
             "sample": preview.sample.name,
-            "url": addresses.preview(entry, preview),
+            "url": addresses.preview(entry.address(preview)),
         }
         for preview in entry.previews
     ]
     component = entry.component
-    group = (component.group or "").strip()
     size = len(json.dumps(entry.definition, ensure_ascii=False, separators=(",", ":")))
-    size += len(entry.manifest.body) if entry.manifest else 0
-    about = component.tool.description
-    standard = sum(preview.is_standard for preview in entry.previews)
-    return Listing(component.name, entry.slug, group, about, previews, standard, size)
+    return Listing(
+        name=component.name,
+        slug=entry.slug,
+        home=component.folder.name,
+        group=(component.group or "").strip(),
+        description=component.tool.description,
+        previews=previews,
+        standard=sum(preview.is_standard for preview in entry.previews),
+        size=size + (len(entry.manifest.body) if entry.manifest else 0),
+    )
 
 
-def _write_listing(listings: list[Listing], addresses: Addresses, file: Path) -> None:
+def _as_json(listings: list[Listing], addresses: Addresses) -> str:
     components = [
         {
             "name": listing.name,
@@ -76,17 +118,17 @@ def _write_listing(listings: list[Listing], addresses: Addresses, file: Path) ->
         }
         for listing in listings
     ]
-    file.write_text(json.dumps({"format": 1, "components": components}), encoding="utf-8")
+    return json.dumps({"format": 1, "components": components})
 
 
-def _write_llms_txt(listings: list[Listing], addresses: Addresses, name: str, file: Path) -> None:
+def _as_llms_txt(listings: list[Listing], to: Destination) -> str:
     """A file of this name in the docs is copied later, so it wins."""
     about = "Tools that a model can call. Each link has a tool's guidance and its input schema."
-    lines = [f"# {name}", "", f"> {about}"]
+    lines = [f"# {to.site_name}", "", f"> {about}"]
     for group, members in grouped(listings).items():
         lines += ["", f"## {group or 'Tools'}", ""]
         lines += [
-            f"- [{each.name}]({addresses.page(each.slug, 'manifest')}): {each.description}"
+            f"- [{each.name}]({to.addresses.page(each.slug, 'manifest')}): {each.description}"
             for each in members
         ]
-    file.write_text("".join(f"{' '.join(line.split())}\n" for line in lines), encoding="utf-8")
+    return "".join(f"{' '.join(line.split())}\n" for line in lines)

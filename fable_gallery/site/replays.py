@@ -6,16 +6,15 @@ import json
 from typing import Any
 from urllib.parse import quote
 
-from fable_gallery.loading.gallery import Entry
-from fable_gallery.loading.previews import Previewer
+from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.replays import replays_of
 from fable_gallery.reading.failures import brief_failure
 
 NAME = "fable-replay.json"
 
 
-def replay_file(entry: Entry, previewer: Previewer) -> bytes:
-    component = entry.component
+def replay_file(entry: Entry) -> bytes:
+    component, previewer, static = entry.component, entry.previewer, entry.pages.static
     frames: list[dict[str, Any]] = []
     cards: dict[str, int] = {}
     numbers: dict[int, int] = {}
@@ -34,6 +33,6 @@ def replay_file(entry: Entry, previewer: Previewer) -> bytes:
         "page": f"{quote(entry.previews[0].key)}.preview.html",
         "replays": [[name, [numbers[id(m)] for m in moments]] for name, moments in replays.items()],
         "frames": frames,
-        "cards": list(cards),
+        "cards": list(map(static.in_html, cards)),
     }
     return json.dumps(data, separators=(",", ":")).encode()

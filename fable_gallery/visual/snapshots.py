@@ -11,7 +11,9 @@ from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from fable_gallery.loading.gallery import Entry, Gallery
+from fable_gallery.loading.entries import Entry
+from fable_gallery.loading.gallery import Gallery
+from fable_gallery.reading.settings import Settings
 
 
 class Cell(NamedTuple):
@@ -31,10 +33,13 @@ class Blob:
 
     @classmethod
     def read(cls, path: Path) -> Blob:
-        data = path.read_bytes()
+        return cls.of(path.name, path.read_bytes())
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> Blob:
         if b"\0" not in data:  # Text, by git's own test, so a checkout may have made it CRLF.
             data = data.replace(b"\r\n", b"\n")
-        return cls(digest(data) + PurePosixPath(path.name).suffix.lower(), data)
+        return cls(digest(data) + PurePosixPath(name).suffix.lower(), data)
 
 
 def digest(data: bytes) -> str:
@@ -75,27 +80,35 @@ class Subject:
 
 
 def subjects_of(gallery: Gallery, names: Collection[str] | None = None) -> list[Subject]:
-    read = cache(Blob.read)
-    return gallery.map(lambda entry: _subject(gallery, entry, read), only=names)
+    @cache
+    def read(address: str, path: Path) -> Blob:
+        return Blob.of(path.name, gallery.pages.static.read(address, path))
+
+    return gallery.map(lambda entry: _subject(gallery.settings, entry, read), only=names)
 
 
-def _subject(gallery: Gallery, entry: Entry, read: Callable[[Path], Blob]) -> Subject:
-    files = {address: read(path) for address, path in entry.assets.files.items()}
+def _subject(settings: Settings, entry: Entry, read: Callable[[str, Path], Blob]) -> Subject:
+    def blobs(files: Mapping[str, Path]) -> dict[str, Blob]:
+        needed = entry.pages.static.with_used(files)
+        return {address: read(address, path) for address, path in needed.items()}
+
+    files, snapshots = blobs(entry.assets.files), []
     varies = "its HTML differs each time that it is drawn. Use `fable.now` and `fable.id`."
-    snapshots = [
-        Snapshot(
+    for preview in entry.previews:
+        used: dict[str, Path] = {}
+        page = entry.page(preview, used)
+        snapshot = Snapshot(
             entry.preview_id(preview),
             preview.view,
             entry.address(preview),
-            entry.page(preview),
-            files,
-            gallery.settings.themes,
-            gallery.settings.widths,
+            page,
+            files | dict(sorted(blobs(used).items())) if used else files,
+            settings.themes,
+            settings.widths,
             preview.steps,
-            None if gallery.previewer.draw(preview.part).html == preview.html else varies,
+            None if entry.previewer.draw(preview.part).html == preview.html else varies,
         )
-        for preview in entry.previews
-    ]
+        snapshots.append(snapshot)
     manifest = entry.manifest
     contract = {
         "description": entry.component.tool.description,

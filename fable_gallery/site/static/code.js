@@ -53,7 +53,7 @@
     block.replaceChildren(coloured, text.slice(done));
   }
 
-  globalThis.fableGallery = { colour };
+  globalThis.fableGallery = { colour, copy };
 
   const shown = new IntersectionObserver(
     (changes) => {
@@ -75,17 +75,22 @@
     for (const block of document.querySelectorAll(".fg [data-language]")) shown.observe(block);
   });
 
-  document.addEventListener("click", async ({ target }) => {
-    if (!target.matches(".fg [data-copy]")) return;
-    const block = target.closest(".fg-code").querySelector("pre");
+  async function copy(button, text, block) {
+    button.dataset.label ??= button.textContent;
     try {
-      await navigator.clipboard.writeText(block.textContent);
-      target.textContent = "Copied";
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
     } catch {
       // Plain HTTP has no clipboard.
-      getSelection().selectAllChildren(block);
-      target.textContent = "Selected";
+      block.select ? block.select() : getSelection().selectAllChildren(block);
+      button.textContent = "Selected";
     }
-    setTimeout(() => (target.textContent = "Copy"), 2000);
+    setTimeout(() => (button.textContent = button.dataset.label), 2000);
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (!target.matches(".fg [data-copy]")) return;
+    const block = target.closest(".fg-code").querySelector("pre");
+    copy(target, block.textContent, block);
   });
 })();

@@ -13,7 +13,7 @@
     history.replaceState(history.state, "", url);
   }
 
-  fableGallery.remember = remember;
+  Object.assign(fableGallery, { remember, refresh });
 
   // Frames
 
@@ -62,7 +62,7 @@
       preview: choice("preview", one(".fg-bench button[name=preview]").value),
       width: choice("width", "full"),
       theme: theme(),
-      tab: choice("tab", "part"),
+      tab: choice("tab", one(".fg-tabs button").value),
     };
     for (const button of all(".fg-toolbar button")) {
       button.setAttribute("aria-pressed", button.value === chosen[button.name]);
@@ -90,6 +90,8 @@
     frame.style.width = chosen.width === "full" ? "" : `${chosen.width}px`;
     frame.toggleAttribute("data-sized", chosen.width !== "full");
     one(".fg-alone").href = `${src}?theme=${chosen.theme}`;
+    one(".fg-bench").dataset.preview = chosen.preview;
+    one(".fg-bench").dispatchEvent(new Event("fg-chosen"));
   }
 
   function choose(name, value) {
@@ -102,7 +104,7 @@
       const button = target.closest("button[name]");
       if (button) choose(button.name, button.value);
     });
-    bench.addEventListener("change", ({ target }) => choose(target.name, target.value));
+    one(".fg-toolbar").addEventListener("change", ({ target }) => choose(target.name, target.value));
     one(".fg-tabs").addEventListener("keydown", (event) => {
       const tabs = all(".fg-tabs button");
       const at = tabs.indexOf(event.target);

@@ -1,0 +1,85 @@
+"""Notices edits by polling, which works on every file system and in every container."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+from typing import NamedTuple, TypeAlias
+
+_SHORTEST_PAUSE = 0.03
+_SHARE_OF_A_CORE = 0.1
+# An editor saves in steps, and a checkout writes many files: each is one edit.
+_SETTLING = 0.02
+_NOT_SOURCES = re.compile(r"[.#].*|.*(~|\.sw.|\.tmp)|4913|__pycache__|node_modules|_approved")
+_Stamps: TypeAlias = dict[str, tuple[int, int]]
+
+
+class Watched(NamedTuple):
+    path: Path
+    """A file, or a folder with all that is under it."""
+    suffix: str | None = None
+    """With this, only the folder's own files that end in it."""
+
+
+class Watcher(Thread):
+    def __init__(
+        self, watched: Callable[[], Iterable[Watched]], on_edit: Callable[[set[Path]], None]
+    ) -> None:
+        super().__init__(daemon=True)
+        self._watched, self._on_edit = watched, on_edit
+        self._stamps: dict[Watched, _Stamps] = {}
+        self._stopped = Event()
+        self.read_at = time.time_ns()
+        """When reading last began. A newly watched file that is younger may have been missed."""
+
+    def run(self) -> None:
+        edited: set[str] = set()
+        pause = 0.0
+        while not self._stopped.wait(pause):
+            start = time.thread_time()
+            found = self._look()
+            if edited and not found:
+                self._on_edit(set(map(Path, edited)))
+                edited = set()
+            edited |= found
+            idle = max(_SHORTEST_PAUSE, (time.thread_time() - start) / _SHARE_OF_A_CORE)
+            pause = _SETTLING if edited else idle
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _look(self) -> set[str]:
+        changed: set[str] = set()
+        for watched in {*self._stamps, *self._watched()}:
+            now = dict(_stamps(str(watched.path), watched.suffix))
+            before = self._stamps.get(watched)
+            if before is None:
+                before = {file: stamp for file, stamp in now.items() if stamp[0] < self.read_at}
+            if before != now:
+                changed.update(file for file, _ in before.items() ^ now.items())
+            self._stamps[watched] = now
+        return changed
+
+
+def _stamps(path: str, suffix: str | None) -> Iterator[tuple[str, tuple[int, int]]]:
+    try:
+        entries = [entry for entry in os.scandir(path) if not _NOT_SOURCES.fullmatch(entry.name)]
+    except OSError:
+        with suppress(OSError):
+            status = os.stat(path)  # noqa: PTH116
+            yield path, (status.st_mtime_ns, status.st_size)
+        return
+    for entry in entries:
+        try:
+            if entry.is_dir():
+                yield from _stamps(entry.path, None) if suffix is None else ()
+            elif entry.name.endswith(suffix or ""):
+                status = entry.stat()
+                yield entry.path, (status.st_mtime_ns, status.st_size)
+        except OSError:
+            continue  # It was deleted just now.
