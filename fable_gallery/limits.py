@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import json
 from functools import partial
 from itertools import accumulate
+from operator import length_hint
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -14,6 +16,7 @@ MAX_DEPTH = 100
 TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
 TOO_DEEP = f"nested deeper than {MAX_DEPTH} levels"
 
+_CONTAINERS = {dict, list, tuple}
 _NOT_MARKS = bytes(byte for byte in range(256) if byte not in b'[]{}"')
 _ENCODER = json.JSONEncoder(
     ensure_ascii=False, separators=(",", ":"), default=partial(to_jsonable_python, by_alias=True)
@@ -29,6 +32,7 @@ class LimitError(ValueError):
 
 def to_json(payload: Any) -> bytes:
     """Encode a payload, or refuse it if it is past a limit."""
+    _refuse_early(payload)
     try:
         # A stream can be cut inside a surrogate pair, which UTF-8 cannot hold.
         data = _ENCODER.encode(payload).encode(errors="replace")
@@ -39,6 +43,19 @@ def to_json(payload: Any) -> bytes:
     if data.count(b"[") + data.count(b"{") > MAX_DEPTH and _depth(data) > MAX_DEPTH:
         raise LimitError(TOO_DEEP)
     return data
+
+
+def _refuse_early(payload: Any) -> None:
+    """A value that repeats its own parts, as YAML's aliases do, would fill memory if encoded."""
+    level, least_size = [payload], 0
+    for _ in range(MAX_DEPTH + 1):
+        least_size += sum(map(length_hint, level))
+        if least_size > MAX_BYTES:
+            raise LimitError(TOO_LARGE)
+        # The collector lists what containers hold at the speed of C.
+        if not (level := gc.get_referents(*[v for v in level if type(v) in _CONTAINERS])):
+            return
+    raise LimitError(TOO_DEEP)
 
 
 def _depth(data: bytes) -> int:

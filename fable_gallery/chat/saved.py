@@ -5,16 +5,21 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from io import StringIO
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.parts import text_at
+from fable_gallery.reading.documents import explain_json
 from fable_gallery.reading.recordings import recorded_chunks
+from fable_gallery.reading.text import read_lines, require_utf8
 from fable_gallery.stream import Reducer
 from fable_gallery.stream.chunks import SHAPES
 
+# One JSON value is parsed whole, and takes several times its length in memory.
+_LONGEST = 100_000_000
 _EVENTS = re.compile(r"\s*(data|event|id|retry)?:")
 _WHOLE_LINE = re.compile(r"[\[{].*[\]}]\s*$")
 _CHUNK = re.compile(r"start|finish|text-|tool-|reasoning-(?!file)")
@@ -45,17 +50,31 @@ def saved_values(file: Path, problems: Problems) -> Iterator[Saved]:
 
 
 def _read(file: Path, problems: Problems) -> Iterator[Saved]:
-    with file.open(encoding="utf-8-sig", errors="surrogateescape") as opened:
-        lines = ((number, text) for number, text in enumerate(opened, 1) if not text.isspace())
-        number, first = next(lines, (1, ""))
-        if file.suffix.lower() == ".sse" or _EVENTS.match(first):
-            yield from _events(file, problems)
-        elif file.suffix.lower() in (".jsonl", ".ndjson") or _WHOLE_LINE.match(first):
-            for at, text in chain([(number, first)], lines):
-                with problems.collect():
-                    yield from _values(text.rstrip(), file, at)
-        else:
-            yield from _values(first + opened.read(), file, number)
+    lines = enumerate(read_lines(file, _LONGEST), 1)
+    number, first = next((line for line in lines if not line[1].isspace()), (1, ""))
+    lines_left, suffix = chain([(number, first)], lines), file.suffix.lower()
+    # An editor's formatter spreads each value of JSON Lines over many lines.
+    is_spread = first.strip() in ("[", "{")
+    if suffix == ".sse" or _EVENTS.match(first):
+        yield from _events(file, problems)
+    elif (suffix in (".jsonl", ".ndjson") and not is_spread) or _WHOLE_LINE.match(first):
+        for at, text in lines_left:
+            _within_limit(len(text), file, at)
+            with problems.collect():
+                yield from _values(text.rstrip(), file, at)
+    else:
+        whole = StringIO()
+        for _, text in lines_left:
+            _within_limit(whole.tell() + len(text), file, number)
+            whole.write(text)
+        yield from _values(whole.getvalue().rstrip(), file, number)
+
+
+def _within_limit(size: int, file: Path, line: int) -> None:
+    if size > _LONGEST:
+        cause = f"this JSON is larger than {_LONGEST // 1_000_000} MB"
+        fix = "Save it as JSON Lines, with one message to a line."
+        raise GalleryError(Problem(cause, fix, file, line))
 
 
 def _events(file: Path, problems: Problems) -> Iterator[Saved]:
@@ -71,20 +90,16 @@ def _events(file: Path, problems: Problems) -> Iterator[Saved]:
 
 def _values(text: str, file: Path, line: int) -> Iterator[Saved]:
     """One JSON value, or several in a row."""
-    if undecoded := re.search("[\0\udc80-\udcff]", text):
-        line += text.count("\n", 0, undecoded.start())
-        raise GalleryError(Problem("the file is not UTF-8", "Save it as UTF-8.", file, line))
-    decoder, start, end = json.JSONDecoder(), 0, 0
+    require_utf8(text, file, line)
+    decoder, start, end, first_line = json.JSONDecoder(), 0, 0, line
     while (at := (space.end() if (space := _SPACE.match(text, end)) else end)) < len(text):
         line, start = line + text.count("\n", start, at), at
         try:
             value, end = decoder.raw_decode(text, at)
+        except json.JSONDecodeError as error:
+            raise GalleryError(explain_json(error, file, first_line)) from None
         except (ValueError, RecursionError) as error:
-            cause = f"this is not valid JSON: {getattr(error, 'msg', 'it is too deep or too long')}"
-            line += text.count("\n", at, getattr(error, "pos", at))
-            raise GalleryError(
-                Problem(cause, "Correct it, or save it again.", file, line)
-            ) from None
+            raise GalleryError(explain_json(error, file, line)) from None
         yield Saved(list(_messages_in(value, file, line)), line, text[at:end])
 
 

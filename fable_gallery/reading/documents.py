@@ -22,9 +22,16 @@ from fable_gallery.reading.text import read_text
 Location: TypeAlias = tuple[str | int, ...]
 
 _JSON_SCALAR = re.compile(r"true|false|null|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
+# Python and spreadsheets write these. Left as text, `False` would pass for true in a template.
+_CAPITALISED = {"True", "TRUE", "False", "FALSE", "Null", "NULL"}
+# In YAML that was copied from a web page, these would be read as text and not as structure.
+_FALSE_SPACE = re.compile(r"(-|[\w-]+:)?\xa0")
+_quoted = json.JSONEncoder(ensure_ascii=False).encode
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[\[\]{}\n]|[^\s\[\]{},:"]+')
 # A payload starts two levels down: under its sample's name, then under `input` or `output`.
 _MAX_FILE_DEPTH = MAX_DEPTH + 2
+# A place takes memory for each of its steps. Past this many, a value goes by its holder's line.
+_MOST_STEPS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,9 @@ def _yaml_tokens(text: str, file: Path) -> Iterator[_Token]:
                 raise GalleryError(Problem(f"the tag `{tag}` is not JSON data", fix, file, line))
             if isinstance(event, yaml.ScalarEvent):
                 kind = "text" if event.style or tag else "plain"
+                if kind == "plain" and _FALSE_SPACE.match(event.value):
+                    fix = "Type a plain one, or put the text in quotes."
+                    raise GalleryError(Problem("there is a no-break space", fix, file, line))
                 yield _Token(kind, line, event.value, event.anchor)
             elif isinstance(event, yaml.CollectionStartEvent):
                 kind = "{" if isinstance(event, yaml.MappingStartEvent) else "["
@@ -84,31 +94,50 @@ def _yaml_tokens(text: str, file: Path) -> Iterator[_Token]:
         cause = f"this is not valid YAML: {error.problem}"
         if error.context_mark and error.context_mark.line + 1 != line:
             cause += f" ({error.context} from line {error.context_mark.line + 1})"
-        raise GalleryError(Problem(cause, _yaml_fix(text, line), file, line)) from None
+        raise GalleryError(Problem(cause, _yaml_fix(cause, text, line), file, line)) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         fix = "Remove it, and save the file as UTF-8."
         raise GalleryError(Problem("there is a control character", fix, file, line)) from None
 
 
-def _yaml_fix(text: str, line: int) -> str:
+def _yaml_fix(cause: str, text: str, line: int) -> str:
+    if "escape" in cause or "hexdecimal" in cause:  # LibYAML's spelling.
+        return "In double quotes, write a backslash twice, and an emoji as itself."
     nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line])
     if "\xa0" in nearby:
         return "There is a no-break space on this line or the one above. Type a plain one."
     if "```" in nearby:
         return "Remove the Markdown fence."
-    return "Indent with spaces, not tabs. Close each bracket, and quote text that has `: ` in it."
+    return (
+        "Indent with spaces, not tabs. Close each bracket, "
+        "and quote text that has `: ` in it or starts with a symbol."
+    )
+
+
+def explain_json(error: ValueError | RecursionError, file: Path, first_line: int = 1) -> Problem:
+    """Why `json` refused a text that starts on this line of a file."""
+    if isinstance(error, RecursionError):
+        return Problem(f"the JSON is {TOO_DEEP}", "Flatten it.", file, first_line)
+    if not isinstance(error, json.JSONDecodeError):
+        return Problem("a number is too long", "Put it in quotes.", file, first_line)
+    fix = "JSON needs double quotes, and allows no comment and no comma after the last item."
+    if error.doc.startswith("```", error.pos):
+        fix = "Remove the Markdown fence."
+    elif error.doc.startswith("\xa0", error.pos):
+        fix = "There is a no-break space on this line. Type a plain one."
+    elif error.pos == len(error.doc) or error.msg.startswith("Unterminated"):
+        fix = "It stops short. Close each quote and bracket, or save it again."
+    cause = f"this is not valid JSON: {error.msg.removesuffix(' at').removesuffix(' starting')}"
+    return Problem(cause, fix, file, first_line + error.lineno - 1)
 
 
 def _json_tokens(text: str, file: Path) -> Iterator[_Token]:
     try:
-        json.loads(text, parse_int=str)  # Only for its syntax errors: it gives no lines.
-    except json.JSONDecodeError as error:
-        fix = "JSON needs double quotes, and allows no comment and no comma after the last item."
-        cause = f"this is not valid JSON: {error.msg}"
-        raise GalleryError(Problem(cause, fix, file, error.lineno)) from None
-    except RecursionError:
-        raise GalleryError(Problem(f"the file is {TOO_DEEP}", "Flatten it.", file, 1)) from None
+        # Only for its syntax errors: it gives no lines. An empty file holds nothing, as in YAML.
+        json.loads(text.rstrip() or "null", parse_int=str)
+    except (ValueError, RecursionError) as error:
+        raise GalleryError(explain_json(error, file)) from None
     line = 1
     for match in _JSON_TOKEN.finditer(text):
         token = match[0]
@@ -132,7 +161,7 @@ class _Builder:
     lines: dict[Location, int] = field(default_factory=dict)
     anchors: dict[str, tuple[Any, int, int]] = field(default_factory=dict)
     size: int = 0
-    """The length of the data so far, with aliases expanded."""
+    """The bytes that the data so far would take as JSON, with aliases expanded."""
 
     def build(self) -> Document:
         first = next(self.tokens, None)
@@ -156,8 +185,9 @@ class _Builder:
             self._grow(token, 2, len(at) + 1)
             value, depth = self._mapping(at) if token.kind == "{" else self._list(at)
         else:
-            self._grow(token, len(token.text) + 1, 0)
             value, depth = self._scalar(token), 0
+            written = _quoted(value) if isinstance(value, str) else token.text or "null"
+            self._grow(token, len(written.encode()) + 1, 0)
         if token.anchor:
             self.anchors[token.anchor] = (value, self.size - before, depth)
         return value, depth
@@ -167,7 +197,7 @@ class _Builder:
         deepest = 0
         while (token := next(self.tokens)).kind != "end":
             place = (*at, len(items))
-            self.lines[place] = token.line
+            self._remember(place, token)
             item, depth = self._value(token, place)
             items.append(item)
             deepest = max(deepest, depth)
@@ -175,31 +205,40 @@ class _Builder:
 
     def _mapping(self, at: Location) -> tuple[dict[str, Any], int]:
         items: dict[str, Any] = {}
-        inherited: dict[str, Any] = {}
+        key_lines: dict[str, int] = {}
+        bases: list[dict[str, Any]] = []
         deepest = 0
         while (key := next(self.tokens)).kind != "end":
             if key.kind not in ("plain", "text"):
                 self._refuse(key, "a key must be text", "Put the text in quotes.")
             place = (*at, key.text)
-            self.size += len(key.text)
-            first_line = self.lines.setdefault(place, key.line)
+            self.size += len(_quoted(key.text).encode()) + 1
+            self._remember(place, key)
+            first_line = key_lines.setdefault(key.text, key.line)
             item, depth = self._value(next(self.tokens), place)
             deepest = max(deepest, depth)
             if key[::2] == ("plain", "<<"):
                 for base in item if isinstance(item, list) else [item]:
                     if not isinstance(base, dict):
                         self._refuse(key, "`<<` merges mappings only", "Write `<<: *anchor`.")
-                    inherited = base | inherited
+                    bases.append(base)
             elif key.text in items:
                 cause = f"the key `{key.text}` is repeated: it is also on line {first_line}"
                 self.problems.add(Problem(cause, "Rename or remove one.", self.file, key.line))
             else:
                 items[key.text] = item
+        inherited = {name: value for base in reversed(bases) for name, value in base.items()}
         return inherited | items, deepest + 1
+
+    def _remember(self, place: Location, token: _Token) -> None:
+        if len(self.lines) * len(place) < _MOST_STEPS:
+            self.lines.setdefault(place, token.line)
 
     def _scalar(self, token: _Token) -> Any:
         if token.kind == "plain" and not token.text:
             return None
+        if token.kind == "plain" and token.text in _CAPITALISED:
+            return json.loads(token.text.lower())
         if token.kind == "text" or not _JSON_SCALAR.fullmatch(token.text):
             return token.text
         if token.text[0] not in "tfn" and math.isinf(float(token.text)):

@@ -12,6 +12,7 @@ from pydantic.alias_generators import to_snake
 
 from fable_gallery.edges.values import example_of
 from fable_gallery.errors import GalleryError, Problem, Problems
+from fable_gallery.limits import LimitError, to_json
 from fable_gallery.loading.samples import sample_as_yaml
 from fable_gallery.loading.slugs import WINDOWS_DEVICE
 from fable_gallery.reading.app import import_named
@@ -73,7 +74,9 @@ def _folder(name: str, gallery: Path) -> Path:
         raise GalleryError(
             Problem(f"Windows cannot have a folder `{folder.name}`", "Choose another name.")
         )
-    if other := folder if folder.exists() else next(iter(folders_naming(name, gallery)), None):
+    # On Windows and macOS, names that differ only in case are one folder.
+    namesakes = [path for path in gallery.glob("*") if path.name.lower() == folder.name]
+    if other := next(iter(namesakes or folders_naming(name, gallery)), None):
         raise GalleryError(
             Problem("this is already there", "Choose another name.", other.absolute())
         )
@@ -87,6 +90,10 @@ def _read_payload(file: Path) -> Document:
     if not document.value or not isinstance(document.value, dict):
         fix = "Give the tool's input, as an object with at least one field."
         raise GalleryError(Problem("a model's API takes only an object", fix, document.file, 1))
+    try:
+        to_json(document.value)
+    except LimitError as error:
+        raise GalleryError(Problem(str(error), "Give a simpler one.", document.file, 1)) from None
     return document
 
 

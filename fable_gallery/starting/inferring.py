@@ -14,12 +14,14 @@ from pydantic.alias_generators import to_pascal, to_snake
 # Names that mean something to Python, Pydantic or Jinja where a field would stand.
 _RESERVED = {*keyword.kwlist, *dir(BaseModel), "str", "int", "float", "bool", "list", "dict"}
 _RESERVED |= {"fable", "self", "loop", "true", "false", "none"}
+# Pydantic runs out of stack on models that are nested as deep as a payload may be.
+_DEEPEST = 16
 
 
 class Models:
     def __init__(self, name: str, payload: dict[str, Any]) -> None:
         self._classes: dict[str, str] = {}
-        self.root = self._model(name, [payload])
+        self.root = self._model(name, [payload], 1)
 
     @property
     def source(self) -> str:
@@ -28,7 +30,7 @@ class Models:
         names = "BaseModel, Field" if "Field(" in classes else "BaseModel"
         return f"{imports}from pydantic import {names}\n\n{{imports}}\n\n\n{classes}"
 
-    def _model(self, name: str, objects: list[dict[str, Any]]) -> str:
+    def _model(self, name: str, objects: list[dict[str, Any]], depth: int) -> str:
         lines: dict[str, str] = {}
         for key in dict.fromkeys(key for each in objects for key in each):
             values = [each.get(key) for each in objects]
@@ -37,25 +39,26 @@ class Models:
             options += [f"alias={json.dumps(key, ensure_ascii=False)}"] if field != key else []
             value = f"Field({', '.join(options)})" if field != key else "".join(options)
             lines[field] = (
-                f"    {field}: {self._annotation(field, values)}{value and f' = {value}'}"
+                f"    {field}: {self._annotation(field, values, depth)}{value and f' = {value}'}"
             )
         taken = {*self._classes, *keyword.kwlist, "Any", "BaseModel", "Field"}
         name = _unique(to_pascal(_identifier(name)), {*taken, "Component", "Renderer", "Tool"})
         self._classes[name] = f"class {name}(BaseModel):\n" + "\n".join(lines.values())
         return name
 
-    def _annotation(self, name: str, values: list[Any]) -> str:
+    def _annotation(self, name: str, values: list[Any], depth: int) -> str:
         kinds = dict.fromkeys(type(value) for value in values if value is not None)
-        if not kinds:
+        if not kinds or depth > _DEEPEST:
             return "Any"
         written = []
         for kind in kinds:
             alike = [value for value in values if type(value) is kind]
             if kind is dict:
-                written.append(self._model(name, alike) if any(alike) else "dict[str, Any]")
+                model = self._model(name, alike, depth + 1) if any(alike) else "dict[str, Any]"
+                written.append(model)
             elif kind is list:
                 items = [item for each in alike for item in each]
-                written.append(f"list[{self._annotation(f'{name}_item', items)}]")
+                written.append(f"list[{self._annotation(f'{name}_item', items, depth + 1)}]")
             elif kind is not int or float not in kinds:
                 written.append(kind.__name__)
         return " | ".join([*written, *(["None"] if None in values else [])])

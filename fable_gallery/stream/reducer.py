@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from fable_gallery.limits import TOO_DEEP
 from fable_gallery.parts import get_tool_name, is_tool_part
 from fable_gallery.stream.chunks import SHAPES, Chunk, StreamError, kind_of
 from fable_gallery.stream.index import Part, PartIndex
@@ -46,7 +47,7 @@ class Reducer:
 
     def __init__(self, message: Mapping[str, Any] | None = None) -> None:
         resumes = message is not None and message.get("role") == "assistant"
-        self._begin(deepcopy(dict(message or {})) if resumes else _new_message(""))
+        self._begin(_copied(message or {}) if resumes else _new_message(""))
 
     @property
     def message(self) -> Message:
@@ -234,7 +235,10 @@ class Reducer:
         ):
             self._begin(_new_message(chunk["messageId"]))
         if (metadata := chunk.get("messageMetadata")) is not None:
-            self._message["metadata"] = _merged(self._message.get("metadata"), metadata)
+            try:
+                self._message["metadata"] = _merged(self._message.get("metadata"), metadata)
+            except RecursionError:
+                raise StreamError(f"the message's metadata is {TOO_DEEP}") from None
 
     def _finish_step(self, chunk: Chunk) -> None:
         for result in chunk.get("runningToolResults", ()):
@@ -247,6 +251,15 @@ class Reducer:
 
 def _new_message(id: str) -> Message:
     return {"id": id, "role": "assistant", "parts": []}
+
+
+def _copied(message: Mapping[str, Any]) -> Message:
+    """Only as far down as chunks change it, since a payload may be too deep for `deepcopy`."""
+    parts = [
+        {key: copy(value) for key, value in part.items()} if isinstance(part, dict) else part
+        for part in message.get("parts", ())
+    ]
+    return {**message, "parts": parts}
 
 
 def _pick(source: Mapping[str, Any], *keys: str) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from fable_gallery.limits import TOO_DEEP
 from fable_gallery.stream.chunks import StreamError, kind_of
 from fable_gallery.stream.partial import parse_strictly
 
@@ -37,7 +38,7 @@ def read_sse(pieces: Iterable[bytes]) -> Iterator[dict[str, Any]]:
 def _lines(pieces: Iterable[bytes]) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
     unended: list[str] = []
-    held, size = "", 0
+    held, size, line = "", 0, 1
     for piece in pieces:
         text = held + decoder.decode(piece)
         # A last CR may be half of a CRLF, so it waits for what follows.
@@ -45,17 +46,17 @@ def _lines(pieces: Iterable[bytes]) -> Iterator[str]:
         *ended, rest = _LINE_END.split(text)
         if ended:
             ended[0] = "".join(unended) + ended[0]
-            unended, size = [], 0
+            unended, size, line = [], 0, line + len(ended)
             yield from ended
         unended.append(rest)
-        size = _within_limit(size + _bytes_in(rest), None)
+        size = _within_limit(size + _bytes_in(rest), line)
 
 
 def _bytes_in(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode())
 
 
-def _within_limit(size: int, line: int | None) -> int:
+def _within_limit(size: int, line: int) -> int:
     if size > MAX_EVENT:
         raise StreamError(f"an event is larger than {MAX_EVENT // 1_000_000} MB", line)
     return size
@@ -68,6 +69,6 @@ def _parse(text: str, line: int) -> dict[str, Any] | None:
     except StreamError as error:
         raise StreamError(error.cause, line) from None
     except RecursionError:
-        raise StreamError("this event is nested too deeply", line) from None
+        raise StreamError(f"this event is {TOO_DEEP}", line) from None
     except ValueError as error:
         raise StreamError(f"this event is not JSON: {getattr(error, 'msg', error)}", line) from None
