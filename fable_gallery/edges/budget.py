@@ -16,9 +16,10 @@ class EndlessError(Exception):
 def at_most(lines: int) -> Iterator[None]:
     """Lines run are counted, not seconds, so that every machine gives the same result."""
 
-    def count(*event: Any) -> Any:
+    def count(frame: Any, event: str, argument: Any) -> Any:
         nonlocal lines
-        if (lines := lines - 1) < 0:
+        # Raised as a template yields, the error would not name the template's line.
+        if (lines := lines - 1) < 0 and event == "line":
             raise EndlessError("the card's work grows with a number that has no upper limit")
         return count
 

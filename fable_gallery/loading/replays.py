@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -101,7 +100,7 @@ def _recorded(file: Path, tool: str) -> list[Moment]:
     reducer, moments = Reducer(), []
     for at, (chunk, part) in enumerate(own(reducer)):
         if at in chosen and reducer.message:
-            moments.append(Moment(chunk["type"], deepcopy(part)))
+            moments.append(Moment(chunk["type"], dict(part)))
     if moments[-1].part["state"] in ("input-streaming", "input-available"):
         moments.append(Moment("end of the stream", moments[-1].part, finished=True))
     return moments

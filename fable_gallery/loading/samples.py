@@ -141,6 +141,8 @@ class _Dumper(yaml.SafeDumper):
 
 # PyYAML takes `1e3` for text and would leave it bare, where samples read it as a number.
 _Dumper.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"-?[\d.]+[eE][+-]?\d+$"), None)
+# Samples refuse a bare no-break space where a plain one would be structure, so have it quoted.
+_Dumper.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(r".*\xa0"), None)
 
 
 def sample_as_yaml(name: str, written: dict[str, Any]) -> str:
