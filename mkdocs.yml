@@ -46,6 +46,12 @@ nav:
   - components/index.md
   - Manual:
       - starting.md
+      - apps.md
+      - flask.md
+      - fastapi.md
+      - django.md
+      - editing.md
+      - hosts.md
       - catalogue.md
       - defining.md
       - samples.md

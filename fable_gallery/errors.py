@@ -77,6 +77,11 @@ def short_path(path: Path) -> str:
     return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
 
 
+def printable(text: str) -> str:
+    """A model's words may be quoted, and they must not steer the terminal."""
+    return "".join(c if c.isprintable() or c in "\n\u200d" else ascii(c)[1:-1] for c in text)
+
+
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str, cutoff: float = 0.6) -> str:
     # Of two choices that differ only in case, the one cased like the word is kept.
     ranked = sorted(choices, key=lambda choice: choice[:1] == word[:1])

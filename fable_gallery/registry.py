@@ -127,6 +127,7 @@ class Registry:
         disabled: bool = False,
         finished: bool = False,
         now: datetime | None = None,
+        names: Mapping[str, Any] | None = None,
     ) -> Markup:
         """Draw a wire part. Never raises: a component's exception is logged and is an error view.
 
@@ -137,9 +138,16 @@ class Registry:
             disabled: Switch off every handler and form control.
             finished: The turn is over, so whatever still waits is drawn as stopped.
             now: What templates see as `fable.now`; the present by default.
+            names: What the app's templates expect of a request, such as `request` itself.
         """
         card = self.draw(
-            part, handlers=handlers, context=context, disabled=disabled, finished=finished, now=now
+            part,
+            handlers=handlers,
+            context=context,
+            disabled=disabled,
+            finished=finished,
+            now=now,
+            names=names,
         )
         return _logged(card, part)
 
@@ -152,11 +160,12 @@ class Registry:
         disabled: bool = False,
         finished: bool = False,
         now: datetime | None = None,
+        names: Mapping[str, Any] | None = None,
     ) -> Markup:
         """Draw a whole message, with the options of `render`. A system message is left empty."""
         options = {"handlers": handlers, "context": context, "disabled": disabled, "now": now}
         parts = [
-            self.render_part(message, part, place, finished=finished, **options)
+            self.render_part(message, part, place, finished=finished, names=names, **options)
             for place, part in placed_parts(message)
         ]
         return wrap_message(message, parts)
@@ -176,6 +185,7 @@ class Registry:
         disabled: bool = False,
         finished: bool = False,
         now: datetime | None = None,
+        names: Mapping[str, Any] | None = None,
         place: str = "",
     ) -> Card:
         """Like `render`, but returns the view and any exception beside the HTML."""
@@ -204,7 +214,7 @@ class Registry:
             scope = Scope(
                 outcome.view, disabled, moment, call, component, handlers or {}, self.assets_url
             )
-            return _fill(template, props, scope)
+            return _fill(template, {**names, **props} if names else props, scope)
 
         failure = None
         try:

@@ -31,3 +31,13 @@ def lock(folder: Path) -> BaseFileLock:
     """Its file is kept outside the folder, which may be read-only or committed."""
     name = sha256(bytes(Path.home()) + bytes(folder.resolve())).hexdigest()[:20]
     return FileLock(Path(tempfile.gettempdir(), f"fable-gallery-{name}.lock"))
+
+
+def work_folder(gallery: Path) -> Path:
+    """Where what we make of a gallery goes, if it is not to be committed."""
+    return gallery.parent / ".fable-gallery" / gallery.name
+
+
+def keep_out_of_git(folder: Path) -> None:
+    if not (folder / ".gitignore").exists():
+        write_atomically(folder / ".gitignore", b"*\n")

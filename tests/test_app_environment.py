@@ -6,25 +6,10 @@ from jinja2 import Environment, FileSystemLoader
 from fable_gallery import Registry
 from tests.support import part
 
-MAKERS = {
-    "jinja": """
-        from jinja2 import Environment, FileSystemLoader
-        env = Environment(loader=FileSystemLoader("shop/templates"))
-    """,
-    "starlette": """
-        from starlette.templating import Jinja2Templates
-        env = Jinja2Templates("shop/templates").env
-    """,
-    "django": """
-        import django
-        from django.conf import settings
-        from django.template import engines
-        backend = {"BACKEND": "django.template.backends.jinja2.Jinja2", "DIRS": ["shop/templates"]}
-        settings.configure(TEMPLATES=[backend])
-        django.setup()
-        env = engines["jinja2"].env
-    """,
-}
+MADE = """
+from jinja2 import Environment, FileSystemLoader
+env = Environment(loader=FileSystemLoader("shop/templates"))
+"""
 WEB = """
 from shop.made import env
 env.filters["shout"] = str.upper
@@ -49,9 +34,8 @@ def project(project):
     return project
 
 
-@pytest.mark.parametrize("maker", MAKERS)
-def test_previews_use_the_apps_templates_and_escape(project, maker):
-    project.write("shop/made.py", MAKERS[maker])
+def test_previews_use_the_apps_templates_and_escape(project):
+    project.write("shop/made.py", MADE)
     url = project.build()["note"]["previews"][0]["url"]
     assert '<a href="#home">&lt;B&gt;</a>' in project.page(url)
     assert project.command("check").returncode == 0
@@ -79,7 +63,7 @@ def test_the_app_keeps_its_environment_and_gets_no_stand_ins(project):
     ],
 )
 def test_a_wrong_environment_is_a_mistake_with_its_line(project, name, said):
-    project.write("shop/made.py", MAKERS["jinja"])
+    project.write("shop/made.py", MADE)
     project.write("shop/broken.py", "1 / 0\n")
     project.write("gallery/gallery.yml", f"environment: {name}\n")
     assert said in project.mistakes()

@@ -10,29 +10,46 @@ import sysconfig
 import venv
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.support import REPOSITORY, commit
+from tests.support import REPOSITORY, commit, serving
 
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
-# These reach the network or never return. The wheel's fixture and test_plugin.py stand for them.
+# These reach the network or never return. The wheel's fixture and test_live_editing.py stand for them.
 NOT_RUN = ("pip ", "playwright ", "mkdocs serve")
+HOSTS = ("mkdocs", "properdocs", "zensical")
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    """Run a command in an environment that has the wheel, and this one's dependencies."""
     home = tmp_path_factory.mktemp("wheel")
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", home]
     subprocess.run(build, cwd=REPOSITORY, check=True)
+    return installed(home, *home.glob("*.whl"))
+
+
+@pytest.fixture
+def run_from_git(tmp_path_factory):
+    clone = tmp_path_factory.mktemp("clone")
+    for name in ("fable_gallery", "gallery"):
+        shutil.copytree(REPOSITORY / name, clone / name)
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(REPOSITORY / name, clone)
+    commit(clone)
+    return installed(tmp_path_factory.mktemp("from-git"), f"git+{clone.as_uri()}")
+
+
+def installed(home, source):
+    """Run a command in an environment that has this source, and this one's dependencies."""
     venv.create(home)
-    install = ["--python", home / "bin/python", "install", "--no-deps", "--no-index", "--quiet"]
-    subprocess.run([sys.executable, "-m", "pip", *install, *home.glob("*.whl")], check=True)
     (packages,) = home.glob("lib/*/site-packages")
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed", "--quiet"]
+    subprocess.run([home / "bin/python", "-m", "pip", "install", *offline, source], check=True)
     env = os.environ | {"PATH": f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": ""}
 
     def run_in(folder, *command):
-        command = ("python", "-m", *command) if command[0] == "mkdocs" else command
+        command = ("python", "-m", *command) if command[0] in HOSTS else command
         return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
 
     found = run_in(home, "python", "-c", "import fable_gallery as f; print(f.__file__)").stdout
@@ -81,6 +98,8 @@ def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
         "lifecycle",
         "streams",
         "tools",
+        "apps",
+        "hosts",
     ],
 )
 def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):
@@ -93,7 +112,9 @@ def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):
     assert result.returncode == 0, result.stderr
 
 
-def test_a_team_starts_in_an_empty_folder(run, tmp_path):
+@pytest.mark.parametrize("installed_from", ["run", "run_from_git"])
+def test_a_team_starts_in_an_empty_folder(request, installed_from, tmp_path):
+    run = request.getfixturevalue(installed_from)
     folder = tmp_path / "our café"
     folder.mkdir()
     follow(REPOSITORY / "docs/starting.md", folder, run)
@@ -102,6 +123,28 @@ def test_a_team_starts_in_an_empty_folder(run, tmp_path):
         assert result.returncode == 0, result.stdout + result.stderr
     assert run(folder, "mkdocs", "build", "--strict").returncode == 0
     assert (folder / "site/components/show_order/index.html").exists()
+
+
+@pytest.mark.parametrize("framework", ["flask", "fastapi", "django"])
+def test_a_recipe_gives_previews_with_the_apps_own_look(run, tmp_path, page, framework):
+    follow(REPOSITORY / f"docs/{framework}.md", tmp_path, run)
+    with (tmp_path / "gallery/show_order/samples.yaml").open("a") as samples:
+        samples.write("markup:\n  input: {number: <b>7, cents: 1}\n")
+    for command in (
+        "mkdocs build --strict",
+        "fable-gallery approve show_order.paid",
+        "fable-gallery test show_order.paid --all",
+    ):
+        result = run(tmp_path, *command.split())
+        assert result.returncode == 0, result.stdout + result.stderr
+    with serving(tmp_path) as server:
+        previews = f"{server.url}site/assets/fable-gallery/gallery/show_order"
+        page.goto(f"{previews}/paid.preview.html?theme=dark")
+        expect(page.locator(".order")).to_have_text("ORD-7 €12.50")
+        expect(page.locator(".order")).to_have_css("background-color", "rgb(30, 41, 59)")
+        expect(page.locator("img")).to_have_js_property("naturalWidth", 20)
+        page.goto(f"{previews}/markup.preview.html")
+        expect(page.get_by_role("link")).to_have_text("<b>7")
 
 
 def test_the_wheel_carries_the_catalogue(run, tmp_path):

@@ -31,11 +31,12 @@ class LiveMessage:
         *,
         handlers: Mapping[str, Binding] | None = None,
         context: Any = None,
+        names: Mapping[str, Any] | None = None,
     ) -> None:
         """`message` is one that the page already shows. A stream can continue an assistant's."""
         self._registry, self._reducer = registry, Reducer(message)
         self._fixed = dict(message) if message and message.get("role") != "assistant" else None
-        self._options: dict[str, Any] = {"handlers": handlers, "context": context}
+        self._options: dict[str, Any] = {"handlers": handlers, "context": context, "names": names}
         self._shown_as = message_id(message) if message else None
         self._shown: dict[str, str] = {}
         self._touched: set[int] = set()

@@ -1,110 +1,26 @@
-"""The commands and their exit codes: 0 all is well, 1 it found something, 2 it could not run."""
+"""The commands and their options. Each imports its work when it runs, so `--help` is quick.
 
-from __future__ import annotations
+Exit codes: 0 all is well, 1 it found something, 2 it could not run.
+"""
 
-import json
+import math
 import re
-import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import get_args
+from typing import Any
 
 import click
 
-from fable_gallery import catalogue
-from fable_gallery.adapters.definitions import Format, routing_prompt, tool_definitions
-from fable_gallery.chat.page import chat_page
-from fable_gallery.chat.saved import read_chat
-from fable_gallery.cli import reporting
-from fable_gallery.cli.checking import check
-from fable_gallery.cli.evaluating import evaluate
-from fable_gallery.cli.running import gallery_option, running
-from fable_gallery.cli.starting import init, new
-from fable_gallery.errors import GalleryError, Problem, Problems
-from fable_gallery.loading.gallery import Gallery
-from fable_gallery.registry import Registry
-from fable_gallery.report.folder import Report
-from fable_gallery.visual import approving, testing
-from fable_gallery.visual.baselines import Baselines
-from fable_gallery.visual.history import Earlier, at_commit
-from fable_gallery.visual.pairing import pair_gallery
-from fable_gallery.visual.studio import Studio
-from fable_gallery.writing import lock, write_atomically
-
+_PATH = click.Path(path_type=Path)
 _names = click.argument("names", nargs=-1, metavar="[NAME]...")
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="fable-gallery")
-def commands() -> None:
-    """Add, test and draw the cards of a gallery. `mkdocs build` builds its site."""
-
-
-for command in (init, new, check, evaluate):
-    commands.add_command(command)
-
-
-@commands.command()
-@_names
-@gallery_option
-def add(names: tuple[str, ...], gallery: Path) -> None:
-    """Copy components from the catalogue, to own and edit.
-
-    NAME is a tool's name. With none, the catalogue is listed.
-    """
-    if not names:
-        reporting.print_catalogue(catalogue.components())
-        return
-    with running():
-        added = catalogue.add(names, gallery)
-    reporting.print_added(added)
-
-
-@commands.command()
-@gallery_option
-@click.option(
-    "--format", "shape", type=click.Choice(get_args(Format)), default="ai-sdk", show_default=True
+_gallery = click.option(
+    "--gallery",
+    type=_PATH,
+    default="gallery",
+    show_default=True,
+    metavar="DIR",
+    help="The gallery folder.",
 )
-@click.option("--prompt", is_flag=True, help="Print the manifests as one routing prompt instead.")
-def tools(gallery: Path, shape: Format, prompt: bool) -> None:
-    """Print the tool definitions for a model's API, as a JSON list."""
-    with running():
-        registry = Registry.from_folder(gallery)
-        text = (
-            routing_prompt(registry)
-            if prompt
-            else json.dumps(tool_definitions(registry, shape), indent=2)
-        )
-    click.echo(text)
-
-
-@commands.command()
-@click.argument("file", type=click.Path(path_type=Path))
-@gallery_option
-@click.option(
-    "--output", "-o", type=click.Path(path_type=Path), metavar="PAGE", help="Write it here."
-)
-def render(file: Path, gallery: Path, output: Path | None) -> None:
-    """Draw a saved part, message, chat or SSE recording, and print the page."""
-    problems = Problems()
-    with running():
-        if output and output.resolve() == file.resolve():
-            raise GalleryError(Problem("the page would replace the chat", "Name another output."))
-        loaded = Gallery(gallery)
-        loaded.map(lambda entry: None, only=())
-        messages = read_chat(file.absolute(), problems)
-        if not messages:
-            problems.raise_any()
-        page = chat_page(loaded, messages, file.name).encode(errors="replace")
-        if output:
-            write_atomically(output, page)
-    if not output:
-        click.echo(page)
-    try:
-        problems.raise_any()
-    except GalleryError as error:
-        click.echo(f"{error}\nThe page shows what could be read.", err=True)
-        sys.exit(1)
+_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 
 
 def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
@@ -114,14 +30,79 @@ def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> 
     return int(found[1]), int(found[2])
 
 
+def _parse_url(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
+    # An empty one too: an unset shell variable must not send the prompts to a paid provider.
+    if url is not None and not re.fullmatch(r"https?://[^\s/]\S*", url):
+        raise click.BadParameter("write it as http://localhost:8080/v1.")
+    return url
+
+
+def _refuse_nan(context: click.Context, option: click.Parameter, number: float) -> float:
+    if math.isnan(number):  # It is neither below nor above a range.
+        raise click.BadParameter("it is not a number.")
+    return number
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fable-gallery")
+def commands() -> None:
+    """Start, check and test the cards of a gallery. `mkdocs build` builds its site."""
+
+
+@commands.command()
+@click.argument("folder", type=_PATH, default=".", metavar="[DIR]")
+def init(**given: Any) -> None:
+    """Start a site, or add a gallery to the one that is here."""
+    from fable_gallery.cli import starting
+
+    starting.init(**given)
+
+
+@commands.command()
+@click.argument("name")
+@_gallery
+@click.option("--model", metavar="MODULE:CLASS", help="Use this model of yours as the schema.")
+@click.option("--payload", type=_PATH, metavar="FILE", help="Start from this JSON input.")
+def new(**given: Any) -> None:
+    """Write a new component. NAME is its tool's name."""
+    from fable_gallery.cli import starting
+
+    starting.new(**given)
+
+
 @commands.command()
 @_names
-@gallery_option
+@_gallery
+def add(**given: Any) -> None:
+    """Copy components from the catalogue, to own and edit.
+
+    NAME is a tool's name. With none, the catalogue is listed.
+    """
+    from fable_gallery.cli import starting
+
+    starting.add(**given)
+
+
+@commands.command()
+@click.argument("files", nargs=-1, type=_PATH, metavar="[FILE]...")
+@_gallery
+@click.option("--chats", "has_chats", is_flag=True, help="Also check the saved chats in FILE...")
+@_as_json
+def check(**given: Any) -> None:
+    """Find what disagrees in each component, and payloads that break its card."""
+    from fable_gallery.cli import checking
+
+    checking.check(**given)
+
+
+@commands.command()
+@_names
+@_gallery
 @click.option("--all", "everything", is_flag=True, help="Also photograph unchanged previews.")
 @click.option("--against", metavar="REF", help="Compare with a commit, not with the baselines.")
 @click.option(
     "--borrow",
-    type=click.Path(path_type=Path),
+    type=_PATH,
     multiple=True,
     metavar="FILE",
     help="Draw that commit with today's copy of a file that git ignores.",
@@ -130,68 +111,116 @@ def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> 
 @click.option(
     "--shard", default="1/1", callback=_parse_shard, metavar="I/N", help="Test one share."
 )
-@click.option(
-    "--report", "folder", type=click.Path(path_type=Path), metavar="DIR", help="Write a report."
-)
-@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
-def test(
-    names: tuple[str, ...],
-    gallery: Path,
-    everything: bool,
-    against: str | None,
-    borrow: tuple[Path, ...],
-    audits: bool,
-    shard: tuple[int, int],
-    folder: Path | None,
-    as_json: bool,
-) -> None:
+@click.option("--report", "folder", type=_PATH, metavar="DIR", help="Write a report.")
+@_as_json
+def test(**given: Any) -> None:
     """Compare previews and contracts with the approved ones.
 
     NAME is a tool's name or a preview's id. With none, everything is tested.
     """
-    if borrow and against is None:
-        raise click.UsageError("--borrow goes with --against.")
-    with running(as_json), TemporaryDirectory() as scratch, reporting.progress() as on_progress:
-        report = Report(folder, Path(scratch)) if folder else None
-        today = Gallery(gallery)
-        earlier = Earlier(Baselines(today.folder / "_approved"))
-        if against is not None:
-            earlier = at_commit(today.folder, against, Path(scratch), borrow)
-        with lock(earlier.baselines.folder):
-            pairs = pair_gallery(today, earlier.baselines, names, shard)
-        results = Studio(on_progress).complete(
-            lambda studio: testing.run_tests(
-                pairs,
-                studio,
-                testing.images_folder(today.folder),
-                everything=everything,
-                audits=audits,
-                also_in=report.images if report else None,
-            )
-        )
-        if report:
-            report.write(results, earlier, reporting.approve_command(gallery))
-    if as_json:
-        click.echo(json.dumps(reporting.results_as_json(results, earlier)))
-    else:
-        reporting.print_results(results, earlier, gallery, folder)
-    sys.exit(0 if results.is_clean else 1)
+    from fable_gallery.cli import testing
+
+    testing.test(**given)
 
 
 @commands.command()
 @_names
-@gallery_option
+@_gallery
 @click.option("--refresh", is_flag=True, help="Also rewrite what looks the same, and prune files.")
-def approve(names: tuple[str, ...], gallery: Path, refresh: bool) -> None:
+def approve(**given: Any) -> None:
     """Make the present look the baseline.
 
     NAME is a tool's name or a preview's id. With none, everything is approved.
     """
-    baselines = Baselines(gallery.resolve() / "_approved")
-    with running(), lock(baselines.folder), reporting.progress() as on_progress:
-        pairs = pair_gallery(Gallery(gallery), baselines, names)
-        approval = Studio(on_progress).complete(
-            lambda studio: approving.approve(pairs, studio, baselines, refresh=refresh)
-        )
-    reporting.print_approval(approval, baselines.folder, refresh)
-    sys.exit(1 if approval.refused else 0)
+    from fable_gallery.cli import testing
+
+    testing.approve(**given)
+
+
+@commands.command("eval")
+@_names
+@_gallery
+@click.option(
+    "--model", required=True, metavar="MODEL", help="PROVIDER:MODEL, as pydantic-ai names it."
+)
+@click.option(
+    "--base-url",
+    callback=_parse_url,
+    metavar="URL",
+    help="Ask this OpenAI-compatible server. MODEL is then its own name for the model.",
+)
+@click.option(
+    "--fail-under",
+    "threshold",
+    type=click.FloatRange(0, 100),
+    callback=_refuse_nan,
+    default=100,
+    show_default=True,
+    metavar="PERCENT",
+    help="The share of prompts that must get a right choice and valid payloads.",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    default=4,
+    show_default=True,
+    metavar="N",
+    help="How many requests run at once.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    callback=_refuse_nan,
+    default=120,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long one request may take.",
+)
+@click.option("--no-cache", is_flag=True, help="Neither read nor keep answers.")
+@_as_json
+def evaluate(**given: Any) -> None:
+    """Ask a model the manifests' prompts, and see which tools it chooses.
+
+    NAME is a tool's name. With none, every tool's prompts are asked. No tool is executed.
+    """
+    from fable_gallery.cli import evaluating
+
+    evaluating.evaluate(**given)
+
+
+@commands.command()
+@_gallery
+@click.option(
+    "--format",
+    "shape",
+    type=click.Choice(["ai-sdk", "openai", "anthropic", "mcp"]),
+    default="ai-sdk",
+    show_default=True,
+)
+@click.option("--prompt", is_flag=True, help="Print the manifests as one routing prompt instead.")
+def tools(**given: Any) -> None:
+    """Print the tool definitions for a model's API, as a JSON list."""
+    from fable_gallery.cli import outputs
+
+    outputs.tools(**given)
+
+
+@commands.command()
+@click.argument("file", type=_PATH)
+@_gallery
+@click.option("--output", "-o", type=_PATH, metavar="PAGE", help="Write it here.")
+def render(**given: Any) -> None:
+    """Draw a saved part, message, chat or SSE recording, and print the page."""
+    from fable_gallery.cli import outputs
+
+    outputs.render(**given)
+
+
+@commands.command()
+@click.argument("folder", type=_PATH, metavar="DIR")
+@_gallery
+def export(**given: Any) -> None:
+    """Write Markdown pages and previews into DIR, for a host that runs no plugins."""
+    from fable_gallery.cli import outputs
+
+    outputs.export(**given)

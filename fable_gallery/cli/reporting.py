@@ -1,4 +1,4 @@
-"""What the commands print."""
+"""What `test` and `approve` print."""
 
 from __future__ import annotations
 
@@ -12,9 +12,7 @@ from typing import Any
 
 import click
 
-from fable_gallery.catalogue import Added
-from fable_gallery.errors import Problem, counted, short_path
-from fable_gallery.registry import Registry
+from fable_gallery.errors import counted, printable, short_path
 from fable_gallery.visual.approving import Approval
 from fable_gallery.visual.auditing import Finding
 from fable_gallery.visual.contracts import ContractChange
@@ -48,29 +46,6 @@ def progress() -> Iterator[Progress]:
         bar.stop()
 
 
-def print_catalogue(components: Registry) -> None:
-    listing = click.HelpFormatter(max_width=120)
-    listing.write_dl(sorted((c.name, c.tool.description) for c in components))
-    click.echo(f"{listing.getvalue()}\nCopy one into your gallery with `fable-gallery add NAME`.")
-
-
-def print_added(added: Added) -> None:
-    for label, paths in (
-        ("added", added.copied),
-        ("present", added.unchanged),
-        ("kept", added.kept),
-    ):
-        for path in paths:
-            click.echo(f"{label:8}{short_path(path)}")
-    if added.kept:
-        click.echo(
-            "What was kept differs from the catalogue, and was not touched. "
-            "To get the catalogue's, move yours away and run this again."
-        )
-    if added.copied:
-        click.echo("See it with `mkdocs serve`, then run `fable-gallery approve`.")
-
-
 def results_as_json(results: Results, earlier: Earlier) -> dict[str, Any]:
     previews = []
     for verdict in results.verdicts:
@@ -96,11 +71,6 @@ def _finding_as_json(finding: Finding) -> dict[str, Any]:
         "help": finding.help,
         "certain": finding.is_certain,
     }
-
-
-def problem_as_json(problem: Problem) -> dict[str, Any]:
-    file = problem.file and short_path(problem.file)
-    return {"file": file, "line": problem.line, "message": f"{problem.cause}. {problem.fix}"}
 
 
 def approve_command(gallery: Path) -> str:
@@ -170,8 +140,7 @@ def _print_findings(verdicts: list[Verdict], contracts: list[ContractChange]) ->
     width = max((len(name) for _, name, _ in rows), default=0)
     for status, name, detail in rows:
         label = click.style(status.ljust(8), fg=_COLOURS.get(status, "red"))
-        # A script's error can quote a payload, which must not drive the terminal.
-        text = "".join(c if c.isprintable() else " " for c in detail)
+        text = printable(detail.replace("\n", " "))
         click.echo(f"{label}  {name.ljust(width)}  {text}".rstrip())
     if rows:
         click.echo()

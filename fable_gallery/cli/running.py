@@ -1,24 +1,15 @@
-"""What every command shares: `--gallery`, and exit status 2 when it cannot run."""
+"""What every command shares: how it says that it cannot run."""
 
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from typing import Any
 
 import click
 
-from fable_gallery.cli import reporting
-from fable_gallery.errors import GalleryError, Problem
-
-gallery_option = click.option(
-    "--gallery",
-    type=click.Path(path_type=Path),
-    default="gallery",
-    show_default=True,
-    metavar="DIR",
-    help="The gallery folder.",
-)
+from fable_gallery.errors import GalleryError, Problem, printable, short_path
 
 
 @contextmanager
@@ -36,7 +27,12 @@ def running(as_json: bool = False) -> Iterator[None]:
         )
     except KeyboardInterrupt:
         sys.exit(130)
-    click.echo("\n".join(map(str, problems)), err=True)
+    click.echo(printable("\n".join(map(str, problems))), err=True)
     if as_json:
-        click.echo(json.dumps({"problems": list(map(reporting.problem_as_json, problems))}))
+        click.echo(json.dumps({"problems": list(map(problem_as_json, problems))}))
     sys.exit(2)
+
+
+def problem_as_json(problem: Problem) -> dict[str, Any]:
+    file = problem.file and short_path(problem.file)
+    return {"file": file, "line": problem.line, "message": f"{problem.cause}. {problem.fix}"}

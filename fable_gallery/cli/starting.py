@@ -1,4 +1,4 @@
-"""`fable-gallery init` and `new`."""
+"""`init`, `new` and `add`."""
 
 from __future__ import annotations
 
@@ -6,16 +6,15 @@ from pathlib import Path
 
 import click
 
-from fable_gallery.cli.running import gallery_option, running
+from fable_gallery import catalogue
+from fable_gallery.cli.running import running
 from fable_gallery.errors import short_path
+from fable_gallery.registry import Registry
 from fable_gallery.starting.component import start_component
 from fable_gallery.starting.project import WORKFLOW, start_project
 
 
-@click.command()
-@click.argument("folder", type=click.Path(path_type=Path), default=".", metavar="[DIR]")
 def init(folder: Path) -> None:
-    """Start a site, or add a gallery to the one that is here."""
     with running():
         done = start_project(folder.absolute())
     for file, what in done.items():
@@ -25,18 +24,42 @@ def init(folder: Path) -> None:
     click.echo("Next, run `fable-gallery new NAME` or `fable-gallery add`, then `mkdocs serve`.")
 
 
-@click.command()
-@click.argument("name")
-@gallery_option
-@click.option("--model", metavar="MODULE:CLASS", help="Use this model of yours as the schema.")
-@click.option(
-    "--payload", type=click.Path(path_type=Path), metavar="FILE", help="Start from this JSON input."
-)
 def new(name: str, gallery: Path, model: str | None, payload: Path | None) -> None:
-    """Write a new component. NAME is its tool's name."""
     with running():
         folder = start_component(name, gallery, model, payload)
     click.echo(f"added   {short_path(folder)}")
     click.echo(
         "Say what it is for in component.py and manifest.md, and see it with `mkdocs serve`."
     )
+
+
+def add(names: tuple[str, ...], gallery: Path) -> None:
+    if not names:
+        _print_catalogue(catalogue.components())
+        return
+    with running():
+        added = catalogue.add(names, gallery)
+    _print_added(added)
+
+
+def _print_catalogue(components: Registry) -> None:
+    listing = click.HelpFormatter(max_width=120)
+    listing.write_dl(sorted((c.name, c.tool.description) for c in components))
+    click.echo(f"{listing.getvalue()}\nCopy one into your gallery with `fable-gallery add NAME`.")
+
+
+def _print_added(added: catalogue.Added) -> None:
+    for label, paths in (
+        ("added", added.copied),
+        ("present", added.unchanged),
+        ("kept", added.kept),
+    ):
+        for path in paths:
+            click.echo(f"{label:8}{short_path(path)}")
+    if added.kept:
+        click.echo(
+            "What was kept differs from the catalogue, and was not touched. "
+            "To get the catalogue's, move yours away and run this again."
+        )
+    if added.copied:
+        click.echo("See it with `mkdocs serve`, then run `fable-gallery approve`.")

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -130,9 +131,14 @@ class LiveSite:
     def _attempt(self, home: Path) -> Attempt[Published]:
         if self.gallery.problems:  # Each card's own mistakes would only be echoes of these.
             return Attempt(None, GalleryError(*self.gallery.problems))
-        return self.gallery.attempt(self._publisher.component, home)
+        try:
+            return self.gallery.attempt(self._publisher.component, home)
+        except OSError as error:  # It is being moved or deleted, and another edit will follow.
+            return Attempt(None, GalleryError(Problem(str(error), "Save it again.", home)))
 
     def _record(self, home: Path, attempt: Attempt[Published]) -> None:
+        if not attempt.definition and home in self._attempts:  # It keeps its name while broken.
+            attempt = replace(attempt, definition=self._attempts[home].definition)
         self._attempts[home] = attempt
         if isinstance(attempt.result, Published):
             self._last_good[home] = attempt.result.listing
@@ -162,22 +168,22 @@ class LiveSite:
 
     def _broken_listing(self, home: Path, is_repeat: bool) -> Listing:
         """It keeps its place in the site, so the page that is open stays open."""
-        earlier, definition = self._last_good.get(home), self._attempts[home].definition
-        name = definition.name if definition else earlier.name if earlier else written_name(home)
-        others = (a.definition for other, a in self._attempts.items() if other != home)
-        slug = tool_slug(name)
-        if is_repeat or (not definition and any(d and d.name == name for d in others)):
+        definition = self._attempts[home].definition
+        name = definition.name if definition else written_name(home)
+        slug, about = tool_slug(name), "It has a mistake."
+        known = (attempt.definition for attempt in self._attempts.values())
+        if is_repeat or (not definition and any(each and each.name == name for each in known)):
             name, slug = home.name, tool_slug(f"{home.name} folder")
+        if earlier := self._last_good.get(home):
+            return replace(earlier, name=name, slug=slug, description=about)
         url = self.destination.addresses.preview(f"{folder_address(home)}/fable-mistake.html")
         previews = [{"id": f"{slug}.error", "view": "error", "sample": "", "url": url}]
-        group = earlier.group if earlier else ""
-        return Listing(name, slug, home.name, group, "It has a mistake.", previews, 0, 1)
+        return Listing(name, slug, home.name, "", about, previews, 0, 1)
 
     def _write_broken_previews(self, home: Path, listing: Listing, problems: list[Problem]) -> None:
         card = site_template("broken_card").render(listing=listing, problems=problems)
         tags = Assets(("_fable/fable.css", "_fable/preview.css")).tags(FROM_A_PREVIEW)
         page = self.gallery.pages.page(listing.name, tags, card, {})
-        earlier = self._last_good.get(home, listing)
         self._previews_of(home).mkdir(parents=True, exist_ok=True)
-        for preview in [*listing.previews, *earlier.previews]:
+        for preview in listing.previews:
             (self.destination.folder / unquote(preview["url"])).write_bytes(page.encode())

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from threading import RLock, Thread
 from typing import Any, Protocol
@@ -46,12 +46,12 @@ class Server(Watcher):
         self._edits: list[set[Path]] = []
         self._handlers: dict[Path, Any] = {}
         self._needs_mkdocs = False
+        self._rebuilds = 0
         self._last_request = 0.0
         self._rebuild_site, self._serve_file = server.builder, server.serve_request
-        watched = [str(emitter.watch.path) for emitter in server.observer.emitters]
+        watched = [path for path, count in server._watched_paths.items() for _ in range(count)]
         for path in watched:
-            while path in server._watched_paths:
-                server.unwatch(path)
+            server.unwatch(path)
         server.observer, server.builder, server.build_delay = self, self._rebuild, 0  # type: ignore[assignment]
         for path in watched:
             server.watch(path)
@@ -85,7 +85,7 @@ class Server(Watcher):
             edited: set[Path] = set()
             while self._edits:
                 edited |= self._edits.pop()
-            self.read_at = time.time_ns()
+            self.read_at, self._rebuilds = time.time_ns(), self._rebuilds + 1
             self._needs_mkdocs |= any(map(self._is_of_mkdocs, edited))
             try:
                 self._live.reload(edited)
@@ -106,8 +106,8 @@ class Server(Watcher):
     def _update_pages(self) -> bool:
         return self._plugin.build.update(self._live.gallery, *self._live.whole())
 
-    def _refresh(self, home: Path) -> None:
-        if home in self._live.stale:
+    def _refresh(self, home: Path | None) -> None:
+        if home and home in self._live.stale:
             self._plugin.build.rewrite(self._live.refresh(home))
             if not self._live.stale and not self._update_pages():
                 self._needs_mkdocs = True  # A shared file has renamed or regrouped a component.
@@ -125,21 +125,30 @@ class Server(Watcher):
 
     def _respond(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         asked = environ["PATH_INFO"].encode("latin-1").decode(errors="replace")
-        if asked.startswith(self._mount) and not asked.startswith("/livereload/"):
-            path = asked.removeprefix(self._mount)
-            self._last_request = time.monotonic()
-            with self._lock:
-                home = self._live.home_of(path)
-                is_overview = path in (LISTING, "llms.txt") or self._plugin.build.is_overview(path)
-                for stale in list(self._live.stale) if is_overview else filter(None, [home]):
-                    self._refresh(stale)
-                self._live.bring_up_to_date(path)
-            if home and path.endswith(f"/{playground.NAME}"):
-                status, reply = self._play(home, environ)
-                start(status, [("Content-Type", "application/json")])
-                return [json.dumps(reply).encode()]
-        response: Iterable[bytes] = self._serve_file(environ, _uncached(start))
-        return response
+        path = asked.removeprefix(self._mount)
+        if path == asked or asked.startswith("/livereload/"):
+            return self._serve_file(environ, start)
+        if path.endswith(f"/{playground.NAME}") and (home := self._live.home_of(path)):
+            status, reply = self._play(home, environ)
+            start(status, [("Content-Type", "application/json")])
+            return [json.dumps(reply).encode()]
+        heads: list[Any] = []
+        while True:
+            rebuilds = self._prepare(path)
+            body = self._serve_file(environ, lambda *head: heads.append(head))
+            if rebuilds == self._rebuilds:  # Else an edit came in between, and this is stale.
+                start(heads[-1][0], [*heads[-1][1], ("Cache-Control", "no-store")])
+                return body
+            getattr(body, "close", list)()
+
+    def _prepare(self, path: str) -> int:
+        self._last_request = time.monotonic()
+        with self._lock:
+            is_overview = path in (LISTING, "llms.txt") or self._plugin.build.is_overview(path)
+            for home in list(self._live.stale) if is_overview else [self._live.home_of(path)]:
+                self._refresh(home)
+            self._live.bring_up_to_date(path)
+            return self._rebuilds
 
     def _play(self, home: Path, environ: WSGIEnvironment) -> tuple[str, object]:
         # Another site's page cannot send this type without asking first, and is not answered.
@@ -156,7 +165,3 @@ class Server(Watcher):
                 return "200 OK", playground.answer(self._live.gallery.entry(home), request)
         except (ValidationError, GalleryError) as error:
             return "400 Bad Request", str(error)
-
-
-def _uncached(start: StartResponse) -> Callable[..., Any]:
-    return lambda status, headers: start(status, [*headers, ("Cache-Control", "no-store")])

@@ -18,8 +18,8 @@ from fable_gallery.visual.drawing import draw_apart
 from fable_gallery.visual.judging import Pair
 from fable_gallery.visual.pairing import pair_up
 from fable_gallery.visual.studio import Studio
-from fable_gallery.visual.testing import Results, images_folder, run_tests
-from fable_gallery.writing import lock
+from fable_gallery.visual.testing import Results, run_tests
+from fable_gallery.writing import lock, work_folder
 
 
 class GalleryFolder(pytest.Directory):
@@ -57,7 +57,7 @@ class GalleryFolder(pytest.Directory):
         work = run_tests(
             [replace(pair, verdicts=[])],
             self._studio,
-            images_folder(self.path.resolve()),
+            work_folder(self.path.resolve()),
             everything=self.config.getoption("--gallery-all"),
             audits=self.config.getoption("--gallery-a11y"),
         )

@@ -79,7 +79,8 @@ def written_name(folder: Path) -> str:
 
 
 def folders_naming(tool: str, gallery: Path) -> list[Path]:
-    return [folder for folder in component_folders(gallery) if written_name(folder) == tool]
+    folders = component_folders(gallery) if gallery.is_dir() else []
+    return [folder for folder in folders if written_name(folder) == tool]
 
 
 def _is_component(gallery: Path, name: str) -> bool:

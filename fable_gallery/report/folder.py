@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from fable_gallery.errors import GalleryError, Problem, counted
+from fable_gallery.errors import counted
+from fable_gallery.mirroring import Mirror
 from fable_gallery.report.review import review
 from fable_gallery.visual.history import Earlier
 from fable_gallery.visual.snapshots import Blob, Snapshot
 from fable_gallery.visual.testing import Results
-from fable_gallery.writing import lock, write_atomically
+from fable_gallery.writing import write_atomically
 
 _HERE = Path(__file__).parent
-_LIST = ".fable-gallery-report"
-_TOP_LEVEL = ("index.html", "summary.md", "report.css", "report.js", "images", "pages")
+_TOP_LEVEL = ("index.html", "summary.md", "report.css", "report.js")
 
 
 class Report:
@@ -29,11 +27,8 @@ class Report:
         self.folder, self._draft = folder, scratch / "report"
         self.images = self._draft / "images"
         self._roots: list[dict[str, object]] = []
-        taken = [name for name in _TOP_LEVEL if (folder / name).exists()]
-        if folder.is_file() or (taken and not (folder / _LIST).exists()):
-            cause = "the report would replace this, which is not from an earlier report"
-            file = folder / taken[0] if taken else folder
-            raise GalleryError(Problem(cause, "Give `--report` a new folder.", file.absolute()))
+        self._mirror = Mirror(folder, ".fable-gallery-report", "Give `--report` a new folder.")
+        self._mirror.refuse_taken(*_TOP_LEVEL)
 
     def write(self, results: Results, earlier: Earlier, approve: str) -> None:
         """`approve` is the command that the reviewer's ticks are added to."""
@@ -55,8 +50,7 @@ class Report:
             text = templates.get_template(f"{name}.jinja").render(names)
             write_atomically(self._draft / name, text.encode(errors="replace"))
         shutil.copytree(_HERE / "static", self._draft, dirs_exist_ok=True)
-        with lock(self.folder):
-            self._move_into_place()
+        self._mirror.fill_from(self._draft)
 
     def _write_page(self, snapshot: Snapshot) -> str:
         """Write a page with its files, and give its address. Pages share what they agree on."""
@@ -73,28 +67,6 @@ class Report:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content.data if isinstance(content, Blob) else content.encode())
         return f"pages/{number}/{quote(snapshot.address)}"
-
-    def _move_into_place(self) -> None:
-        files = filter(Path.is_file, self._draft.rglob("*"))
-        names = {path.relative_to(self._draft).as_posix() for path in files}
-        listing = self.folder / _LIST
-        earlier = (
-            set(listing.read_text(encoding="utf-8").splitlines()) if listing.exists() else set()
-        )
-        # Listed before they are written, so that a killed run leaves nothing that is not known.
-        write_atomically(listing, "\n".join(sorted(earlier | names)).encode())
-        for name in sorted(names, key=lambda name: name == "index.html"):
-            write_atomically(self.folder / name, (self._draft / name).read_bytes())
-        self._remove(earlier - names)
-        write_atomically(listing, "\n".join(sorted(names)).encode())
-
-    def _remove(self, names: Iterable[str]) -> None:
-        for name in map(Path, names):
-            if name.parts[:1] in (("images",), ("pages",)) and ".." not in name.parts:
-                (self.folder / name).unlink(missing_ok=True)
-                with suppress(OSError):
-                    for parent in name.parents[:-1]:
-                        (self.folder / parent).rmdir()
 
 
 def _as_code(text: object) -> str:

@@ -25,8 +25,9 @@ class Embedder:
         if (listing := self._listings.get(name)) is None:
             fix = did_you_mean(name, self._listings, "Give a tool's name.")
             raise GalleryError(Problem(f"no component is named `{name}`", fix))
-        if not listing.standard:  # It is broken, and its one preview says why.
-            return self._draw(listing, root, {"error": listing.previews[0]})
+        why_broken = {"error": listing.previews[0]}  # Only a served site has such a component.
+        if not listing.standard:
+            return self._draw(listing, root, why_broken)
         standard = {preview["view"]: preview for preview in listing.previews[: listing.standard]}
         samples = {preview["sample"]: preview for preview in reversed(listing.previews)}
         offered = {key: {key: preview} for key, preview in (samples | standard).items()}
@@ -38,8 +39,11 @@ class Embedder:
             raise GalleryError(Problem(f"`{name}` has no `{what}` to show", fix))
         if what != "schema":
             return self._draw(listing, root, offered[what])
-        schema = self._gallery.component_at(self._gallery.folder / listing.home).input.json_schema
-        return self._draw(listing, root, {}, Reference("input", schema).sections[0])
+        try:
+            schemas = self._gallery.component_at(self._gallery.folder / listing.home).json_schemas()
+        except GalleryError:
+            return self._draw(listing, root, why_broken)
+        return self._draw(listing, root, {}, Reference("input", schemas["input"]).sections[0])
 
     def _draw(
         self, listing: Listing, root: str, previews: dict[str, Any], fields: Section | None = None

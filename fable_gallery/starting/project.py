@@ -9,12 +9,13 @@ from fable_gallery.starting.configuring import gallery_dir, read_nodes, text_of,
 from fable_gallery.writing import write_atomically
 
 _FILES = Path(__file__).parent / "files"
+_CONFIGS = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
 WORKFLOW = ".github/workflows/fable-gallery.yml"
 
 
 def start_project(folder: Path) -> dict[Path, str]:
     """What became of each file: added, edited or kept."""
-    config = folder / ("mkdocs.yaml" if (folder / "mkdocs.yaml").exists() else "mkdocs.yml")
+    config = next((folder / n for n in _CONFIGS if (folder / n).exists()), folder / "mkdocs.yml")
     text = with_plugin(_as_saved(config), config) if config.exists() else _packaged("mkdocs.yml")
     settings = read_nodes(text, config)
     docs, gallery = folder / text_of(settings, "docs_dir", "docs"), folder / gallery_dir(settings)
@@ -25,7 +26,8 @@ def start_project(folder: Path) -> dict[Path, str]:
     fresh |= {} if docs.exists() else {docs / "index.md": "index.md"}
     fresh |= {} if gallery.exists() else {gallery / "gallery.yml": "gallery.yml"}
     for file, name in fresh.items():
-        wanted[file] = _as_saved(file) if file.exists() else _packaged(name)
+        ours = _packaged(name).replace("mkdocs build", f"{config.stem} build")
+        wanted[file] = _as_saved(file) if file.exists() else ours
 
     done = {}
     for file, content in wanted.items():

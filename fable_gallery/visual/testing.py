@@ -11,7 +11,7 @@ from fable_gallery.visual.contracts import ContractChange, compare_contracts
 from fable_gallery.visual.images import Measures, difference, measure
 from fable_gallery.visual.judging import Options, Pair, Verdict, judge
 from fable_gallery.visual.studio import Studio
-from fable_gallery.writing import write_atomically
+from fable_gallery.writing import keep_out_of_git, write_atomically
 
 SIDES = ("before", "after", "diff")
 
@@ -31,10 +31,6 @@ class Results:
     @property
     def is_clean(self) -> bool:
         return not self.contracts and all(verdict.status == "same" for verdict in self.verdicts)
-
-
-def images_folder(gallery: Path) -> Path:
-    return gallery.parent / ".fable-gallery" / gallery.name
 
 
 async def run_tests(
@@ -70,8 +66,7 @@ def changed_contracts(pairs: Sequence[Pair]) -> list[ContractChange]:
 
 def _keep(folders: list[Path], name: str, before: bytes | None, after: bytes) -> Measures:
     diff, measures = difference(before, after) if before else (None, measure(after))
-    if not (folders[0] / ".gitignore").exists():
-        write_atomically(folders[0] / ".gitignore", b"*\n")
+    keep_out_of_git(folders[0])
     for folder in folders:
         for side, png in zip(SIDES, (before, after, diff), strict=True):
             path = folder / f"{name}.{side}.png"

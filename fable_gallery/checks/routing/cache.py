@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from fable_gallery.checks.routing.answers import Answer, Briefing
-from fable_gallery.writing import write_atomically
+from fable_gallery.writing import keep_out_of_git, write_atomically
 
 _FORMAT = 1
 
@@ -33,8 +33,7 @@ class AnswerCache:
 
     def put(self, prompt: str, answer: Answer) -> None:
         try:
-            if not (self._folder / ".gitignore").exists():
-                write_atomically(self._folder / ".gitignore", b"*\n")
+            keep_out_of_git(self._folder)
             write_atomically(self._file(prompt), json.dumps(asdict(answer)).encode())
         except OSError as error:
             self.fault = error

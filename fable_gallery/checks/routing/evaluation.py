@@ -16,6 +16,7 @@ from fable_gallery.checks.routing.cases import read_cases
 from fable_gallery.checks.routing.scoring import Outcome, Score, judge
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.registry import Registry
+from fable_gallery.writing import work_folder
 
 if TYPE_CHECKING:
     from fable_gallery.checks.routing.model import PydanticAIModel
@@ -57,7 +58,7 @@ def evaluate_routing(
     # The same shape that the pydantic-ai toolset is made from, whichever the provider.
     briefing = Briefing(tool_definitions(registry, "anthropic"), routing_prompt(registry))
     model = _connect(options)
-    folder = _cache_folder(gallery.resolve())
+    folder = work_folder(gallery.resolve()) / "answers"
     cache = AnswerCache(folder, model.identity, briefing) if options.uses_cache else None
 
     prompts = dict.fromkeys(case.prompt for case in cases)
@@ -86,10 +87,6 @@ def evaluate_routing(
     if cache and cache.fault:
         notes.append(f"Answers could not be cached: {cache.fault}.")
     return Evaluation(options.model, outcomes, len(missing), len(kept), notes)
-
-
-def _cache_folder(gallery: Path) -> Path:
-    return gallery.parent / ".fable-gallery" / gallery.name / "answers"
 
 
 def _connect(options: Options) -> PydanticAIModel:

@@ -9,7 +9,7 @@ from typing import Any
 
 from fable_gallery.checks.routing.evaluation import Evaluation
 from fable_gallery.checks.routing.scoring import Outcome, Score, Share, confusions
-from fable_gallery.errors import counted
+from fable_gallery.errors import counted, printable
 
 
 def as_json(evaluation: Evaluation, threshold: float) -> dict[str, Any]:
@@ -121,5 +121,5 @@ def _percent(share: Share) -> str:
 
 def _plain(text: str, most: int) -> str:
     """One short line. What a model or a server wrote must not drive the terminal."""
-    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    line = printable(" ".join(text.split()))
     return line if len(line) <= most else f"{line[: most - 3]}..."

@@ -8,7 +8,7 @@
           <label for="fg-editor">The sample as JSON</label>
           <span><button type="button" data-reset>Reset</button><button type="button" data-sample>Copy as sample</button></span>
         </figcaption>
-        <textarea id="fg-editor" spellcheck="false" wrap="off"></textarea>
+        <textarea id="fg-editor" spellcheck="false"></textarea>
       </figure>
     </div>
     <div role="status"></div>`;

@@ -161,7 +161,7 @@
   // Material announces each page here, also when instant navigation swaps one in.
   document$.subscribe(() => {
     // Material leaves its search dialog unnamed, and makes each Copy button a landmark.
-    one(".md-search")?.setAttribute("aria-label", one(".md-search__input").ariaLabel);
+    for (const input of all(".md-search__input")) input.closest(".md-search").ariaLabel = input.ariaLabel;
     for (const copy of all(".md-code__nav")) copy.role = "none";
     all(".fg-bench").forEach(setUpBench);
     all(".fg-filter input").forEach(setUpFilter);

@@ -1,0 +1,82 @@
+"""`export`: the gallery as Markdown pages and static files, for a host that runs no plugins."""
+
+from __future__ import annotations
+
+import json
+import re
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import yaml
+
+from fable_gallery.loading.gallery import Gallery
+from fable_gallery.mirroring import Mirror
+from fable_gallery.site.addresses import FILES, Addresses, to_root
+from fable_gallery.site.pages import INDEX_TITLE, Listing, SitePage, grouped
+from fable_gallery.site.publishing import SCRIPTS, STYLESHEETS, Destination, Publisher
+
+_BASE = "components"
+_SCRIPT = "_site/exported.js"
+# Markdown, its extensions and macro plugins each see syntax in some of these, even inside HTML.
+_SYNTAX = re.compile(r"[\n\r\t{`]")
+
+
+def export(gallery: Gallery, folder: Path) -> tuple[int, int]:
+    """Gives how many files were written, and how many removed."""
+    mirror = Mirror(folder, ".fable-gallery-export", "Move it, or export to another folder.")
+    mirror.refuse_taken()
+    has_home = any(map(mirror.is_taken, ("index.md", "README.md", "index.html")))
+    # Hosts serve an `index.html` whether or not their addresses name folders.
+    addresses = Addresses(_BASE, _BASE if has_home else "", directory_urls=False)
+    with TemporaryDirectory() as scratch:
+        draft = Path(scratch)
+        pages, listings = Publisher(
+            gallery, Destination(draft, addresses, INDEX_TITLE)
+        ).everything()
+        for page in pages:
+            (draft / page.folder).mkdir(parents=True, exist_ok=True)
+            (draft / page.folder / "index.md").write_bytes(_as_markdown(page).encode())
+        (draft / _BASE / ".nav.yml").write_bytes(_navigation(pages[:2], listings).encode())
+        _join_scripts(draft / FILES)
+        if mirror.is_taken("llms.txt"):
+            (draft / "llms.txt").unlink()
+        return mirror.fill_from(draft)
+
+
+def _join_scripts(files: Path) -> None:
+    """Each page names the script itself, so instant navigation would run it more than once."""
+    joined = b"\n".join((files / name).read_bytes() for name in SCRIPTS)
+    (files / _SCRIPT).write_bytes(b"if (!globalThis.fableGallery) {\n%b}\n" % joined)
+    for name in SCRIPTS:
+        (files / name).unlink()
+
+
+def _as_markdown(page: SitePage) -> str:
+    files = f"{to_root(page.folder)}{FILES}"
+    sheets = "".join(f'<link rel="stylesheet" href="{files}/{name}">' for name in STYLESHEETS)
+    script = f'<script defer src="{files}/{_SCRIPT}"></script>'
+    html = _SYNTAX.sub(lambda found: f"&#{ord(found[0])};", page.html.strip())
+    about = {
+        "title": escape(page.title),
+        "description": escape(" ".join(page.description.split())),
+        "hide": ["toc"],
+    }
+    front_matter = "".join(
+        f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in about.items()
+    )
+    note = "# Written by `fable-gallery export`. Edit the gallery, not this file."
+    return f"---\n{note}\n{front_matter}---\n\n<div>{sheets}{html}{script}</div>\n"
+
+
+def _navigation(overviews: list[SitePage], listings: list[Listing]) -> str:
+    """In the format of awesome-nav, which Zensical has built in."""
+    items: list[object] = [
+        {title: f"{page.folder}/index.md".removeprefix(f"{_BASE}/")}
+        for title, page in zip(("Overview", "Routing"), overviews, strict=True)
+        if page.folder
+    ]
+    for group, members in grouped(listings).items():
+        links = [{escape(each.name): f"{each.slug}/index.md"} for each in members]
+        items += [{escape(group): links}] if group else links
+    return yaml.safe_dump({"title": INDEX_TITLE, "nav": items}, allow_unicode=True, sort_keys=False)

@@ -1,0 +1,113 @@
+"""The playground, in a browser, under `mkdocs serve`."""
+
+import json
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.live import served
+from tests.support import Project, violations
+
+FIELDS = """count: int = Field(1, ge=0)
+    tone: __import__("typing").Literal["calm", "loud"] = "calm"
+    is_new: bool = False
+    tags: list[str] = []"""
+TEMPLATE = '<p>{{ text }}|{{ count }}|{{ tone }}|{{ is_new }}|{{ tags | join("+") }}{% for _ in range(count) %}{% endfor %}</p>'
+ENDPOINT = "assets/fable-gallery/gallery/note/fable-playground"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("playground") / "my prøject")
+    runs = "execute=lambda note: open('executed', 'w')"
+    project.add(template=TEMPLATE, fields=FIELDS, tool=runs)
+    return project
+
+
+@pytest.fixture(scope="module")
+def site(project):
+    with served(project) as site:
+        yield site
+
+
+@pytest.fixture
+def card(page, site):
+    page.goto(f"{site.url}components/note/")
+    expect(page.get_by_label("input text")).to_have_value("Hello")
+    return page.frame_locator(".fg-stage iframe").locator(".fable")
+
+
+def test_controls_redraw_the_card_and_the_copy_is_a_sample(page, card, project, tmp_path):
+    files = {path: path.stat().st_mtime_ns for path in project.root.rglob("*")}
+    page.get_by_label("input text").press_sequentially(" <b>no</b>")
+    page.get_by_label("input count").fill("3")
+    page.get_by_label("input tone").select_option("loud")
+    page.get_by_label("input is_new").select_option("true")
+    page.get_by_label("Add: input tags").click()
+    page.get_by_label("input tags 0", exact=True).fill("no")
+    page.get_by_label("Add an item: input tags").click()
+    page.get_by_label("input tags 1", exact=True).fill("12:30")
+    expect(card).to_contain_text("<b>no</b>")
+    expect(card).to_contain_text("|3|loud|True|no+12:30")
+    drawn = card.inner_text()
+    assert violations(page, ".fg-bench") == []
+
+    page.get_by_role("button", name="Disabled").click()
+    expect(card).to_have_attribute("data-fable-view", "disabled")
+    expect(card).to_have_text(drawn)
+    page.reload()
+    expect(card).to_have_text(drawn)
+    page.get_by_role("button", name="Copy as sample").click()
+    assert files == {path: path.stat().st_mtime_ns for path in project.root.rglob("*")}
+
+    pasted = Project(tmp_path)
+    samples = "hello:\n  input: {text: Hi}\n" + page.evaluate("navigator.clipboard.readText()")
+    pasted.add(template=TEMPLATE, fields=FIELDS, files={"samples.yaml": samples})
+    preview = pasted.build()["note"]["previews"][-1]
+    assert preview["view"] == "disabled"
+    assert "|3|loud|True|no+12:30" in pasted.page(preview["url"])
+
+
+def test_mistakes_are_shown_at_their_fields(page, card):
+    count, editor = page.get_by_label("input count"), page.get_by_label("The sample as JSON")
+    count.fill("-1")
+    expect(count).to_have_accessible_description("expected greater than or equal to 0, got -1")
+    expect(card).to_have_attribute("data-fable-view", "error")
+    editor.fill('{"input": {"tone": "lout"}}')
+    expect(page.get_by_label("input text")).to_have_accessible_description("this is required")
+    expect(page.get_by_label("input tone")).to_have_attribute("aria-invalid", "true")
+    editor.fill('{\n"input": {')
+    expect(page.locator("#fg-panel-play")).to_contain_text("Line 2: this is not valid JSON")
+    editor.fill('{"input": {"text": "a", "count": 9007199254740991}}')
+    expect(page.locator("#fg-panel-play")).to_contain_text("has no upper limit")
+    page.get_by_role("button", name="Reset").click()
+    expect(card).to_have_text("Hello|1|calm|False|")
+
+
+def test_another_tab_shows_the_sample_as_it_is_saved(page, card):
+    page.get_by_label("input text").fill("Typed")
+    expect(card).to_contain_text("Typed")
+    page.get_by_role("tab", name="HTML").click()
+    expect(card).to_contain_text("Hello")
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Content-Type": "text/plain"}, 400),
+        ({"Content-Type": "application/json", "Content-Length": "20000000"}, 413),
+    ],
+)
+def test_a_plain_form_post_and_a_huge_one_are_refused(site, headers, status):
+    with pytest.raises(HTTPError) as refusal:
+        urlopen(Request(site.url + ENDPOINT, json.dumps({"preview": "hello"}).encode(), headers))
+    assert refusal.value.code == status
+
+
+def test_a_published_site_has_none_of_it(tmp_path):
+    project = Project(tmp_path)
+    project.add()
+    assert "playground" not in project.page(project.build()["note"]["page"]).lower()
+    assert not list(project.site.rglob("*playground*"))
