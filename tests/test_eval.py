@@ -309,7 +309,7 @@ def test_what_the_model_wrote_cannot_drive_the_terminal(server, run):
     text = "red\x1b]0;title\x07\x9b2J\r\nforged"
     server.replies |= {"Note it": says(text), "Jot it": calls(text), "Good day": fails(text)}
     printed = run().stdout
-    assert "red ]0;title 2J forged" in printed
+    assert r"red\x1b]0;title\x07\x9b2J forged" in printed
     assert all(line.isprintable() and not line.startswith("forged") for line in printed.split("\n"))
 
 
