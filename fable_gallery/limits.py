@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import json
 from functools import partial
-from itertools import accumulate
 from operator import length_hint
 from typing import Any
 
@@ -16,10 +15,12 @@ MAX_DEPTH = 100
 TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
 TOO_DEEP = f"nested deeper than {MAX_DEPTH} levels"
 
-_CONTAINERS = {dict, list, tuple}
-_NOT_MARKS = bytes(byte for byte in range(256) if byte not in b'[]{}"')
+_CONTAINERS = (dict, list, tuple)
 _ENCODER = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), default=partial(to_jsonable_python, by_alias=True)
+    check_circular=False,
+    ensure_ascii=False,
+    separators=(",", ":"),
+    default=partial(to_jsonable_python, by_alias=True),
 )
 
 
@@ -32,6 +33,8 @@ class LimitError(ValueError):
 
 def to_json(payload: Any) -> bytes:
     """Encode a payload, or refuse it if it is past a limit."""
+    if payload is None:
+        return b"null"
     _refuse_early(payload)
     try:
         # A stream can be cut inside a surrogate pair, which UTF-8 cannot hold.
@@ -40,8 +43,6 @@ def to_json(payload: Any) -> bytes:
         raise LimitError(TOO_DEEP) from None
     if len(data) > MAX_BYTES:
         raise LimitError(TOO_LARGE)
-    if data.count(b"[") + data.count(b"{") > MAX_DEPTH and _depth(data) > MAX_DEPTH:
-        raise LimitError(TOO_DEEP)
     return data
 
 
@@ -52,14 +53,7 @@ def _refuse_early(payload: Any) -> None:
         least_size += sum(map(length_hint, level))
         if least_size > MAX_BYTES:
             raise LimitError(TOO_LARGE)
-        # The collector lists what containers hold at the speed of C.
-        if not (level := gc.get_referents(*[v for v in level if type(v) in _CONTAINERS])):
+        if not (containers := [value for value in level if isinstance(value, _CONTAINERS)]):
             return
+        level = gc.get_referents(*containers)  # What they hold, at the speed of C.
     raise LimitError(TOO_DEEP)
-
-
-def _depth(data: bytes) -> int:
-    """Counts the brackets outside strings, which is several times faster than walking the value."""
-    marks = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_MARKS)
-    brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
-    return max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0)

@@ -21,12 +21,13 @@ STATE_LABELS = {
     "output-error": "failed",
     "output-denied": "denied",
 }
+_MAPPINGS = (dict, Mapping)  # The first is much the quicker to test.
 
 
 def text_at(value: object, *keys: str) -> str | None:
     """The string at a path into untrusted JSON, or None if anything else is there."""
     for key in keys:
-        value = value.get(key) if isinstance(value, Mapping) else None
+        value = value.get(key) if isinstance(value, _MAPPINGS) else None
     return value if isinstance(value, str) else None
 
 

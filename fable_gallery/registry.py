@@ -6,6 +6,7 @@ import logging
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ from fable_gallery.rendering.disabling import disable_controls
 from fable_gallery.rendering.environment import CardEnvironment, Words
 from fable_gallery.rendering.messages import draw_part, placed_parts, wrap_message
 from fable_gallery.rendering.props import built_in_props, own_props
-from fable_gallery.rendering.scope import Binding, Call, Scope, attributes
+from fable_gallery.rendering.scope import Binding, Call, Scope
 from fable_gallery.rendering.views import Outcome, View, choose_view, fable_state
 
 log = logging.getLogger("fable_gallery")
@@ -239,17 +240,14 @@ def _logged(card: Card, part: object) -> Markup:
 
 def _fill(template: Template, props: Props, scope: Scope) -> Markup:
     body = template.render({**props, "fable": scope}).strip()
-    root = attributes(
-        {
-            "class": "fable",
-            "id": scope.call.element_id,
-            "data-fable-view": scope.view,
-            "data-fable-tool": scope.call.name,
-            "data-fable-call": scope.call.id,
-            "data-fable-disabled": scope.is_disabled,
-            "aria-busy": "true" if scope.view == "loading" else None,
-        }
+    call = scope.call
+    marks = " data-fable-disabled" * scope.is_disabled + ' aria-busy="true"' * (
+        scope.view == "loading"
     )
-    html = f"<div {root}>\n{disable_controls(body) if scope.is_disabled else body}\n</div>"
+    html = (
+        f'<div class="fable" id="{call.element_id}" data-fable-view="{scope.view}"'
+        f' data-fable-tool="{escape(call.name)}" data-fable-call="{escape(call.id)}"{marks}>\n'
+        f"{disable_controls(body) if scope.is_disabled else body}\n</div>"
+    )
     # Half of a surrogate pair in a payload would otherwise break the host's response.
     return Markup(html.encode(errors="replace").decode())

@@ -3,10 +3,9 @@
 import os
 import tempfile
 import threading
+from contextlib import AbstractContextManager
 from hashlib import sha256
 from pathlib import Path
-
-from filelock import BaseFileLock, FileLock
 
 _DRAFT = ".fable-draft"
 
@@ -27,8 +26,10 @@ def remove_drafts(folder: Path) -> None:
         draft.unlink()
 
 
-def lock(folder: Path) -> BaseFileLock:
+def lock(folder: Path) -> AbstractContextManager[object]:
     """Its file is kept outside the folder, which may be read-only or committed."""
+    from filelock import FileLock  # A build takes no lock, and need not wait for this.
+
     name = sha256(bytes(Path.home()) + bytes(folder.resolve())).hexdigest()[:20]
     return FileLock(Path(tempfile.gettempdir(), f"fable-gallery-{name}.lock"))
 

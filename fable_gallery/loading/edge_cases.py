@@ -143,9 +143,10 @@ class EdgeCases:
         """None if the schema refuses it, or the card does with a `CardError`."""
         part = self._part(written)
         if part["state"] == "output-available":
+            drawn_from = self._component.drawn_from(part)[0]  # Drawing it validates that one.
             try:
                 for key, schema in self._schemas.items():
-                    if schema and key in written:
+                    if schema and key in written and key != drawn_from:
                         schema.validate(written[key])
             except ValueError:
                 return None

@@ -1,4 +1,4 @@
-"""Maps a function over items on every core."""
+"""Runs work on the other cores, in forks."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import Any, TypeVar, cast
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -20,11 +21,7 @@ def spread(
     function: Callable[[Item], Result], items: Sequence[Item], fewest_each: int
 ) -> list[Result]:
     """Only the results need to pickle: the workers are forks, which already hold the rest."""
-    # Forking is safe on Linux alone, and only while no other thread could be holding a lock.
-    cores = 1
-    if sys.platform == "linux" and threading.active_count() == 1:
-        cores = len(os.sched_getaffinity(0))
-    workers = min(cores, len(items) // fewest_each, _MOST_WORKERS)
+    workers = min(_free_cores(), len(items) // fewest_each, _MOST_WORKERS)
     if workers < 2:
         return list(map(function, items))
     from concurrent.futures import ProcessPoolExecutor
@@ -39,6 +36,38 @@ def spread(
     finally:
         gc.unfreeze()
         _inherited.pop()
+
+
+def in_background(function: Callable[[], Result]) -> Callable[[], Result | None]:
+    """Start optional work, and give a function that waits for it. With no core free, it is None."""
+    if _free_cores() < 2:
+        return lambda: None
+    from multiprocessing import get_context
+
+    context = get_context("fork")
+    receiving, sending = context.Pipe(duplex=False)
+
+    def work() -> None:
+        receiving.close()
+        with suppress(Exception, KeyboardInterrupt):  # The caller meets it again, and reports it.
+            sending.send(function())
+
+    context.Process(target=work, daemon=True).start()
+    sending.close()
+
+    def result() -> Result | None:
+        with receiving, suppress(EOFError):
+            return cast(Result, receiving.recv())
+        return None
+
+    return result
+
+
+def _free_cores() -> int:
+    # Forking is safe on Linux alone, and only while no other thread could be holding a lock.
+    if sys.platform == "linux" and threading.active_count() == 1:
+        return len(os.sched_getaffinity(0))
+    return 1
 
 
 def _work(index: int) -> Any:

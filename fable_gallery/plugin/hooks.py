@@ -22,6 +22,7 @@ from fable_gallery.errors import GalleryError, counted
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.plugin.building import Build, log
 from fable_gallery.plugin.pages import GalleryPage
+from fable_gallery.plugin.precompiling import PrecompiledTheme
 from fable_gallery.site.addresses import FILES, Addresses
 from fable_gallery.site.publishing import SCRIPTS, STYLESHEETS, Destination, Publisher
 
@@ -61,6 +62,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         # First, so that the site's own rules win.
         config.extra_css[:0] = [f"{FILES}/{name}" for name in sheets]
         config.extra_javascript[:0] = [f"{FILES}/{name}" for name in scripts]
+        self._theme = PrecompiledTheme(config.theme)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         folder = Path(config.config_file_path or "").parent / self.config.gallery_dir
@@ -103,6 +105,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         ours = FileSystemLoader(Path(__file__).parent / "templates")
         env.loader = ChoiceLoader([*filter(None, [env.loader]), ours])
         env.optimized = False  # The theme compiles faster, and draws the same.
+        env.bytecode_cache = env.bytecode_cache or self._theme
         env.globals["fable_gallery_page"] = self.build.shells.stamp
 
     @event_priority(50)  # Before the search plugin writes its index.

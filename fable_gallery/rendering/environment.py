@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from enum import Enum
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound
+from jinja2 import BaseLoader, Environment, Template, TemplateNotFound
 from pydantic_core import to_jsonable_python
 
 from fable_gallery.component import Component
 from fable_gallery.reading.text import read_text
 from fable_gallery.reading.words import WORDS
+from fable_gallery.rendering.printing import EscapingEnvironment
 
 BUILT_IN = Path(__file__).parent / "templates"
 _BUILT_IN_PREFIX = "fable/"
@@ -32,28 +32,17 @@ class _PathLoader(BaseLoader):
         return read_text(path), template, None
 
 
-def _as_printed(value: object) -> object:
-    return "" if value is None else value.value if isinstance(value, Enum) else value
-
-
-class CardEnvironment(Environment):
+class CardEnvironment(EscapingEnvironment):
     def __init__(
         self, galleries: Iterable[Path], app: Environment | None, words: Words | None
     ) -> None:
-        super().__init__(
-            loader=_PathLoader(),
-            autoescape=True,
-            undefined=StrictUndefined,
-            finalize=_as_printed,
-            optimized=False,  # Folding constants costs a build more than it saves a card.
-            cache_size=-1,
-            auto_reload=False,
-        )
+        super().__init__(_PathLoader())
         self.policies["json.dumps_kwargs"] = {"default": partial(to_jsonable_python, by_alias=True)}
         self.globals["fable_word"] = self.word
         self.shared_folders = [g / "_shared" for g in galleries if (g / "_shared").is_dir()]
         self._words = words or {}
         self._found: dict[tuple[str, ...], str] = {}
+        self._of_component: dict[Component, Template] = {}
         self._app, self._from_app = app, set[str]()
         if app:
             self._borrow(app)
@@ -89,7 +78,9 @@ class CardEnvironment(Environment):
         return self._find(name, component.file.parent, component.folder)
 
     def of_component(self, component: Component) -> Template:
-        return self.get_template(self.path_of(component))
+        if component not in self._of_component:
+            self._of_component[component] = self.get_template(self.path_of(component))
+        return self._of_component[component]
 
     def of_view(self, view: str) -> Template:
         """The gallery's replacement for a built-in card, else ours."""

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, Template
 from markupsafe import Markup
 from pydantic_core import to_json
 
@@ -22,6 +22,7 @@ from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.loading.manifests import PROMPT_KEYS
 from fable_gallery.loading.slugs import tool_slug
+from fable_gallery.rendering.printing import EscapingEnvironment
 from fable_gallery.site import edge_cases, prose, replays
 from fable_gallery.site.addresses import FILES, Addresses, to_root
 from fable_gallery.site.reference import Reference
@@ -74,14 +75,8 @@ def _pretty(value: Any) -> str:
 
 @cache
 def _templates() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-        optimized=False,
+    environment = EscapingEnvironment(
+        FileSystemLoader(Path(__file__).parent / "templates"), trims=True
     )
     environment.filters |= {"pretty": _pretty, "prose": prose.description, "counted": counted}
     return environment
