@@ -99,6 +99,11 @@ def test_requests_get_canned_answers_and_a_samples_come_first(project, page, ope
     opened("down")
     expect(page.locator("output")).to_have_text("503 </script>Later")
 
+    project.write("part.json", json.dumps(part(input={"text": "Add"})))
+    project.command("render", "part.json", "-o", "out/chat.html")
+    page.goto(page.url.partition("ui/")[0] + "chat.html")
+    expect(page.locator("output")).to_have_text('200 {"units":40}')
+
     project.approve()
     project.edit("gallery/gallery.yml", "Added", "Done")
     assert project.test().found == {"note.hello": "changed"}

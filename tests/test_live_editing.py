@@ -135,6 +135,25 @@ def test_a_broken_component_shows_its_mistake_and_recovers(project):
         assert "gallery.yml:1" in site.get("components/other/")
 
 
+def test_a_missing_template_of_the_app_is_waited_for(project):
+    project.edit("gallery/note/view.html.jinja", "frame.html", "parts/new.html")
+    with served(project) as site:
+        assert "parts/new.html" in site.get("components/note/")
+        with site.one_rebuild():
+            project.write("shop/html/parts/new.html", "Arrived")
+        assert "Arrived" in site.preview()
+
+
+def test_the_page_of_a_renamed_or_deleted_component_leads_on(project):
+    with served(project) as site:
+        with site.one_rebuild():
+            project.edit("gallery/other/component.py", "'other'", "'renamed'")
+        assert 'class="fg-title">renamed<' in site.get("components/other/")
+        with site.one_rebuild():
+            shutil.rmtree(project.gallery / "other")
+        assert 'class="fg-title">Components<' in site.get("components/renamed/schema/")
+
+
 def test_an_edit_to_a_django_apps_filter_shows(project):
     project.add(template="{{ text | marked }}")
     project.write(

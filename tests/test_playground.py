@@ -23,7 +23,38 @@ def project(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("playground") / "my prøject")
     runs = "execute=lambda note: open('executed', 'w')"
     project.add(template=TEMPLATE, fields=FIELDS, tool=runs)
+    files = {
+        "component.py": SHAPES,
+        "samples.yaml": "a:\n  input: {cell: 4, shapes: [{kind: box, name: A, size: 2}, {kind: dot, name: B}]}",
+        "script.js": 'for (const p of document.querySelectorAll("p")) p.append(" awake");',
+    }
+    template = (
+        "<p>{{ cell | tojson }}{% for s in shapes %} {{ s.kind }}:{{ s.name }}{% endfor %}</p>"
+    )
+    project.add("shapes", template, files=files)
     return project
+
+
+SHAPES = """
+from typing import Literal
+from pydantic import BaseModel
+from fable_gallery import Component, Renderer, Tool
+
+class Dot(BaseModel):
+    kind: Literal["dot"]
+    name: str
+
+class Box(BaseModel):
+    kind: Literal["box"]
+    name: str
+    size: int
+
+class Drawing(BaseModel):
+    shapes: list[Dot | Box]
+    cell: int | str | None
+
+card = Component(name="shapes", schema=Drawing, tool=Tool("Draw."), renderer=Renderer("view.html.jinja"))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +115,23 @@ def test_mistakes_are_shown_at_their_fields(page, card):
     expect(page.locator("#fg-panel-play")).to_contain_text("has no upper limit")
     page.get_by_role("button", name="Reset").click()
     expect(card).to_have_text("Hello|1|calm|False|")
+
+
+def test_unions_keep_what_was_typed_and_the_cards_script_runs_again(page, site):
+    page.goto(f"{site.url}components/shapes/")
+    card = page.frame_locator(".fg-stage iframe").locator(".fable")
+    page.get_by_label("input cell").clear()
+    page.get_by_label("input cell").press_sequentially("9007199254740993")
+    page.get_by_label("input shapes 1", exact=True).select_option("Box")
+    expect(card).to_have_text("9007199254740993 box:A box:B awake")
+    page.get_by_label("input cell").fill("007")
+    page.get_by_label("Add an item: input shapes").click()
+    page.get_by_label("Remove: input shapes 0").click()
+    expect(card).to_have_text('"007" box:B box:3 B awake')
+    page.get_by_role("button", name="Show the edge cases").click()
+    edge = page.locator("iframe[title='Edge case: zero']")
+    edge.scroll_into_view_if_needed()
+    expect(edge.content_frame.locator("p")).to_have_text("0 box:A dot:B awake")
 
 
 def test_another_tab_shows_the_sample_as_it_is_saved(page, card):

@@ -139,3 +139,26 @@ def test_a_misspelt_directive_fails_a_strict_build(project):
     assert result.returncode == 1
     assert "a.md:4: no component is named `noet`. Did you mean `note`?" in result.stderr
     assert "a.md:6: `note` has no `lodaing` to show. Did you mean `loading`?" in result.stderr
+
+
+def test_new_shows_unions_and_maps_field_by_field_and_names_what_it_cannot_make_up(project):
+    models = """
+        from pydantic import BaseModel, Field
+        class Card(BaseModel):
+            last4: str
+        class Cash(BaseModel):
+            change: int
+        class Bill(BaseModel):
+            paid: Card | Cash
+            extras: dict[str, int]
+        class Coded(BaseModel):
+            pin: str = Field(pattern="^[0-9]{4}$")
+    """
+    project.write("shop.py", models)
+    project.write("bill.json", '{"paid": {"last4": "0042"}, "extras": {"wine": 1}}')
+    project.command("new", "bill", "--model", "shop:Bill", "--payload", "bill.json")
+    assert project.command("check").returncode == 0
+    html = project.page(project.build()["bill"]["previews"][0]["url"])
+    assert "<dd>0042</dd>" in html
+    assert "<dt>wine</dt>" in html
+    assert "`pin`" in project.command("new", "coded", "--model", "shop:Coded").stderr

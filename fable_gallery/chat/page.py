@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from fable_gallery.loading.gallery import Gallery
+from fable_gallery.loading.preview_pages import ANSWERING
 from fable_gallery.loading.relocating import FROM_A_PREVIEW
 from fable_gallery.parts import get_tool_name
 from fable_gallery.rendering.assets import merge
@@ -29,7 +30,8 @@ def chat_page(gallery: Gallery, messages: list[dict[str, Any]], title: str) -> s
         for number, message in enumerate(messages)
     )
     used = {get_tool_name(part) for message in messages for part in message["parts"]}
-    assets, static = merge([gallery.pages.assets, registry.assets(only=used)]), gallery.pages.static
+    pages, static = gallery.pages, gallery.pages.static
+    assets = merge([pages.assets, registry.assets(only=used), ANSWERING])
     files = static.files | dict(assets.files)
 
     def data_url(address: str, *within: str) -> str:
@@ -51,6 +53,10 @@ def chat_page(gallery: Gallery, messages: list[dict[str, Any]], title: str) -> s
         return data_url(address) if address in files else found[0]
 
     page = _PAGE.read_text(encoding="utf-8").format(
-        title=escape(title), tags=assets.tags(FROM_A_PREVIEW), body=static.in_html(body)
+        language=pages.language,
+        marks=pages.marks,
+        title=escape(title),
+        tags=f"{pages.answering({})}{assets.tags(FROM_A_PREVIEW)}",
+        body=static.in_html(body),
     )
     return _ASSET.sub(embed, page)

@@ -61,7 +61,7 @@ class Templates:
                 is_own = other.is_relative_to(self._component.folder)
                 self._read(other, has_props=has_props and (is_inline or is_own))
             elif not getattr(node, "ignore_missing", False):
-                fix = "Put it in the component's folder or in `_shared/`."
+                fix = "Put it in the component's folder, in `_shared/`, or among your app's."
                 self.missing.append(
                     Problem(f"there is no template `{other}`", fix, file, node.lineno)
                 )

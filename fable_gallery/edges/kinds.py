@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, TypeAlias
 
-from fable_gallery.edges.slots import ABSENT, Edit, Slot, edited, members_of, slots_of
+from fable_gallery.edges.slots import ABSENT, Edit, Node, Slot, edited, members_of, slots_of
 from fable_gallery.edges.values import example_of, number_for, text_for
 from fable_gallery.schema import fixed_values
 
@@ -101,7 +101,13 @@ def _longest_list(slot: Slot, seen: Seen) -> Iterator[Edit]:
     # Of lists within lists only the first grows, so that the sizes add up and do not multiply.
     if not _is_list(slot) or not slot.value or any(type(s) is int and s for s in slot.path):
         return
-    items, length = slot.value, min(slot.node.get("maxItems", _USUAL_LIST), _LONGEST_LIST)
+    length = min(slot.node.get("maxItems", _USUAL_LIST), _LONGEST_LIST)
+    yield slot.path, [*slot.value, *further_items(slot, length)]
+
+
+def further_items(slot: Slot, length: int) -> list[Any]:
+    """Copies of a list's last item, to make it this long."""
+    items = slot.value
     node = slot.node | {"$defs": slot.root.get("$defs", {})}
     texts = [s for s in slots_of(items[-1:], node, ("list",)) if _is_text(s) and len(s.path) < 4]
     texts = [s for s in texts if "pattern" not in s.node]
@@ -110,7 +116,11 @@ def _longest_list(slot: Slot, seen: Seen) -> Iterator[Edit]:
         edits = ((s.path, text_for(s.node, f"{number} {s.value}")) for s in texts)
         return edited({"list": items[-1:]}, edits)["list"][0]
 
-    yield slot.path, [*items, *map(numbered, range(len(items) + 1, length + 1))]
+    return list(map(numbered, range(len(items) + 1, length + 1)))
+
+
+def member_name(member: Node) -> str:
+    return str(member.get("title") or member.get("format") or member.get("type", "any value"))
 
 
 def choices(slot: Slot, seen: Seen) -> Iterator[tuple[str, Any]]:
@@ -122,8 +132,7 @@ def choices(slot: Slot, seen: Seen) -> Iterator[tuple[str, Any]]:
             if value != (member.get("default", ABSENT) if slot.value is ABSENT else slot.value):
                 yield value if isinstance(value, str) else json.dumps(value), value
         if not fixed and len(members) > 1 and (member is not slot.node or slot.value is ABSENT):
-            name = member.get("title") or member.get("format") or member.get("type", "any value")
-            yield name, example_of(member, slot.root, seen)
+            yield member_name(member), example_of(member, slot.root, seen)
 
 
 TAKING_AWAY: dict[str, Kind] = {

@@ -5,59 +5,65 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from fable_gallery.edges.kinds import choices
-from fable_gallery.edges.slots import ABSENT, Slot, members_of
+from fable_gallery.edges.kinds import Seen, further_items, member_name
+from fable_gallery.edges.slots import ABSENT, Node, Slot, members_of
 from fable_gallery.edges.values import example_of
 from fable_gallery.schema import fixed_values
 
-_KINDS: dict[type, str] = {bool: "boolean", int: "integer", float: "number", str: "string"}
-_KINDS |= {list: "array", dict: "object"}
 _LONGEST_LINE = 60
 
 
-def control_for(slot: Slot, seen: dict[int, Any]) -> dict[str, Any]:
+def control_for(slot: Slot, seen: Seen) -> dict[str, Any]:
     members = [member for member in slot.members if member.get("type") != "null"] or slot.members
     node = slot.node if slot.node in members else members[0]
     value = None if slot.value is ABSENT else slot.value
-    kind = node.get("type") or _KINDS.get(type(value), "string")
+    default = slot.field.get("default")
     control = {
         "path": slot.path,
-        "kind": kind,
-        "value": value,
         "isOptional": slot.is_optional,
         "about": slot.field.get("description", ""),
-        "hint": _as_text(default) if (default := slot.field.get("default")) is not None else "",
+        "hint": "" if default is None else _as_text(default),
     }
-    if kind == "boolean" or all(map(fixed_values, members)):
+    if isinstance(value, list | dict) or node.get("type") in ("array", "object"):
+        return control | _group(slot, value, node, members, seen)
+    return control | {"text": "" if value is None else _as_text(value)} | _field(value, members)
+
+
+def _field(value: Any, members: list[Node]) -> dict[str, Any]:
+    kinds = {member.get("type") for member in members}
+    if kinds == {"boolean"} or all(map(fixed_values, members)):
         values = [value for member in members for value in fixed_values(member)] or [True, False]
-        return control | {"kind": "choice", "choices": [[_as_text(v), v] for v in values]}
-    if kind in ("integer", "number"):
-        step = node.get("multipleOf", 1 if kind == "integer" else "any")
+        return {"kind": "choice", "choices": [[_as_text(each), each] for each in values]}
+    if kinds <= {"integer", "number"}:
+        node = members[0]
+        step = node.get("multipleOf", 1 if kinds == {"integer"} else "any")
         limits = {"min": node.get("minimum"), "max": node.get("maximum"), "step": step}
-        return control | {
-            "kind": "number",
-            "limits": {k: v for k, v in limits.items() if v is not None},
-        }
-    if kind not in ("array", "object"):
-        is_long = isinstance(value, str) and ("\n" in value or len(value) > _LONGEST_LINE)
-        return control | {"kind": "lines" if is_long else "text"}
-    # What its buttons would put here: a first value, one more item, or another member of a union.
-    offers: list[tuple[str, Any]] = []
+        return {"kind": "number", "limits": {k: v for k, v in limits.items() if v is not None}}
+    if kinds != {"string"}:
+        return {"kind": "any"}
+    is_long = isinstance(value, str) and ("\n" in value or len(value) > _LONGEST_LINE)
+    return {"kind": "text", "isLong": is_long}
+
+
+def _group(slot: Slot, value: Any, node: Node, members: list[Node], seen: Seen) -> dict[str, Any]:
+    """With what its buttons would put here: a first value, one more item, or another member."""
+    group: dict[str, Any] = {"kind": "group", "hint": "" if value is None else member_name(node)}
     if value is None:
-        offers.append(("Add", example_of(node, slot.root, seen)))
+        group["first"] = example_of(node, slot.root, seen)
     elif isinstance(value, list) and len(value) < node.get("maxItems", len(value) + 1):
-        item = members_of(node.get("items"), slot.root)[0]
-        added = value[-1] if value else example_of(item, slot.root, seen)
-        control["item"] = None if "prefixItems" in node else [added]
-    others = list(choices(slot, seen)) if len(members) > 1 else []
-    title = node.get("title", "") if others and value is not None else ""
-    return control | {
-        "kind": "group",
-        "value": None,
-        "offers": offers,
-        "others": others,
-        "hint": title,
-    }
+        item = example_of(members_of(node.get("items"), slot.root)[0], slot.root, seen)
+        group["added"] = [len(value), *(further_items(slot, len(value) + 1) if value else [item])]
+    others = (member for member in members if member is not node)
+    group["others"] = [[member_name(m), _as_member(value, m, slot.root)] for m in others]
+    return group
+
+
+def _as_member(value: Any, member: Node, root: Node) -> Any:
+    """It keeps the fields that both have, but for the one that tells them apart."""
+    example, fields = example_of(member, root, {}), member.get("properties", {})
+    if not (isinstance(value, dict) and isinstance(example, dict)):
+        return example
+    return example | {k: v for k, v in value.items() if k in fields and not fixed_values(fields[k])}
 
 
 def _as_text(value: Any) -> str:

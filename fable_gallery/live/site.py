@@ -24,10 +24,11 @@ from fable_gallery.rendering.assets import Assets, folder_address
 from fable_gallery.site.addresses import FILES
 from fable_gallery.site.pages import Listing, SitePage, site_template
 from fable_gallery.site.publishing import Destination, Published, Publisher
+from fable_gallery.writing import write_atomically
 
 PLAYGROUND_FILES = {
     f"_site/{name}": Path(__file__).parent / "static" / name
-    for name in ("playground.css", "playground.js")
+    for name in ("playground.css", "controls.js", "playground.js")
 }
 
 
@@ -39,7 +40,9 @@ class LiveSite:
         self._modules = AppModules()
         self._attempts: dict[Path, Attempt[Published]] = {}
         self._last_good: dict[Path, Listing] = {}
+        self._slugs: dict[Path, str] = {}
         self._homes_by_slug: dict[str, Path] = {}
+        """Also by the slugs that they once had."""
         self._told: set[Problem] = set()
         self._blamed: set[Path] = set()
         self._files: dict[str, Path] = {}
@@ -88,7 +91,8 @@ class LiveSite:
         """As `Publisher.everything`, from what each component gave when it was last published."""
         repeats = self._repeats()
         shown = {home: self._shown(home, repeats) for home in self.gallery.homes}
-        self._homes_by_slug = {each.listing.slug: home for home, each in shown.items()}
+        self._slugs = {home: each.listing.slug for home, each in shown.items()}
+        self._homes_by_slug |= {slug: home for home, slug in self._slugs.items()}
         return self._publisher.site(list(shown.values()))
 
     def home_of(self, path: str) -> Path | None:
@@ -100,14 +104,25 @@ class LiveSite:
         slug = path.removeprefix(pages).partition("/")[0]
         return self._homes_by_slug.get(slug) if path.startswith(pages) else None
 
+    def moved_to(self, path: str) -> str | None:
+        """Where to send a browser that shows a component which was renamed or deleted."""
+        addresses = self.destination.addresses
+        slug = path.removeprefix(f"{addresses.base}/").partition("/")[0]
+        if path.startswith(FILES) or not (home := self.home_of(path)):
+            return None
+        if home not in self._slugs:
+            return addresses.url(addresses.index)
+        return addresses.page(self._slugs[home]) if self._slugs[home] != slug else None
+
     def bring_up_to_date(self, path: str) -> None:
         """Copy a stylesheet, script or image that is about to be served."""
         address = path.removeprefix(f"{FILES}/")
         if address != path and (source := self._files.get(address)):
+            target = self.destination.folder / path
             try:
-                self._publisher.copy({address: source})
+                write_atomically(target, self.gallery.pages.static.read(address, source))
             except FileNotFoundError:
-                (self.destination.folder / path).unlink(missing_ok=True)
+                target.unlink(missing_ok=True)
 
     def watched(self) -> Iterator[Watched]:
         gallery = self.gallery

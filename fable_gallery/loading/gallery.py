@@ -53,7 +53,9 @@ class Gallery:
         self.pages = PreviewPages(self.app_files)
         self.homes = component_folders(self.folder)
         app = import_setting("environment", Environment, written, self.problems)
-        stand_ins = import_setting("stand_ins", dict, written, self.problems)
+        # They most likely import the app too, and its mistake need not be told twice.
+        is_broken = self.settings.environment and not app
+        stand_ins = None if is_broken else import_setting("stand_ins", dict, written, self.problems)
         self.templates = CardEnvironment([self.folder], app, self.settings.words)
         self.templates.globals.update(stand_ins or {})
         self._importer = Importer(self.folder)

@@ -31,9 +31,9 @@ class PreviewPages:
         self.assets = merge([*groups, folder_assets(shared)] if shared.is_dir() else groups)
         """What every preview loads. Later stylesheets win: ours, the app's, then the gallery's."""
         self.static = app.static()
-        self.responses, self._language = settings.responses, settings.language
+        self.responses, self.language = settings.responses, settings.language
         marks = {"dark-mode": settings.dark_mode, "light-mode": settings.light_mode}
-        self._marks = "".join(f' data-{k}="{escape(v)}"' for k, v in marks.items() if v)
+        self.marks = "".join(f' data-{k}="{escape(v)}"' for k, v in marks.items() if v)
 
     def page(
         self,
@@ -44,21 +44,24 @@ class PreviewPages:
         used: dict[str, Path] | None = None,
     ) -> str:
         """The static files that it names are added to `used`."""
-        # The sample's come first, and win.
-        if responses := responses | {k: v for k, v in self.responses.items() if k not in responses}:
-            answers = [
-                (request, given | {"html": self.static.in_html(given["html"], used)})
-                if "html" in given
-                else (request, given)
-                for request, given in responses.items()
-            ]
-            data = escape(json.dumps(answers, ensure_ascii=False))
-            script = f"{FROM_A_PREVIEW}/_fable/responses.js"
-            tags = f'<script src="{script}" data-responses="{data}"></script>\n{tags}'
         return _PAGE.format(
-            language=self._language,
+            language=self.language,
             title=escape(title),
-            marks=self._marks,
-            tags=tags,
+            marks=self.marks,
+            tags=f"{self.answering(responses, used)}{tags}",
             card=self.static.in_html(card, used),
         )
+
+    def answering(self, own: Responses, used: dict[str, Path] | None = None) -> str:
+        """The tag that gives a page its canned responses, if it has any. Its own come first."""
+        answers = [
+            (request, given | {"html": self.static.in_html(given["html"], used)})
+            if "html" in given
+            else (request, given)
+            for request, given in [*own.items(), *self.responses.items()]
+        ]
+        data = escape(json.dumps(answers, ensure_ascii=False))
+        tag = (
+            f'<script src="{FROM_A_PREVIEW}/_fable/responses.js" data-responses="{data}"></script>'
+        )
+        return f"{tag}\n" if answers else ""

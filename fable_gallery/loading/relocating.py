@@ -74,9 +74,9 @@ class StaticFiles:
 
     def read(self, address: str, path: Path) -> bytes:
         """Any file of the assets, as a preview gets it."""
-        return self._relocated(address, path)[0] if self.rewrites(address) else path.read_bytes()
+        return self._relocated(address, path)[0] if self._rewrites(address) else path.read_bytes()
 
-    def rewrites(self, address: str) -> bool:
+    def _rewrites(self, address: str) -> bool:
         is_code = posixpath.splitext(address)[1].lower() in CODE
         return bool(self._served) and is_code and not address.startswith(("_fable/", "_site/"))
 
@@ -85,7 +85,7 @@ class StaticFiles:
         found, unread = dict(files), list(files.items()) if self._served else []
         while unread:
             address, path = unread.pop()
-            used = self._relocated(address, path)[1] if self.rewrites(address) else {}
+            used = self._relocated(address, path)[1] if self._rewrites(address) else {}
             unread += [item for item in used.items() if item[0] not in found]
             found |= sorted(used.items())
         return found

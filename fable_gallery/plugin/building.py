@@ -47,7 +47,10 @@ class Build:
     def add_files(self, files: Files) -> None:
         taken = {f.dest_uri: f for f in files if f.inclusion is not InclusionLevel.EXCLUDED}
         if LISTING in taken:
-            raise PluginError(f"The gallery writes {LISTING} itself. Rename the one in the docs.")
+            raise PluginError(
+                f"The gallery writes {LISTING} itself. Rename the one in the docs. If they hold "
+                "an export, give this site another `docs_dir`, or take the plugin out."
+            )
         for page in self._pages.values():
             if other := taken.get(page.file.dest_uri):
                 raise PluginError(
@@ -86,9 +89,9 @@ class Build:
     def is_overview(self, path: str) -> bool:
         return any(path in (p.url, p.file.dest_uri) for p in (self._index, self._routing))
 
-    def embedded_schemas(self) -> list[Path]:
+    def embedded_schemas(self) -> set[Path]:
         names = {name for name, what, _ in self._embedded if what == "schema"}
-        return [self.gallery.folder / each.home for each in self._listings if each.name in names]
+        return {self.gallery.folder / each.home for each in self._listings if each.name in names}
 
     def update(self, gallery: Gallery, pages: list[SitePage], listings: list[Listing]) -> bool:
         """False if the navigation or a page of the docs would change, which MkDocs must do."""

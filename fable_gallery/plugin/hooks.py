@@ -58,7 +58,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         if config.theme.get("font") == _MATERIAL_FONTS:
             config.theme["font"] = False  # They would be fetched from Google.
         sheets = STYLESHEETS + ["_site/playground.css"] * self._is_serving
-        scripts = SCRIPTS + ["_site/playground.js"] * self._is_serving
+        scripts = SCRIPTS + ["_site/controls.js", "_site/playground.js"] * self._is_serving
         # First, so that the site's own rules win.
         config.extra_css[:0] = [f"{FILES}/{name}" for name in sheets]
         config.extra_javascript[:0] = [f"{FILES}/{name}" for name in scripts]

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from threading import RLock, Thread
 from typing import Any, Protocol
+from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from mkdocs.livereload import LiveReloadServer
@@ -92,8 +93,8 @@ class Server(Watcher):
             except GalleryError:
                 self._needs_mkdocs = True  # The folder is gone, and the settings may name another.
             else:
-                for home in self._plugin.build.embedded_schemas():
-                    self._refresh(home)
+                for home in self._plugin.build.embedded_schemas() & self._live.stale.keys():
+                    self._live.refresh(home)
             self._needs_mkdocs = self._needs_mkdocs or not self._update_pages()
             if self._needs_mkdocs:
                 self._rebuild_site()  # If this raises, the next edit tries it again.
@@ -135,6 +136,10 @@ class Server(Watcher):
         heads: list[Any] = []
         while True:
             rebuilds = self._prepare(path)
+            if (moved := self._live.moved_to(path)) is not None:  # A 404 page would not reload.
+                query = f"?{environ['QUERY_STRING']}".rstrip("?")
+                start("302 Found", [("Location", f"{quote(self._mount)}{moved}{query}")])
+                return []
             body = self._serve_file(environ, lambda *head: heads.append(head))
             if rebuilds == self._rebuilds:  # Else an edit came in between, and this is stale.
                 start(heads[-1][0], [*heads[-1][1], ("Cache-Control", "no-store")])

@@ -60,7 +60,7 @@ def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tupl
                 fix = did_you_mean(quoted[0], FILTERS, "Compute the value in `to_props`.")
             return f"invalid template: {error.message}", fix
         case TemplateNotFound():
-            fix = "Put it in the component's folder or in `_shared/`."
+            fix = "Put it in the component's folder, in `_shared/`, or among your app's."
             return f"there is no template `{text}`", did_you_mean(text, neighbours, fix)
         case UndefinedError() if text == "'fable' is undefined":
             return text, "Pass it to the macro, or import the macro `with context`."

@@ -19,6 +19,7 @@ from fable_gallery.rendering.printing import EscapingEnvironment
 
 BUILT_IN = Path(__file__).parent / "templates"
 _BUILT_IN_PREFIX = "fable/"
+_MOST_MISSING = 100
 Words: TypeAlias = Mapping[str, str] | Callable[[str], str]
 
 
@@ -42,6 +43,7 @@ class CardEnvironment(EscapingEnvironment):
         self.shared_folders = [g / "_shared" for g in galleries if (g / "_shared").is_dir()]
         self._words = words or {}
         self._found: dict[tuple[str, ...], str] = {}
+        self._missing: set[str] = set()
         self._of_component: dict[Component, Template] = {}
         self._app, self._from_app = app, set[str]()
         if app:
@@ -71,7 +73,10 @@ class CardEnvironment(EscapingEnvironment):
         return self._find(template, folder, folder.parent)
 
     def found_files(self) -> set[str]:
-        return set(self._found.copy().values())  # Another thread may be finding more.
+        """With those of the app that were missing, and are there now."""
+        # Copies, since another thread may be drawing.
+        late = map(self._file_in_app, self._missing.copy())
+        return {*self._found.copy().values(), *filter(None, late)}
 
     def path_of(self, component: Component) -> str:
         name = str(component.renderer.template)
@@ -102,9 +107,18 @@ class CardEnvironment(EscapingEnvironment):
         return self._found[key]
 
     def _in_app(self, name: str) -> str:
-        if (name,) not in self._found and self._app and self._app.loader:
-            with suppress(TemplateNotFound):
-                if file := self._app.loader.get_source(self._app, name)[1]:
-                    self._found[name,] = str(Path(file).absolute())
-                    self._from_app.add(self._found[name,])
-        return self._found.get((name,), name)
+        if (name,) not in self._found:
+            if not (file := self._file_in_app(name)):
+                if len(self._missing) < _MOST_MISSING:  # A payload may have named it.
+                    self._missing.add(name)
+                return name
+            self._found[name,] = file
+            self._from_app.add(file)
+        return self._found[name,]
+
+    def _file_in_app(self, name: str) -> str | None:
+        with suppress(TemplateNotFound):
+            if self._app and self._app.loader:
+                file = self._app.loader.get_source(self._app, name)[1]
+                return file and str(Path(file).absolute())
+        return None

@@ -58,7 +58,7 @@ def _as_markdown(page: SitePage) -> str:
     script = f'<script defer src="{files}/{_SCRIPT}"></script>'
     html = _SYNTAX.sub(lambda found: f"&#{ord(found[0])};", page.html.strip())
     about = {
-        "title": escape(page.title),
+        "title": escape(page.title) if page.folder else "Overview",
         "description": escape(" ".join(page.description.split())),
         "hide": ["toc"],
     }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,10 +76,7 @@ class Publisher:
         for address, source in files.items():
             target = self._to.folder / FILES / address
             target.parent.mkdir(parents=True, exist_ok=True)
-            if static.rewrites(address):
-                target.write_bytes(static.read(address, source))
-            else:
-                shutil.copyfile(source, target)
+            target.write_bytes(static.read(address, source))
 
 
 def _listing(entry: Entry, addresses: Addresses) -> Listing:

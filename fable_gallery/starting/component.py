@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from jinja2 import Environment
 from pydantic import ValidationError
 from pydantic.alias_generators import to_snake
 
@@ -15,10 +16,11 @@ from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.limits import LimitError, to_json
 from fable_gallery.loading.samples import sample_as_yaml
 from fable_gallery.loading.slugs import WINDOWS_DEVICE
-from fable_gallery.reading.app import import_named
+from fable_gallery.reading.app import import_named, import_setting
 from fable_gallery.reading.discovery import folders_naming
 from fable_gallery.reading.documents import Document, read_document
-from fable_gallery.reading.mismatches import explain_mismatch
+from fable_gallery.reading.mismatches import dotted, explain_mismatch
+from fable_gallery.reading.settings import read_settings
 from fable_gallery.schema import Schema, resolve
 from fable_gallery.starting.drafting import draft_template
 from fable_gallery.starting.inferring import Models
@@ -98,6 +100,9 @@ def _read_payload(file: Path) -> Document:
 
 
 def _import(model: str, gallery: Path) -> Any:
+    if gallery.is_dir():  # Making the app's environment is what sets up a framework like Django.
+        problems = Problems()
+        import_setting("environment", Environment, read_settings(gallery, problems)[1], problems)
     schema = import_named(model, gallery)
     try:
         root = Schema(schema).json_schema
@@ -117,8 +122,8 @@ def _sample(schema: Schema[Any], given: Document | None) -> Any:
     except ValidationError as error:
         if given:
             raise GalleryError(*explain_mismatch(error, given, (), value)) from None
-        fix = "Give one with `--payload FILE`."
-        raise GalleryError(
-            Problem("no sample that fits this model could be made up", fix)
-        ) from None
+        fields = ", ".join(dict.fromkeys(f"`{dotted(e['loc'])}`" for e in error.errors()))
+        cause = f"no sample could be made up: what was tried for {fields} does not fit"
+        fix = "Give such a field `examples`, or give a sample with `--payload FILE`."
+        raise GalleryError(Problem(cause, fix)) from None
     return value

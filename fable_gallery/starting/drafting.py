@@ -46,17 +46,28 @@ def _facts(node: Node, root: Node, owner: str, depth: int) -> Iterator[str]:
 
 
 def _fact(name: str, label: str, schema: Any, root: Node, depth: int) -> Iterator[str]:
-    members = [member for member in members_of(schema, root) if member.get("type") != "null"]
-    node = members[0] if len(members) == 1 and depth < _DEEPEST else {}
-    items = members_of(node.get("items"), root)
+    node = _merged(schema, root) if depth < _DEEPEST else {}
+    items, item = _merged(node.get("items"), root), f"item{depth + 1 if depth else ''}"
     if "properties" in node:
         yield from _facts(node, root, name, depth + 1)
-    elif len(items) == 1 and "properties" in items[0]:
-        item = f"item{depth + 1 if depth else ''}"
-        yield from _block("for", f"{item} in {name}", list(_facts(items[0], root, item, depth + 1)))
+    elif "properties" in items:
+        yield from _block("for", f"{item} in {name}", list(_facts(items, root, item, depth + 1)))
+    elif node.get("type") == "object":
+        pair = ["<dt>{{ key }}</dt>", f"<dd>{{{{ {item} }}}}</dd>"]
+        yield from _block("for", f"key, {item} in {name} | items", pair)
     else:
         value = f'{name} | join(", ")' if node.get("type") == "array" else name
         yield from (f"<dt>{escape(label)}</dt>", f"<dd>{{{{ {value} }}}}</dd>")
+
+
+def _merged(schema: Any, root: Node) -> Node:
+    """A union of objects is shown as one whose every field may be missing."""
+    members = [member for member in members_of(schema, root) if member.get("type") != "null"]
+    if len(members) == 1:
+        return members[0]
+    if not members or not all("properties" in member for member in members):
+        return {}
+    return {"properties": {name: {} for member in members for name in member["properties"]}}
 
 
 def _block(tag: str, head: str, lines: list[str]) -> list[str]:

@@ -42,6 +42,12 @@
 
   if (parent === self) return;
 
+  // The page around may have another card for this frame. It goes in before the scripts run.
+  document.addEventListener("readystatechange", () => {
+    const card = document.readyState === "interactive" && frameElement?.fableCard;
+    if (card) document.querySelector(".fable-preview").innerHTML = card;
+  });
+
   // Taking the focus would scroll the page around, so a card may move it only once it has it.
   const { focus } = HTMLElement.prototype;
   HTMLElement.prototype.focus = function (options) {

@@ -23,11 +23,7 @@
     find(".fg-chip").textContent = view;
     find("pre").textContent = `${JSON.stringify(name)}: ${JSON.stringify(sample)}`;
     Object.assign(find(".fg-problem"), { textContent: problem ?? "", hidden: !problem });
-    const frame = Object.assign(find("iframe"), { src: page, title: `Edge case: ${name}` });
-    frame.addEventListener("load", () => {
-      const stage = frame.contentDocument.querySelector(".fable-preview");
-      if (stage) stage.innerHTML = html;
-    });
+    Object.assign(find("iframe"), { src: page, title: `Edge case: ${name}`, fableCard: html });
     return figure;
   }
 
