@@ -21,7 +21,7 @@ class ScriptedStudio:
         for job in jobs:
             await job(self)
 
-    async def shoot(self, snapshot, cell):
+    async def shoot(self, snapshot, cell, afresh):
         level = next(self.levels.setdefault(id(snapshot), iter(snapshot.html)))
         buffer = BytesIO()
         Image.new("L", (1, 1), int(level)).save(buffer, "PNG")

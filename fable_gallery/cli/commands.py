@@ -118,9 +118,12 @@ def test(**given: Any) -> None:
 
     NAME is a tool's name or a preview's id. With none, everything is tested.
     """
-    from fable_gallery.cli import testing
+    from fable_gallery.visual.head_start import head_start
 
-    testing.test(**given)
+    with head_start(given["gallery"]) as started:
+        from fable_gallery.cli import testing
+
+        testing.test(started, **given)
 
 
 @commands.command()

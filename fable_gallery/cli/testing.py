@@ -15,6 +15,7 @@ from fable_gallery.loading.gallery import Gallery
 from fable_gallery.report.folder import Report
 from fable_gallery.visual import approving, testing
 from fable_gallery.visual.baselines import Baselines
+from fable_gallery.visual.head_start import HeadStart
 from fable_gallery.visual.history import Earlier, at_commit
 from fable_gallery.visual.pairing import pair_gallery
 from fable_gallery.visual.studio import Studio
@@ -22,6 +23,7 @@ from fable_gallery.writing import lock, work_folder
 
 
 def test(
+    head_start: HeadStart | None,
     names: tuple[str, ...],
     gallery: Path,
     everything: bool,
@@ -42,7 +44,7 @@ def test(
             earlier = at_commit(today.folder, against, Path(scratch), borrow)
         with lock(earlier.baselines.folder):
             pairs = pair_gallery(today, earlier.baselines, names, shard)
-        results = Studio(on_progress).complete(
+        results = Studio(on_progress, head_start=head_start).complete(
             lambda studio: testing.run_tests(
                 pairs,
                 studio,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 import time
 from collections.abc import Callable
@@ -28,6 +29,7 @@ from fable_gallery.site.publishing import SCRIPTS, STYLESHEETS, Destination, Pub
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
+    from mkdocs.utils.templates import TemplateContext
 
     from fable_gallery.live.site import LiveSite
 
@@ -108,10 +110,20 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         env.bytecode_cache = env.bytecode_cache or self._theme
         env.globals["fable_gallery_page"] = self.build.shells.stamp
 
+    @event_priority(50)  # Before the search plugin, which would scan each page to no purpose.
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
+        if isinstance(page, GalleryPage):
+            page.body, page.content = page.content or "", ""
+
     @event_priority(50)  # Before the search plugin writes its index.
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if index := getattr(config.plugins.get("material/search"), "search_index", None):
             index.entries += self.build.search_entries()
+
+    def on_shutdown(self) -> None:
+        gc.freeze()  # Python need not collect all these pages in order to exit.
 
     @event_priority(-100)  # After the other plugins have said what they watch.
     def on_serve(

@@ -51,7 +51,8 @@ class GalleryPage(Page):
         self.show(self.source)
 
     def show(self, source: SitePage) -> None:
-        self.source, self.content = source, source.html
+        self.source = source
+        self.content = self.body = source.html
         self.meta["description"] = escape(" ".join(source.description.split()))
         # With None, links to a broken component's headings are not checked.
         anchors = None if source.is_broken else set(_HEADING_ID.findall(source.html))

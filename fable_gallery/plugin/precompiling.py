@@ -12,7 +12,10 @@ from mkdocs.theme import Theme
 from fable_gallery.loading.workers import in_background
 
 # Those that most sites use. Any other is compiled when it is needed.
-_PARTIALS = "nav-item nav header footer content search actions language icons logo copyright toc"
+_PARTIALS = (
+    "nav-item nav header footer content search actions language icons logo copyright toc"
+    " source-file feedback tags integrations/analytics javascripts/base javascripts/content"
+)
 _TEMPLATES = ["base.html", "main.html", "404.html", "sitemap.xml", "partials/languages/en.html"]
 _TEMPLATES += [f"partials/{name}.html" for name in _PARTIALS.split()]
 

@@ -154,16 +154,16 @@ async def _compare(
     """Record the status of one cell, and return its images unless they are alike."""
     befores: list[bytes] = []
     afters: list[bytes] = []
-    # A difference is believed only when a second pair of shots shows it too.
-    for _ in range(2):
-        after = await camera.shoot(new, cell)
+    # A difference is believed only when a second pair of shots, of pages just loaded, shows it too.
+    for afresh in (False, True):
+        after = await camera.shoot(new, cell, afresh=afresh)
         verdict.blocked |= after.blocked
         if after.error:
             verdict.refuse("failed", after.error, cell)
             return (None, after.png) if after.png else None
         afters.append(after.png)
         if old:
-            before = await camera.shoot(old, cell)
+            before = await camera.shoot(old, cell, afresh=afresh)
             if before.error:
                 verdict.record("failed", f"the earlier page does not work: {before.error}", cell)
                 old, befores = None, [before.png] if before.png else []
@@ -188,6 +188,6 @@ async def _steady(pair: list[bytes], page: Snapshot, cell: Cell, camera: Camera)
     """One shot can be spoilt, so a pair that disagrees gets more, which must all agree."""
     if are_alike(*pair):
         return pair[0]
-    more = [(await camera.shoot(page, cell)).png for _ in range(_CONFIRMING_SHOTS)]
+    more = [(await camera.shoot(page, cell, afresh=True)).png for _ in range(_CONFIRMING_SHOTS)]
     agreed = (png for png in pair if all(other and are_alike(png, other) for other in more))
     return next(agreed, None)

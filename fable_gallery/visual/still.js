@@ -142,10 +142,12 @@
       .flatMap((root) => root.getAnimations())
       .filter((animation) => animation.timeline === document.timeline);
 
+  const sheets = {};
   function addStyle(css) {
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(css);
-    for (const root of roots()) root.adoptedStyleSheets.push(sheet);
+    if (!sheets[css]) (sheets[css] = new CSSStyleSheet()).replaceSync(css);
+    for (const { adoptedStyleSheets: adopted } of roots()) {
+      if (!adopted.includes(sheets[css])) adopted.push(sheets[css]);
+    }
   }
 
   function freeze() {
@@ -196,7 +198,14 @@
     return { width: root.scrollWidth, height };
   }
 
-  async function settle(playMs) {
+  function swapTo(url, html) {
+    document.head.querySelector("base")?.remove();
+    document.head.append(Object.assign(document.createElement("base"), { href: url }));
+    document.body.replaceChildren(...new DOMParser().parseFromString(html, "text/html").body.childNodes);
+  }
+
+  async function settle(playMs, swap) {
+    if (swap) swapTo(...swap);
     const hasTimers = () => everywhere().some((page) => page.timers.size > 0);
     const played = playMs > 0 && hasTimers();
     await load(playMs);

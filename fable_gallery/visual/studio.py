@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 if TYPE_CHECKING:
     from fable_gallery.visual.browser import SharedBrowser
     from fable_gallery.visual.camera import Camera
+    from fable_gallery.visual.head_start import HeadStart
 
 T = TypeVar("T")
 Job: TypeAlias = Callable[["Camera"], Awaitable[None]]
@@ -23,11 +24,15 @@ class Studio(AsyncExitStack):
     """The browser starts with the first job, so a run with nothing to compare needs none."""
 
     def __init__(
-        self, on_progress: Progress = lambda done, total: None, borrowed: Mapping[str, Path] = {}
+        self,
+        on_progress: Progress = lambda done, total: None,
+        borrowed: Mapping[str, Path] = {},
+        head_start: HeadStart | None = None,
     ) -> None:
         """`borrowed` files are served to both sides as they are today, and never stored."""
         super().__init__()
         self._on_progress, self._borrowed = on_progress, borrowed
+        self._head_start = head_start
         self._browser: SharedBrowser | None = None
         self._cameras: list[Camera] = []
 
@@ -44,14 +49,14 @@ class Studio(AsyncExitStack):
             finally:
                 await self.aclose()
 
-        return asyncio.run(main())
+        return self._head_start.runner.run(main()) if self._head_start else asyncio.run(main())
 
     async def run(self, jobs: Sequence[Job]) -> None:
         if not jobs:
             return
         self._on_progress(0, len(jobs))
         # A tab spends much of its time waiting for frames, so there are more tabs than cores.
-        await self._set_up(min(len(jobs), (os.cpu_count() or 1) + 2, 8))
+        await self._set_up(min((len(jobs) + 1) // 2, (os.cpu_count() or 1) + 2, 8))
         waiting, done = iter(jobs), count(1)
 
         async def work(camera: Camera) -> None:
@@ -75,7 +80,10 @@ class Studio(AsyncExitStack):
         from fable_gallery.visual.server import SnapshotServer
 
         if self._browser is None:
-            playwright = await self.enter_async_context(async_playwright())
+            early = self._head_start
+            playwright = await (
+                early.playwright if early else self.enter_async_context(async_playwright())
+            )
             self._browser = SharedBrowser(playwright.chromium)
             self.push_async_callback(self._browser.close)
         await self._browser.running()

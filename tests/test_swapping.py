@@ -1,0 +1,74 @@
+"""Putting a card in a page that is open must give the pixels that loading its own page gives."""
+
+from functools import partial
+
+from fable_gallery.loading.gallery import Gallery
+from fable_gallery.visual.images import are_alike
+from fable_gallery.visual.snapshots import subjects_of
+from fable_gallery.visual.studio import Studio
+from fable_gallery.visual.swapping import setting_of
+from fable_gallery.visual.tab import Tab
+from tests.support import REPOSITORY, finish
+from tests.test_capture import picture
+
+CARDS = {
+    "picture": '<img src="a.gif"><p style="background: url(a.gif); height: 30px">{{ text }}</p>',
+    "tall": '<p style="height: 900px; border: 1px solid">{{ text }}</p><input value="x">',
+    "wide": '<p style="width: 900px; border: 1px solid">{{ text }}</p>',
+    "moving": '<p class="spin">{{ text }}</p><progress></progress><details open><summary>a</summary>b</details>',
+    "unclosed": "<table><tr><td><b>{{ text }}</div></main><p>after",
+    "drawing": '<svg height="20"><linearGradient id="g"><stop stop-color="red"/></linearGradient><rect id="r" width="20" height="20" fill="url(#g)"/><use href="#r" x="30"/></svg>',
+}
+
+
+def compare_ways(gallery, monkeypatch):
+    """The ids whose pixels differ, and how many shots were swapped in."""
+    snapshots = [s for subject in subjects_of(Gallery(gallery)) for s in subject.snapshots]
+    snapshots = list(filter(setting_of, snapshots))
+    photograph, swapped, pixels = Tab.photograph, [], {}
+
+    def counted(tab, snapshot, cell, *, swaps):
+        swapped.append(swaps)
+        return photograph(tab, snapshot, cell, swaps=swaps)
+
+    async def shoot_all(afresh, camera):
+        for snapshot in snapshots:
+            for cell in snapshot.cells:
+                shot = await camera.shoot(snapshot, cell, afresh=afresh)
+                assert shot.error is None
+                pixels.setdefault((snapshot.id, cell), []).append(shot.png)
+
+    async def both_ways():
+        async with Studio() as studio:
+            await studio.run([partial(shoot_all, False), partial(shoot_all, True)])
+
+    monkeypatch.setattr(Tab, "photograph", counted)
+    finish(both_ways())
+    return [key for key, pair in pixels.items() if not are_alike(*pair)], sum(swapped)
+
+
+def test_the_catalogue_looks_the_same_either_way(monkeypatch):
+    differing, swapped = compare_ways(REPOSITORY / "gallery", monkeypatch)
+    assert differing == []
+    assert swapped > 100
+
+
+def test_awkward_cards_look_the_same_either_way(project, monkeypatch):
+    for name, template in CARDS.items():
+        project.add(name, template, files={"a.gif": picture("red") if name == "picture" else None})
+    css = """@keyframes turn { to { rotate: 1turn } } .spin { animation: turn 1s infinite }
+        * { transition: all 5s } .night { background: #345; color: tan }"""
+    project.write("gallery/_shared/style.css", css)
+    project.write("gallery/gallery.yml", "widths: [320, 500]\ndark_mode: body.night\n")
+    differing, swapped = compare_ways(project.gallery, monkeypatch)
+    assert differing == []
+    assert swapped > 80
+
+
+def test_a_card_that_runs_code_or_takes_the_focus_is_always_loaded(project):
+    project.add("inline", "<p onclick = 'go()'></p>")
+    project.add("focused", "<input AUTOFOCUS>")
+    project.add("scripted", files={"script.js": ""})
+    project.add("stepped", files={"samples.yaml": "hello: {input: {text: a}, steps: [hover: p]}"})
+    firsts = [subject.snapshots[0] for subject in subjects_of(Gallery(project.gallery))]
+    assert list(map(setting_of, firsts)) == [None] * 4
