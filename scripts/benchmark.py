@@ -5,103 +5,98 @@ HARNESS is the folder of the peer benchmark, with `peers.py` and `templates/card
 
 import argparse
 import json
-import os
-import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from timing import cold_build, seconds
 from workload import write_project
 
-BUILD_PEER = "storybook-vite8"
+BUILD_PEERS = ("storybook-vite8", "storybook-vite8-test")
 SHOT_PEER = "storybook-test"
+TEST = ("fable_gallery", "test")
 
 
-def timed(project: Path, *command: str) -> tuple[float, float]:
-    """The wall seconds and peak megabytes of a whole command."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", *command],
-        cwd=project,
-        stdout=subprocess.DEVNULL,
-        env=os.environ | {"NO_MKDOCS_2_WARNING": "1"},
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"`{' '.join(command)}` failed, so there is no figure to report.")
-    return seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+@dataclass(frozen=True)
+class Bench:
+    harness: Path
+    work: Path | None
+    """Where the peers are installed, if they are to be timed."""
+    runs: int
+
+    def build(self, count: int) -> dict[str, Any]:
+        peers = {name: self._peer(name, "build", count) for name in BUILD_PEERS if self.work}
+        with self._project(count) as project:
+            ours = cold_build(project, self.runs)
+            listed = json.loads((project / "site/gallery.json").read_text())["components"]
+            built = [(project / "site" / p["url"]).exists() for c in listed for p in c["previews"]]
+            if sum(built) != 5 * count:
+                sys.exit(f"The build has {sum(built)} previews, not {5 * count}.")
+        return ours | _against(ours["seconds"], {n: p["seconds"] for n, p in peers.items()})
+
+    def tests(self, count: int) -> dict[str, Any]:
+        peer = self._peer(SHOT_PEER, "shots", count) if self.work else {}
+        peers = {name: peer[name]["seconds"] for name in ("recommended", "tuned") if peer}
+        figures = {}
+        with self._project(count) as project:
+            seconds(project, "fable_gallery", "approve", runs=1)
+            templates = sorted(project.glob("gallery/*/view.html.jinja"))
+            edits = {"none": [], "one": templates[-1:], "all": templates[:-1]}
+            for label, edited in edits.items():
+                for (
+                    template
+                ) in edited:  # The markup differs and the pixels do not, as for the peer.
+                    template.write_text(template.read_text().replace("<h2>", "<h2 data-edited>"))
+                taken = seconds(project, *TEST, runs=self.runs)
+                figures[f"{label} changed"] = {"seconds": taken} | _against(taken, peers)
+        return figures
+
+    def unchanged(self, count: int) -> dict[str, Any]:
+        with self._project(count) as project:
+            # This writes the baselines as `approve` would, without its minutes of screenshots.
+            store = ("fable_gallery.visual.drawing", "gallery", "gallery/_approved")
+            seconds(project, *store, runs=1)
+            return {"seconds": seconds(project, *TEST, runs=self.runs)}
+
+    @contextmanager
+    def _project(self, count: int) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory() as scratch:
+            write_project(Path(scratch), count, (self.harness / "templates/card.css").read_text())
+            yield Path(scratch)
+
+    def _peer(self, peer: str, kind: str, count: int) -> Any:
+        options = [f"--{kind}", str(count), "--peers", peer, "--runs", str(self.runs)]
+        command = [sys.executable, str(self.harness / "peers.py"), str(self.work), *options]
+        return json.loads(subprocess.check_output(command))[kind][str(count)][peer]
 
 
-def summary(runs: list[tuple[float, float]]) -> dict[str, Any]:
-    seconds = [round(run[0], 2) for run in runs]
-    peak = round(max(run[1] for run in runs))
-    return {"seconds": statistics.median(seconds), "runs": seconds, "memory_mb": peak}
-
-
-def time_build(project: Path, count: int, runs: int) -> dict[str, Any]:
-    site, times = project / "site", []
-    for _ in range(runs):
-        shutil.rmtree(site, ignore_errors=True)
-        times.append(timed(project, "mkdocs", "build", "--strict", "--quiet"))
-    listed = json.loads((site / "gallery.json").read_text())["components"]
-    built = [p for component in listed for p in component["previews"] if (site / p["url"]).exists()]
-    if len(built) != 5 * count:
-        sys.exit(f"The build has {len(built)} previews, not {5 * count}.")
-    size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
-    return summary(times) | {"output_mb": round(size / 1e6, 1)}
-
-
-def time_tests(project: Path, runs: int) -> dict[str, Any]:
-    def test() -> dict[str, Any]:
-        return summary([timed(project, "fable_gallery", "test") for _ in range(runs)])
-
-    timed(project, "fable_gallery", "approve")
-    figures = {"nothing changed": test()}
-    templates = sorted(project.glob("gallery/*/view.html.jinja"))
-    for label, edited in (("one changed", templates[:1]), ("all changed", templates[1:])):
-        for template in edited:  # The markup differs and the pixels do not, as for the peer.
-            template.write_text(template.read_text().replace("<h2>", "<h2 data-edited>"))
-        figures[label] = test()
-    return figures
-
-
-def time_peer(harness: Path, work: Path, peer: str, kind: str, count: int, runs: int) -> Any:
-    options = [f"--{kind}", str(count), "--peers", peer, "--runs", str(runs)]
-    output = subprocess.check_output([sys.executable, harness / "peers.py", work, *options])
-    return json.loads(output)[kind][str(count)][peer]
+def _against(ours: float, peers: dict[str, float]) -> dict[str, Any]:
+    return {
+        name: {"seconds": s, "we are faster by": round(s / ours, 1)} for name, s in peers.items()
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("harness", type=Path, metavar="HARNESS")
-    parser.add_argument("--build", type=int, nargs="*", default=[100], metavar="N")
-    parser.add_argument("--shots", type=int, nargs="*", default=[], metavar="N")
-    parser.add_argument("--runs", type=int, default=5, help="the median counts (default 5)")
+    parser.add_argument("--runs", type=int, default=3, help="the median counts (default 3)")
     parser.add_argument("--no-peers", action="store_true", help="time fable-gallery alone")
     default_work = Path(tempfile.gettempdir(), "fable-gallery-peers")
     parser.add_argument("--work", type=Path, default=default_work, help="where peers are installed")
     args = parser.parse_args()
-
-    report: dict[str, Any] = {}
-    for kind, peer in (("build", BUILD_PEER), ("shots", SHOT_PEER)):
-        for count in getattr(args, kind):
-            row = report[f"{kind} {count}"] = {}
-            if not args.no_peers:
-                row[peer] = time_peer(args.harness, args.work, peer, kind, count, args.runs)
-            with tempfile.TemporaryDirectory() as scratch:
-                project = Path(scratch)
-                write_project(project, count, args.harness / "templates/card.css")
-                if kind == "shots":
-                    row["fable-gallery"] = time_tests(project, args.runs)
-                else:
-                    row["fable-gallery"] = ours = time_build(project, count, args.runs)
-                    if peer in row:
-                        row["times faster"] = round(row[peer]["seconds"] / ours["seconds"], 1)
+    bench = Bench(args.harness, None if args.no_peers else args.work, args.runs)
+    report = {
+        "build, 100 components": bench.build(100),
+        "build, 1,000 components": bench.build(1000),
+        "test, 20 components": bench.tests(20),
+        "test, 1,000 components, none changed": bench.unchanged(1000),
+        "--help": {"seconds": seconds(Path(), "fable_gallery", "--help", runs=args.runs)},
+    }
     print(json.dumps(report, indent=2))
 
 

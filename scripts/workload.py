@@ -1,8 +1,12 @@
-"""Writes the benchmark's project: N distinct components, each with five views."""
+"""Writes the projects that are timed: of N distinct small cards, or of N real ones."""
 
 import shutil
+from itertools import cycle, islice
 from pathlib import Path
 
+from fable_gallery.reading.discovery import component_folders, written_name
+
+CATALOGUE = Path(__file__).parent.parent / "gallery"
 MKDOCS = """\
 site_name: Benchmark
 theme: material
@@ -58,13 +62,30 @@ TEMPLATE = """\
 """
 
 
-def write_project(root: Path, count: int, stylesheet: Path) -> None:
+def write_site(root: Path) -> None:
     (root / "docs").mkdir(parents=True)
     (root / "gallery").mkdir()
     (root / "docs/index.md").write_text("# Benchmark\n")
     (root / "mkdocs.yml").write_text(MKDOCS)
+
+
+def write_copies(root: Path, count: int) -> None:
+    write_site(root)
+    shutil.copytree(CATALOGUE / "_shared", root / "gallery/_shared")
+    cards = component_folders(CATALOGUE)
+    for number, card in enumerate(islice(cycle(cards), count)):
+        ending, name = f"_{number}" if number >= len(cards) else "", written_name(card)
+        folder = shutil.copytree(card, root / "gallery" / f"{card.name}{ending}")
+        for file, before in (("component.py", 'name="'), ("manifest.md", "tool: ")):
+            text = (folder / file).read_text(encoding="utf-8")
+            text = text.replace(before + name, before + name + ending)
+            (folder / file).write_text(text, encoding="utf-8")
+
+
+def write_project(root: Path, count: int, css: str) -> None:
+    write_site(root)
     (root / "gallery/gallery.yml").write_text(SETTINGS)
-    shutil.copyfile(stylesheet, root / "card.css")
+    (root / "card.css").write_text(css)
     for i in range(count):
         folder = root / "gallery" / f"card{i:04d}"
         folder.mkdir()

@@ -23,7 +23,7 @@ from fable_gallery.errors import GalleryError, counted
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.plugin.building import Build, log
 from fable_gallery.plugin.pages import GalleryPage
-from fable_gallery.plugin.precompiling import PrecompiledTheme
+from fable_gallery.plugin.precompiling import CompiledTheme
 from fable_gallery.site.addresses import FILES, Addresses
 from fable_gallery.site.publishing import SCRIPTS, STYLESHEETS, Destination, Publisher
 
@@ -46,6 +46,7 @@ class GalleryOptions(Config):  # type: ignore[no-untyped-call]
 class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call]
     build: Build
     live: LiveSite | None = None
+    _theme: CompiledTheme | None = None
     _is_serving = False
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
@@ -64,7 +65,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         # First, so that the site's own rules win.
         config.extra_css[:0] = [f"{FILES}/{name}" for name in sheets]
         config.extra_javascript[:0] = [f"{FILES}/{name}" for name in scripts]
-        self._theme = PrecompiledTheme(config.theme)
+        self._theme = self._theme or CompiledTheme(config.theme)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         folder = Path(config.config_file_path or "").parent / self.config.gallery_dir

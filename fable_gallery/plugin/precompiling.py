@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+from collections.abc import Callable
 from contextlib import suppress
 
 from jinja2 import BytecodeCache, Environment, TemplateError
@@ -20,41 +21,33 @@ _TEMPLATES = ["base.html", "main.html", "404.html", "sitemap.xml", "partials/lan
 _TEMPLATES += [f"partials/{name}.html" for name in _PARTIALS.split()]
 
 
-class PrecompiledTheme(BytecodeCache):
+class CompiledTheme(BytecodeCache):
+    """A server keeps it for its later builds."""
+
     def __init__(self, theme: Theme) -> None:
-        self._result = in_background(lambda: _compile(theme.get_env()))
-        self._compiled: dict[object, bytes] | None = None
+        self._compiled: dict[object, bytes] = {}
+        self._awaited: list[Callable[[], dict[object, bytes] | None]] = []
+        self._awaited.append(in_background(lambda: self._compile(theme.get_env())))
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        if self._compiled is None:
-            self._compiled = self._result() or {}
-        if code := self._compiled.get(_key(bucket.environment, bucket)):
+        while self._awaited:
+            self._compiled = self._awaited.pop()() or {}
+        if code := self._compiled.get(_key(bucket)):
             bucket.code = marshal.loads(code)
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        pass
+        self._compiled[_key(bucket)] = marshal.dumps(bucket.code)
+
+    def _compile(self, env: Environment) -> dict[object, bytes]:
+        env.bytecode_cache, env.optimized = self, False
+        for name in _TEMPLATES:
+            with suppress(TemplateError):
+                env.get_template(name)
+        return self._compiled
 
 
-class _Collector(BytecodeCache):
-    def __init__(self) -> None:
-        self.compiled: dict[object, bytes] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        pass
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self.compiled[_key(bucket.environment, bucket)] = marshal.dumps(bucket.code)
-
-
-def _compile(env: Environment) -> dict[object, bytes]:
-    env.bytecode_cache, env.optimized = (collector := _Collector()), False
-    for name in _TEMPLATES:
-        with suppress(TemplateError):
-            env.get_template(name)
-    return collector.compiled
-
-
-def _key(env: Environment, bucket: Bucket) -> object:
+def _key(bucket: Bucket) -> object:
     """Another plugin may replace a template, or change what its text means."""
+    env = bucket.environment
     meaning = (env.autoescape, env.trim_blocks, env.lstrip_blocks, bool(env.finalize))
     return bucket.key, bucket.checksum, repr(meaning), *sorted(env.extensions)
