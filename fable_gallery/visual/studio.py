@@ -43,13 +43,18 @@ class Studio(AsyncExitStack):
     def complete(self, work: Callable[[Studio], Awaitable[T]]) -> T:
         """Do the work and close the browser, also after Ctrl-C."""
 
-        async def main() -> T:
+        # Not the task's result: asyncio would spend seconds on the `repr` of a large one.
+        done: list[T] = []
+
+        async def main() -> None:
             try:
-                return await work(self)
+                done.append(await work(self))
             finally:
                 await self.aclose()
 
-        return self._head_start.runner.run(main()) if self._head_start else asyncio.run(main())
+        run = self._head_start.runner.run if self._head_start else asyncio.run
+        run(main())
+        return done[0]
 
     async def run(self, jobs: Sequence[Job]) -> None:
         if not jobs:
