@@ -44,25 +44,38 @@ nav:
   - Home: index.md
   - tutorial.md
   - components/index.md
-  - Manual:
+  - Starting:
       - starting.md
+      - catalogue.md
       - apps.md
       - flask.md
       - fastapi.md
       - django.md
-      - editing.md
-      - hosts.md
-      - catalogue.md
+  - Writing cards:
       - defining.md
       - samples.md
-      - rendering.md
+      - editing.md
       - lifecycle.md
+  - In a chat:
+      - rendering.md
       - streams.md
       - tools.md
       - resources.md
-      - site.md
+  - Testing:
       - checking.md
-      - routing.md
       - testing.md
       - reviewing.md
+      - routing.md
+  - Publishing:
+      - site.md
+      - hosts.md
+  - Reference:
+      - commands.md
+      - settings.md
+      - python.md
+      - limits.md
       - speed.md
+      - troubleshooting.md
+  - The project:
+      - architecture.md
+      - contributing.md

@@ -99,6 +99,7 @@ def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
         "streams",
         "tools",
         "apps",
+        "settings",
         "hosts",
     ],
 )
@@ -145,6 +146,15 @@ def test_a_recipe_gives_previews_with_the_apps_own_look(run, tmp_path, page, fra
         expect(page.locator("img")).to_have_js_property("naturalWidth", 20)
         page.goto(f"{previews}/markup.preview.html")
         expect(page.get_by_role("link")).to_have_text("<b>7")
+
+
+def test_the_readme_gets_a_new_user_running(run, tmp_path):
+    block = BLOCK.search((REPOSITORY / "README.md").read_text(encoding="utf-8"))[3]
+    commands = [line for line in block.splitlines() if line and not line.startswith(NOT_RUN)]
+    for command in commands:
+        result = run(tmp_path, *shlex.split(command, comments=True))
+        assert result.returncode == 0, result.stdout + result.stderr
+    assert "same" in result.stdout
 
 
 def test_the_wheel_carries_the_catalogue(run, tmp_path):

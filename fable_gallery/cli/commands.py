@@ -196,7 +196,7 @@ def evaluate(**given: Any) -> None:
 @click.option(
     "--format",
     "shape",
-    type=click.Choice(["ai-sdk", "openai", "anthropic", "mcp"]),
+    type=click.Choice(["ai-sdk", "openai", "openai-chat", "anthropic", "mcp"]),
     default="ai-sdk",
     show_default=True,
 )
