@@ -15,7 +15,7 @@ MAX_DEPTH = 100
 TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
 TOO_DEEP = f"nested deeper than {MAX_DEPTH} levels"
 
-_CONTAINERS = (dict, list, tuple)
+_SCALARS = {str, int, float, bool, type(None)}
 _ENCODER = json.JSONEncoder(
     check_circular=False,
     ensure_ascii=False,
@@ -53,7 +53,16 @@ def _refuse_early(payload: Any) -> None:
         least_size += sum(map(length_hint, level))
         if least_size > MAX_BYTES:
             raise LimitError(TOO_LARGE)
-        if not (containers := [value for value in level if isinstance(value, _CONTAINERS)]):
+        if not (held := [_as_plain(value) for value in level if type(value) not in _SCALARS]):
             return
-        level = gc.get_referents(*containers)  # What they hold, at the speed of C.
+        level = gc.get_referents(*held)  # What they hold, at the speed of C.
     raise LimitError(TOO_DEEP)
+
+
+def _as_plain(value: Any) -> object:
+    """Any other object also refers to its class and its attributes, which are not encoded."""
+    if type(value) in (dict, list):
+        return value
+    if isinstance(value, dict):
+        return list(value.values())
+    return list(value) if isinstance(value, list | tuple) else None

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 from fable_gallery.errors import GalleryError, Problem
-from fable_gallery.writing import lock, write_atomically
+from fable_gallery.writing import lock, remove_drafts, write_atomically
 
 
 class Mirror:
@@ -18,8 +19,14 @@ class Mirror:
         self._written = self._read_record()
 
     def is_taken(self, name: str) -> bool:
+        """Whether anything of the user's is at this name, or where one of its folders must be."""
         path = self.folder / name
-        return path.exists() and not (path.is_file() and self._is_ours(name, path.read_bytes()))
+        if path.is_dir():
+            inside = (inner.relative_to(self.folder).as_posix() for inner in path.iterdir())
+            return path.is_symlink() or any(map(self.is_taken, inside))
+        if os.path.lexists(path):
+            return (name, self._hash_at(name)) not in self._written
+        return not path.parent.is_dir() and "/" in name and self.is_taken(name.rpartition("/")[0])
 
     def refuse_taken(self, *names: str) -> None:
         taken = [self.folder / name for name in names if self.is_taken(name)]
@@ -34,6 +41,7 @@ class Mirror:
         wanted = {name: _hash(path.read_bytes()) for name, path in files.items() if path.is_file()}
         with lock(self.folder):
             self._written = self._read_record()
+            remove_drafts(self.folder)
             differing = [name for name, new in wanted.items() if self._hash_at(name) != new]
             self.refuse_taken(*differing)
             # Listed before they are written, so that a killed run leaves nothing that is not known.
@@ -51,16 +59,13 @@ class Mirror:
     def _remove(self, name: str) -> bool:
         path = self.folder / name
         is_inside = path.resolve().is_relative_to(self.folder.resolve())
-        if not is_inside or not path.exists() or self.is_taken(name):
+        if not is_inside or not path.is_file() or self.is_taken(name):
             return False
         path.unlink()
         with suppress(OSError):
             for parent in Path(name).parents[:-1]:
                 (self.folder / parent).rmdir()
         return True
-
-    def _is_ours(self, name: str, data: bytes) -> bool:
-        return (name, _hash(data)) in self._written
 
     def _hash_at(self, name: str) -> str | None:
         path = self.folder / name

@@ -18,13 +18,7 @@ from fable_gallery.errors import CardError, GalleryError, Problems
 from fable_gallery.limits import LimitError
 from fable_gallery.parts import GENERIC_ERROR, get_tool_name, is_tool_part, text_at
 from fable_gallery.reading.app import import_setting
-from fable_gallery.reading.discovery import (
-    Definition,
-    component_folders,
-    load_component,
-    repeated_names,
-)
-from fable_gallery.reading.importing import Importer
+from fable_gallery.reading.discovery import claim_name, discover
 from fable_gallery.reading.settings import read_settings
 from fable_gallery.rendering.assets import Assets, folder_assets, library_assets, merge
 from fable_gallery.rendering.disabling import disable_controls
@@ -66,11 +60,13 @@ class Registry:
             words: Translations for the built-in cards, or a function such as `gettext`.
         """
         self.assets_url = assets_url
-        given = list(dict.fromkeys(components))
-        if repeats := repeated_names({component: Definition.of(component) for component in given}):
-            raise GalleryError(*repeats.values())
-        self._components = {component.name: component for component in given}
-        if not isinstance(environment, CardEnvironment):  # A gallery's registries share one.
+        self._components: dict[str, Component[Any, Any]] = {}
+        problems = Problems()
+        for component in components:
+            with problems.collect():
+                claim_name(component, self._components)
+        problems.raise_any()
+        if not isinstance(environment, CardEnvironment):  # A gallery brings its own.
             galleries = dict.fromkeys(component.folder.parent for component in self)
             environment = CardEnvironment(galleries, environment, words)
         self.templates = environment
@@ -88,14 +84,11 @@ class Registry:
         folder, problems = Path(path).resolve(), Problems()
         settings, written = read_settings(folder, problems)
         environment = environment or import_setting("environment", Environment, written, problems)
-        importer, components = Importer(folder), []
-        for home in component_folders(folder):
-            with problems.collect():
-                components.append(load_component(home, importer))
-        problems.add(*repeated_names({c: Definition.of(c) for c in components}).values())
+        found = discover(folder).values()
+        problems.add(*(p for e in found if isinstance(e, GalleryError) for p in e.problems))
         problems.raise_any()
         return cls(
-            components,
+            [component for component in found if isinstance(component, Component)],
             assets_url=assets_url,
             environment=environment,
             words=settings.words if words is None else words,

@@ -73,6 +73,21 @@ def test_static_addresses_hold_under_a_sub_path_and_in_baselines(project, page, 
     assert project.test().found == {"note.hello": "changed", "note.disabled": "changed"}
 
 
+def test_awkward_static_addresses_are_found_and_no_other_file_is_stored(project):
+    template = """<img class="[&>p]:m-0" src="/static/logo (1).svg"><img src="/static/linked/a.svg">
+        <p style="background: url(&#39;/static/b.svg&#39;)">b</p><script src="/static/c.js"></script>"""
+    project.add(template=template)
+    for name in ("static/logo (1).svg", "static/b.svg", "elsewhere/a.svg"):
+        project.write(name, square(9))
+    project.write("static/c.js", 'const path = "../secrets.json";')
+    project.write("secrets.json", "SECRET")
+    (project.root / "static/linked").symlink_to("../elsewhere")
+    (project.root / "static/loop").symlink_to("..")
+    project.write("gallery/gallery.yml", SETTINGS + "static: {/static: ../static}\n")
+    project.approve()
+    assert b"SECRET" not in project.stored().values()
+
+
 def test_requests_get_canned_answers_and_a_samples_come_first(project, page, opened):
     template = '<output></output><button hx-post="/basket?id=1">{{ text }}</button>'
     script = """const response = await fetch("/api/stock/tea");

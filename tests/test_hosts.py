@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -113,8 +114,18 @@ def test_a_second_export_removes_its_own_stale_files_and_nothing_else(project):
     assert "out/components/index.md" in left
 
 
-def test_an_export_replaces_no_file_of_the_users_and_fails_whole(project):
-    project.write("out/components/note/index.md", "Mine")
+def test_a_folder_of_ours_can_become_a_file(project):
+    project.write("static/docs/a.txt", "A")
+    project.command("export", "out")
+    (project.root / "static/docs").rename(project.root / "gone")
+    project.write("static/docs", "B")
+    assert project.command("export", "out").returncode == 0
+    assert (project.root / "out/assets/fable-gallery/static/docs").read_text() == "B"
+
+
+@pytest.mark.parametrize("name", ["out/components/note/index.md", "out/components"])
+def test_an_export_replaces_no_file_of_the_users_and_fails_whole(project, name):
+    mine = project.write(name, "Mine")
     result = project.command("export", "out")
-    assert (result.returncode, "out/components/note/index.md" in result.stderr) == (2, True)
-    assert [p.name for p in (project.root / "out").rglob("*") if p.is_file()] == ["index.md"]
+    assert (result.returncode, name in result.stderr) == (2, True)
+    assert list(filter(Path.is_file, (project.root / "out").rglob("*"))) == [mine]

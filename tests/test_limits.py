@@ -155,3 +155,14 @@ def test_an_endless_preview_is_not_photographed(project):
     project.add(template="<p style='height: 30000000px'></p>")
     result = project.command("approve", "note.hello")
     assert result.returncode == 1 and "taller than 30,000 px" in result.stdout + result.stderr
+
+
+def test_a_dict_that_is_its_own_attributes_is_not_deep(project):
+    class Attributes(dict):
+        def __init__(self, **keys):
+            super().__init__(keys)
+            self.__dict__ = self
+
+    project.add()
+    given = {"type": "tool-note", "state": "output-available", "input": Attributes(text="a")}
+    assert project.registry().draw(given).view == "ready"

@@ -135,6 +135,20 @@ def test_a_broken_component_shows_its_mistake_and_recovers(project):
         assert "gallery.yml:1" in site.get("components/other/")
 
 
+def test_a_watched_data_file_and_a_dot_file_of_the_docs_count_as_edits(project):
+    project.write("mark.txt", "A")
+    project.edit("shop/models.py", '"A"', 'open("mark.txt").read()')
+    project.configure("watch: [mark.txt]\n")
+    for name, target in (("self", "."), ("up", "..")):
+        (project.gallery / "note" / name).symlink_to(target)
+    with served(project) as site:
+        with site.one_rebuild():
+            project.write("mark.txt", "Z")
+        assert "</p> Z" in site.preview()
+        with site.one_rebuild():
+            project.write("docs/.nav.yml", "nav: []")
+
+
 def test_a_missing_template_of_the_app_is_waited_for(project):
     project.edit("gallery/note/view.html.jinja", "frame.html", "parts/new.html")
     with served(project) as site:

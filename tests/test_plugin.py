@@ -222,3 +222,29 @@ def test_a_recording_becomes_a_replay_of_bounded_length(project):
     assert "private" not in published
     project.write("gallery/note/real.sse", as_sse(chunks[2:]))
     assert "gallery/note/real.sse:1: the input `c` goes on" in project.mistakes()
+
+
+def test_a_hook_can_change_a_gallery_page(project):
+    project.add()
+    hook = "def on_page_context(context, page, **given):\n    page.content += f'<p>{len(page.content) > 999}!</p>'"
+    project.write("hook.py", hook)
+    project.configure("hooks: [hook.py]\n")
+    assert "<p>True!</p>" in project.page(project.build()["note"]["page"])
+
+
+def test_a_second_gallery_in_one_site_is_refused(project):
+    project.configure("plugins: [fable-gallery, {fable-gallery: {site_path: more}}]\n")
+    assert "A site has one gallery" in project.mistakes()
+
+
+def test_a_card_sees_what_any_other_registers_on_import(project):
+    project.write("shop.py", "import jinja2\nenv = jinja2.Environment()\n")
+    project.write("gallery/gallery.yml", "environment: shop:env\n")
+    for number in range(40):
+        project.add(f"card{number:02}", "{{ text | loud }}")
+    project.edit(
+        "gallery/card39/component.py",
+        "card = ",
+        "import shop\nshop.env.filters['loud'] = str.upper\ncard = ",
+    )
+    assert "HELLO" in project.page(project.build()["card00"]["previews"][0]["url"])

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PIL import ImageFont
+
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.visual.images import are_alike
 from fable_gallery.visual.snapshots import subjects_of
@@ -72,3 +74,31 @@ def test_a_card_that_runs_code_or_takes_the_focus_is_always_loaded(project):
     project.add("stepped", files={"samples.yaml": "hello: {input: {text: a}, steps: [hover: p]}"})
     firsts = [subject.snapshots[0] for subject in subjects_of(Gallery(project.gallery))]
     assert list(map(setting_of, firsts)) == [None] * 4
+
+
+def test_the_small_image_of_a_srcset_is_seen(project):
+    template = '<img style="width: 100%" srcset="small.gif 360w, big.gif 720w" sizes="100vw">'
+    project.add(template=template, files={"small.gif": picture("red"), "big.gif": picture("red")})
+    project.write("gallery/gallery.yml", "themes: [light]\n")
+    project.approve()
+    project.write("gallery/note/small.gif", picture("blue"))
+    assert project.test().statuses["note.hello"] == "changed"
+
+
+def test_one_cards_dark_image_is_not_missed_by_the_next(project):
+    template = '<picture><source media="(prefers-color-scheme: dark)" srcset="d.gif"><img src="l.gif"></picture>'
+    for number in range(5):
+        project.add(
+            f"card{number}", template, files={"d.gif": picture("red"), "l.gif": picture("tan")}
+        )
+    project.write("gallery/gallery.yml", "widths: [320]\n")
+    project.approve()
+
+
+def test_an_optional_font_is_in_the_picture(project):
+    font = ImageFont.load_default(14).font_bytes
+    css = "@font-face { font-family: O; src: url(o.ttf); font-display: optional } p { font-family: O, serif }"
+    project.add(files={"style.css": css, "o.ttf": font, "script.js": ""})
+    project.approve()
+    project.edit("gallery/note/style.css", "O, serif", "serif")
+    assert project.test().statuses["note.hello"] == "changed"

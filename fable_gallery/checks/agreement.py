@@ -33,13 +33,11 @@ class Findings:
 def check(gallery: Gallery, chats: Sequence[Path] = ()) -> Findings:
     """The mistakes that would stop a build are among the problems."""
 
-    registry = gallery.registry  # Here, so that each core need not import every component.
-
     def check_one(entry: Entry) -> int:
         problems, count = Problems(), 0
         with problems.collect():
             tool_definitions(Registry([entry.component]), "openai")
-        problems.add(*dropped_keys(entry), *disagreements(entry, registry))
+        problems.add(*dropped_keys(entry), *disagreements(entry, gallery.registry))
         with problems.collect():
             count = _check_card(entry, gallery, problems)
         if problems:
@@ -50,7 +48,7 @@ def check(gallery: Gallery, chats: Sequence[Path] = ()) -> Findings:
     with problems.collect():
         counts = gallery.map(check_one, is_slow=True)
     for file in chats:
-        check_chat(file, registry, problems, tally)
+        check_chat(file, gallery.registry, problems, tally)
     return Findings(list(_owned(problems, gallery)), len(counts), sum(counts), tally)
 
 

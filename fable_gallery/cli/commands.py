@@ -43,7 +43,15 @@ def _refuse_nan(context: click.Context, option: click.Parameter, number: float) 
     return number
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(130)  # Click's 1 would mean that something was found.
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="fable-gallery")
 def commands() -> None:
     """Start, check and test the cards of a gallery. `mkdocs build` builds its site."""

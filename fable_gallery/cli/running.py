@@ -25,8 +25,6 @@ def running(as_json: bool = False) -> Iterator[None]:
         problems = (
             Problem(error.strerror or str(error), "Put that right and run it again.", file),
         )
-    except KeyboardInterrupt:
-        sys.exit(130)
     click.echo(printable("\n".join(map(str, problems))), err=True)
     if as_json:
         click.echo(json.dumps({"problems": list(map(problem_as_json, problems))}))

@@ -15,7 +15,9 @@ _SHORTEST_PAUSE = 0.03
 _SHARE_OF_A_CORE = 0.1
 # An editor saves in steps, and a checkout writes many files: each is one edit.
 _SETTLING = 0.02
-_NOT_SOURCES = re.compile(r"[.#].*|.*(~|\.sw.|\.tmp)|4913|__pycache__|node_modules|_approved")
+_NOT_SOURCES = re.compile(
+    r"\.(?!pages$|.*\.ya?ml$).*|#.*|.*(~|\.sw.|\.tmp)|4913|__pycache__|node_modules|_approved"
+)
 _Stamps: TypeAlias = dict[str, tuple[int, int]]
 
 
@@ -56,7 +58,7 @@ class Watcher(Thread):
     def _look(self) -> set[str]:
         changed: set[str] = set()
         for watched in {*self._stamps, *self._watched()}:
-            now = dict(_stamps(str(watched.path), watched.suffix))
+            now = dict(_stamps(str(watched.path), watched.suffix, set()))
             before = self._stamps.get(watched)
             if before is None:
                 before = {file: stamp for file, stamp in now.items() if stamp[0] < self.read_at}
@@ -66,7 +68,9 @@ class Watcher(Thread):
         return changed
 
 
-def _stamps(path: str, suffix: str | None) -> Iterator[tuple[str, tuple[int, int]]]:
+def _stamps(
+    path: str, suffix: str | None, followed: set[str]
+) -> Iterator[tuple[str, tuple[int, int]]]:
     try:
         entries = [entry for entry in os.scandir(path) if not _NOT_SOURCES.fullmatch(entry.name)]
     except OSError:
@@ -77,9 +81,17 @@ def _stamps(path: str, suffix: str | None) -> Iterator[tuple[str, tuple[int, int
     for entry in entries:
         try:
             if entry.is_dir():
-                yield from _stamps(entry.path, None) if suffix is None else ()
+                if suffix is None and not (entry.is_symlink() and _is_loop(entry.path, followed)):
+                    yield from _stamps(entry.path, None, followed)
             elif entry.name.endswith(suffix or ""):
                 status = entry.stat()
                 yield entry.path, (status.st_mtime_ns, status.st_size)
         except OSError:
             continue  # It was deleted just now.
+
+
+def _is_loop(link: str, followed: set[str]) -> bool:
+    target = os.path.realpath(link)
+    is_followed = target in followed or Path(link).is_relative_to(target)
+    followed.add(target)
+    return is_followed

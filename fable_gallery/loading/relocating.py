@@ -18,13 +18,15 @@ from fable_gallery.rendering.references import CODE, with_references
 FROM_A_PREVIEW = "../.."
 """The way from any preview's page to the root of the assets."""
 
-_CODE_OR_TAG = re.compile(r"<(script|style)\b.*?</\1>|<[a-zA-Z][^>]*>", re.DOTALL)
+_CODE_OR_TAG = re.compile(
+    r"""<(script|style)\b.*?</\1>|<[a-zA-Z](?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>""", re.DOTALL
+)
 # These hold text that people read or that handlers get, and it stays as it is.
 _TEXT_ATTRIBUTE = re.compile(
     r"""(\s(?:value|title|alt|placeholder|aria-[\w-]+|data-fable-[\w-]+)=(?:"[^"]*"|'[^']*'))"""
 )
 _START = r"""(?P<imported>\b(?:from|import)\s*\(?\s*["'`])?(?<![\w/.:<}-])"""
-_REST = r"""(?=(?P<rest>[^"'`()<>?#\n]{0,300})(?P<from_file>["'`],\s*import\.meta\.url)?)"""
+_REST = r"""(?=(?P<rest>[^"'`<>?#\n]{0,300})(?P<from_file>["'`],\s*import\.meta\.url)?)"""
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,10 @@ class Served:
 
     def named_by(self, rest: str, is_script: bool) -> list[str]:
         rest = unquote(unescape(rest))
-        for name in (rest, re.split(r"""[\s,"']""", rest)[0]):
-            if name in self.names:
-                return [name]
+        # Each of these may end the address, or be part of a file's name.
+        for end in reversed([found.start() for found in re.finditer(r"""[\s,"')&]|$""", rest)]):
+            if rest[:end] in self.names:
+                return [rest[:end]]
         # A script may add the rest of the name, so any file that starts this way could be meant.
         start, placeholder, _ = rest.partition("${")
         is_open = placeholder or f"/{rest}".endswith(("/", "-", "_"))
@@ -92,7 +95,8 @@ class StaticFiles:
 
     def _relocated(self, address: str, path: Path) -> tuple[bytes, dict[str, Path]]:
         if address not in self._read:
-            used = with_references({address: path}) if address in self.files else {}
+            named = with_references({address: path}) if address in self.files else {}
+            used = {inner: file for inner, file in named.items() if inner in self.files}
             text = path.read_bytes().decode(errors="surrogateescape")
             text = self._in_text(text, address, path.suffix.lower() != ".css", used)
             self._read[address] = text.encode(errors="surrogateescape"), used

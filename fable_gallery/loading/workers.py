@@ -8,7 +8,10 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from signal import SIG_DFL, SIGINT, signal
 from typing import Any, TypeVar, cast
+
+from fable_gallery.errors import GalleryError, Problem
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,15 +27,19 @@ def spread(
     workers = min(_free_cores(), len(items) // fewest_each, _MOST_WORKERS)
     if workers < 2:
         return list(map(function, items))
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     first = function(items[0])  # What it compiles and caches, the forks need not.
     _inherited.append(lambda index: function(items[index]))
     gc.freeze()  # A collection in a fork would touch, and so copy, all that it inherited.
     try:
-        with ProcessPoolExecutor(workers, get_context("fork")) as pool:
+        # Ctrl-C ends a worker without a word, and is this process's to report.
+        with ProcessPoolExecutor(workers, get_context("fork"), signal, (SIGINT, SIG_DFL)) as pool:
             return [first, *pool.map(_work, range(1, len(items)), chunksize=fewest_each // 2)]
+    except BrokenExecutor:
+        fix = "Look for a component that ends the process, or for a lack of memory."
+        raise GalleryError(Problem("a process that was drawing cards died", fix)) from None
     finally:
         gc.unfreeze()
         _inherited.pop()

@@ -22,14 +22,13 @@ from mkdocs.structure.pages import Page
 from fable_gallery.errors import GalleryError, counted
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.plugin.building import Build, log
-from fable_gallery.plugin.pages import GalleryPage
+from fable_gallery.plugin.pages import GalleryPage, keep_from_search
 from fable_gallery.plugin.precompiling import CompiledTheme
 from fable_gallery.site.addresses import FILES, Addresses
 from fable_gallery.site.publishing import SCRIPTS, STYLESHEETS, Destination, Publisher
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
-    from mkdocs.utils.templates import TemplateContext
 
     from fable_gallery.live.site import LiveSite
 
@@ -58,6 +57,9 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
             raise PluginError("fable-gallery needs Material. Add `theme: material` to mkdocs.yml.")
         if not re.fullmatch(r"[\w-]+(/[\w-]+)*", self.config.site_path.strip("/")):
             raise PluginError("`site_path` must be a folder in the site, such as `components`.")
+        if sum(isinstance(plugin, GalleryPlugin) for plugin in config.plugins.values()) > 1:
+            raise PluginError("A site has one gallery. Give the other an mkdocs.yml of its own.")
+        keep_from_search(config)
         if config.theme.get("font") == _MATERIAL_FONTS:
             config.theme["font"] = False  # They would be fetched from Google.
         sheets = STYLESHEETS + ["_site/playground.css"] * self._is_serving
@@ -111,13 +113,6 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         env.bytecode_cache = env.bytecode_cache or self._theme
         env.globals["fable_gallery_page"] = self.build.shells.stamp
 
-    @event_priority(50)  # Before the search plugin, which would scan each page to no purpose.
-    def on_page_context(
-        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
-    ) -> None:
-        if isinstance(page, GalleryPage):
-            page.body, page.content = page.content or "", ""
-
     @event_priority(50)  # Before the search plugin writes its index.
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if index := getattr(config.plugins.get("material/search"), "search_index", None):
@@ -135,4 +130,4 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
             return
         from fable_gallery.plugin.serving import Server
 
-        Server(server, self, self._started)
+        Server(server, self, Path(config.docs_dir), self._started)

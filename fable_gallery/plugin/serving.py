@@ -40,10 +40,10 @@ class Served(Protocol):
 class Server(Watcher):
     """Stands in for the observer, the builder and the WSGI app of MkDocs' server."""
 
-    def __init__(self, server: LiveReloadServer, plugin: Served, started: int) -> None:
+    def __init__(self, server: LiveReloadServer, plugin: Served, docs: Path, started: int) -> None:
         super().__init__(self._watched_now, self._on_edit_found)
         self.read_at, self._plugin, self._mount = started, plugin, server.mount_path
-        self._lock = RLock()
+        self._docs, self._lock = docs, RLock()
         self._edits: list[set[Path]] = []
         self._handlers: dict[Path, Any] = {}
         self._needs_mkdocs = False
@@ -89,7 +89,7 @@ class Server(Watcher):
             self.read_at, self._rebuilds = time.time_ns(), self._rebuilds + 1
             self._needs_mkdocs |= any(map(self._is_of_mkdocs, edited))
             try:
-                self._live.reload(edited)
+                self._live.reload([p for p in edited if not self._is_prose(p)])
             except GalleryError:
                 self._needs_mkdocs = True  # The folder is gone, and the settings may name another.
             else:
@@ -103,6 +103,9 @@ class Server(Watcher):
 
     def _is_of_mkdocs(self, path: Path) -> bool:
         return any(map(path.is_relative_to, self._handlers))
+
+    def _is_prose(self, path: Path) -> bool:
+        return path.is_relative_to(self._docs) and not path.is_relative_to(self._live.folder)
 
     def _update_pages(self) -> bool:
         return self._plugin.build.update(self._live.gallery, *self._live.whole())

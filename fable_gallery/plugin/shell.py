@@ -34,7 +34,7 @@ class Shells:
     @pass_context
     def stamp(self, context: Context) -> str:
         page: GalleryPage = context["page"]
-        listed, page.content = self._navigation.listed_page(page), page.body
+        listed = self._navigation.listed_page(page)
         if (key := self._key(page)) not in self._drawn:
             stand_in = _stand_in(page, listed)
             page.active = False

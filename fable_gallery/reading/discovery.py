@@ -5,9 +5,8 @@ from __future__ import annotations
 import copy
 import os
 import re
-from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeAlias
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, short_path
@@ -15,27 +14,35 @@ from fable_gallery.reading.failures import explain_failure
 from fable_gallery.reading.importing import Importer
 from fable_gallery.reading.text import find_file
 
-Key = TypeVar("Key")
+Discovered: TypeAlias = dict[Path, Component | GalleryError]
 _NAME = re.compile(r"""\bComponent\b[^\n(]*\(.*?\bname\s*=\s*["']([^"'\n]+)""", re.DOTALL)
 
 
-class Definition(NamedTuple):
-    """Where a name is given to a tool."""
+def discover(gallery: Path) -> Discovered:
+    """Each component folder, with its component or with why that did not load."""
+    importer, by_name = Importer(gallery), dict[str, Component]()
+    found: Discovered = {}
+    for folder in component_folders(gallery):
+        try:
+            found[folder] = claim_name(_load(folder, importer), by_name)
+        except GalleryError as error:
+            found[folder] = error
+    return found
 
-    name: str
-    file: Path
-    line: int
 
-    @classmethod
-    def of(cls, component: Component) -> Definition:
-        return cls(component.name, component.file, component.line)
+def claim_name(component: Component, by_name: dict[str, Component]) -> Component:
+    if (first := by_name.setdefault(component.name, component)) is not component:
+        where = f"{short_path(first.file)}:{first.line}"
+        cause = f"the tool name `{component.name}` is repeated: it is also at {where}"
+        raise GalleryError(component.problem(cause, "Give each component a name of its own."))
+    return component
 
 
 def component_folders(gallery: Path) -> list[Path]:
     return [gallery / name for name in sorted(os.listdir(gallery)) if _is_component(gallery, name)]  # noqa: PTH208
 
 
-def load_component(folder: Path, importer: Importer) -> Component:
+def _load(folder: Path, importer: Importer) -> Component:
     if not (file := find_file(folder, "component.py")):
         fix = "Add one, or start the folder's name with `_` if it is not a component."
         raise GalleryError(Problem("this folder has no component.py", fix, folder))
@@ -57,18 +64,6 @@ def load_component(folder: Path, importer: Importer) -> Component:
         component = copy.copy(component)
         component.folder = folder
     return component
-
-
-def repeated_names(definitions: Mapping[Key, Definition]) -> dict[Key, Problem]:
-    """A mistake for each definition whose name an earlier one has."""
-    first: dict[str, Key] = {}
-    repeats = {}
-    for key, (name, file, line) in definitions.items():
-        if (earlier := first.setdefault(name, key)) != key:
-            where = f"{short_path(definitions[earlier].file)}:{definitions[earlier].line}"
-            cause = f"the tool name `{name}` is repeated: it is also at {where}"
-            repeats[key] = Problem(cause, "Give each component a name of its own.", file, line)
-    return repeats
 
 
 def written_name(folder: Path) -> str:

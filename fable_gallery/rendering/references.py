@@ -17,7 +17,8 @@ _WEB = CODE | {
 }
 _TEMPLATES = {".jinja", ".j2", ".html"}
 _NEVER_SERVED = {".py", ".pyc", ".jinja", ".j2"}
-_COMMENT = re.compile(r"\{#.*?#\}|<!--.*?-->|(?<!\S)(?:/\*.*?\*/|//[^\n]*)", re.DOTALL)
+_CODE_COMMENT = re.compile(r"(?<!\S)(?:/\*.*?\*/|//[^\n]*)", re.DOTALL)
+_TEMPLATE_COMMENT = re.compile(rf"\{{#.*?#\}}|<!--.*?-->|{_CODE_COMMENT.pattern}", re.DOTALL)
 _FILE_NAME = re.compile(
     r"""["'`]([^"'`<>:?#\n]{1,200}\.\w{1,8})(?=["'`?#])|url\(\s*([^"'():?#\s]{1,200})"""
 )
@@ -26,7 +27,9 @@ _PLACEHOLDER = re.compile(r"\$\{.*?\}|\{\{.*?\}\}")
 
 def public_files(folder: Path) -> Iterator[str]:
     """All of a folder that the app serves, but for Python, templates and hidden files."""
-    return (name for name in _files_in(folder) if _suffix(name) not in _NEVER_SERVED)
+    return (
+        name for name in _files_in(folder, {folder.resolve()}) if _suffix(name) not in _NEVER_SERVED
+    )
 
 
 def web_files(folder: Path) -> Iterator[str]:
@@ -36,14 +39,18 @@ def web_files(folder: Path) -> Iterator[str]:
     )
 
 
-def _files_in(folder: Path) -> Iterator[str]:
+def _files_in(folder: Path, within: set[Path] | None = None) -> Iterator[str]:
+    """With `within`, the real folders on the way here, links that do not lead back are followed."""
     for entry in os.scandir(folder):
         if entry.name.startswith(".") or entry.name in ("__pycache__", "node_modules"):
             continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from (f"{entry.name}/{name}" for name in _files_in(folder / entry.name))
-        elif entry.is_file():
+        if entry.is_file():
             yield entry.name
+        elif entry.is_dir(follow_symlinks=within is not None):
+            real = Path(entry).resolve()
+            if not any(outer.is_relative_to(real) for outer in within or ()):
+                inner = _files_in(Path(entry), within and {*within, real})
+                yield from (f"{entry.name}/{name}" for name in inner)
 
 
 def _suffix(name: str) -> str:
@@ -73,7 +80,8 @@ def with_references(start: Mapping[str, Path]) -> dict[str, Path]:
 def _named_in(path: Path) -> Iterator[str]:
     if path.suffix.lower() not in CODE | _TEMPLATES:
         return
-    text = _COMMENT.sub("", path.read_text(encoding="utf-8", errors="replace"))
+    comment = _CODE_COMMENT if path.suffix.lower() in CODE else _TEMPLATE_COMMENT
+    text = comment.sub("", path.read_text(encoding="utf-8", errors="replace"))
     for quoted, bare in _FILE_NAME.findall(text):
         fixed, *rest = _PLACEHOLDER.split(unquote(quoted or bare))
         if not rest:

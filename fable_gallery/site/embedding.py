@@ -40,8 +40,8 @@ class Embedder:
         if what != "schema":
             return self._draw(listing, root, offered[what])
         try:
-            schemas = self._gallery.component_at(self._gallery.folder / listing.home).json_schemas()
-        except GalleryError:
+            schemas = self._gallery.registry[name].json_schemas()
+        except (KeyError, GalleryError):
             return self._draw(listing, root, why_broken)
         return self._draw(listing, root, {}, Reference("input", schemas["input"]).sections[0])
 

@@ -6,7 +6,6 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,7 +16,8 @@ from jinja2 import Environment, FileSystemLoader, Template
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from fable_gallery.errors import GalleryError, Problem, counted
+from fable_gallery.component import Component
+from fable_gallery.errors import Problem, counted
 from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.loading.manifests import PROMPT_KEYS
@@ -179,11 +179,9 @@ class Pages:
             if address in entry.assets.files:
                 return f"{root}{FILES}/{quote(address)}"
             folder, _, file = address.partition("/")[2].partition("/")
-            other, page = self._gallery.folder / folder, _PAGE_OF_FILE.get(file.lower() or ".")
-            if page and other in self._gallery.homes:
-                with suppress(GalleryError):
-                    name = self._gallery.component_at(other).name
-                    return root + self._addresses.page(tool_slug(name), page)
+            other = self._gallery.found.get(self._gallery.folder / folder)
+            if isinstance(other, Component) and (page := _PAGE_OF_FILE.get(file.lower() or ".")):
+                return root + self._addresses.page(tool_slug(other.name), page)
             return None
 
         return prose.document(text, locate, top_level=3)

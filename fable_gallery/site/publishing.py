@@ -36,7 +36,7 @@ class Destination:
 
 class Publisher:
     def __init__(self, gallery: Gallery, destination: Destination) -> None:
-        self.gallery, self._to = gallery, destination
+        self.gallery, self.to = gallery, destination
         self.pages = Pages(gallery, destination.addresses)
 
     def everything(self) -> tuple[list[SitePage], list[Listing]]:
@@ -47,7 +47,7 @@ class Publisher:
     def site(self, published: Sequence[Published]) -> tuple[list[SitePage], list[Listing]]:
         """Write the listings. The pages start with the index and the routing overview."""
         listings = [each.listing for each in published]
-        to = self._to
+        to = self.to
         (to.folder / LISTING).write_text(_as_json(listings, to.addresses), encoding="utf-8")
         (to.folder / "llms.txt").write_text(_as_llms_txt(listings, to), encoding="utf-8")
         overviews = [self.pages.index(listings), self.pages.routing(listings)]
@@ -55,14 +55,14 @@ class Publisher:
 
     def component(self, entry: Entry) -> Published:
         """Write its previews, and what its page loads on request."""
-        files = self._to.folder / FILES
+        files = self.to.folder / FILES
         folder = files / entry.folder_address
         folder.mkdir(parents=True, exist_ok=True)
         for preview in entry.previews:
             (files / entry.address(preview)).write_bytes(entry.page(preview).encode())
         (folder / replays.NAME).write_bytes(replays.replay_file(entry))
         (folder / edge_cases.NAME).write_bytes(edge_cases.edge_case_file(entry))
-        listing = _listing(entry, self._to.addresses)
+        listing = _listing(entry, self.to.addresses)
         return Published(listing, self.pages.of(entry), entry.own_assets)
 
     def files(self, of_components: Iterable[Assets]) -> dict[str, Path]:
@@ -74,7 +74,7 @@ class Publisher:
     def copy(self, files: dict[str, Path]) -> None:
         static = self.gallery.pages.static
         for address, source in files.items():
-            target = self._to.folder / FILES / address
+            target = self.to.folder / FILES / address
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(static.read(address, source))
 

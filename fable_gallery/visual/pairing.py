@@ -27,10 +27,6 @@ def pair_gallery(
     gallery: Gallery, baselines: Baselines, names: Collection[str], shard: tuple[int, int] = (1, 1)
 ) -> list[Pair]:
     """`names` are tools' names and previews' ids. `shard` is which one, from 1, of how many."""
-    if not names and shard == (1, 1):  # No name is needed first, so each core imports its own.
-        if pairs := pair_up(subjects_of(gallery), baselines):
-            return pairs
-        raise GalleryError(gallery.emptiness())
     tools = {tool_slug(component.name): component.name for component in gallery.registry}
     known = {*tools, *baselines.slugs()}
     whole = {tool_slug(name) for name in names} & known if names else known

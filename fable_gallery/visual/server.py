@@ -6,6 +6,7 @@ It is the tab's proxy, so every request arrives here whatever its host, and none
 from __future__ import annotations
 
 import mimetypes
+import re
 from collections.abc import Mapping
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -24,6 +25,8 @@ NO_MOTION = (
     " animation-duration: 0s !important; animation-delay: 0s !important }"
 )
 
+# Such a font is left unused if it comes after the first paint, as it always does here.
+_OPTIONAL_FONT = re.compile(rb"font-display\s*:\s*(optional|fallback)", re.IGNORECASE)
 _TYPES = mimetypes.MimeTypes()  # Python's own table: the system's differs between machines.
 _TYPES.add_type("image/webp", ".webp")
 
@@ -77,6 +80,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.missing.append(address)
         if content and address.endswith(".svg"):  # No script can reach into an image to stop it.
             content = content.replace(b"</svg>", f"<style>{NO_MOTION}</style></svg>".encode())
+        if content and address.endswith((".css", ".html")):
+            content = _OPTIONAL_FONT.sub(b"font-display: block", content)
         self.send_response_only(404 if content is None else 200)
         self.send_header("Content-Type", _TYPES.guess_type(address)[0] or "text/plain")
         self.send_header("Content-Length", str(len(content or b"")))

@@ -9,10 +9,11 @@ from fable_gallery.visual.snapshots import Snapshot
 
 _TITLE = re.compile(r"<title>[^<]*</title>")
 _PASSIVE_SCRIPT = re.compile(r'<script (defer )?src="\.\./\.\./_fable/(fable|preview)\.js"[^<>]*>')
-# What runs code, takes the focus, reaches outside the body, or is parsed otherwise when inert.
+# What runs code, takes the focus, reaches outside the body, is parsed otherwise when inert,
+# or chooses its image by what the page has loaded before.
 _ACTIVE = re.compile(
     r"<(script|noscript|template|i?frame|object|embed|video|audio|link|meta|base|html|body|style)\b"
-    r"|autofocus|\bon\w+\s*=",
+    r"|autofocus|srcset|\bon\w+\s*=",
     re.IGNORECASE,
 )
 

@@ -1,0 +1,44 @@
+"""What stands in for a broken component, so that the page that is open stays open."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from fable_gallery.errors import Problem
+from fable_gallery.loading.relocating import FROM_A_PREVIEW
+from fable_gallery.loading.slugs import tool_slug
+from fable_gallery.reading.discovery import written_name
+from fable_gallery.rendering.assets import Assets, folder_address
+from fable_gallery.site.pages import Listing, site_template
+from fable_gallery.site.publishing import Published, Publisher
+
+_ABOUT = "It has a mistake."
+_TAGS = Assets(("_fable/fable.css", "_fable/preview.css")).tags(FROM_A_PREVIEW)
+
+
+def publish_broken(
+    publisher: Publisher,
+    home: Path,
+    problems: Sequence[Problem],
+    earlier: Listing | None,
+    taken: Container[str],
+) -> Published:
+    """`earlier` is from when it last worked, and `taken` has the names of the others."""
+    name = earlier.name if earlier else written_name(home)
+    name = f"{home.name}/" if name in taken else name
+    if earlier is None:
+        url = publisher.to.addresses.preview(f"{folder_address(home)}/fable-mistake.html")
+        previews = [{"id": f"{tool_slug(name)}.error", "view": "error", "sample": "", "url": url}]
+        earlier = Listing(name, "", home.name, "", "", previews, 0, 1)
+    listing = replace(earlier, name=name, slug=tool_slug(name), description=_ABOUT)
+
+    card = site_template("broken_card").render(listing=listing, problems=problems)
+    page = publisher.gallery.pages.page(name, _TAGS, card, {}).encode()
+    for preview in listing.previews:
+        file = publisher.to.folder / unquote(preview["url"])
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(page)
+    return Published(listing, publisher.pages.broken(listing, problems), Assets())
