@@ -141,6 +141,20 @@ def test_a_streamed_message_ends_as_a_reload_draws_it_and_costs_linear_work(cata
     assert sent < 60 * len(reloaded)
 
 
+def test_parts_keep_the_places_of_a_reload_across_steps_resets_and_undrawn_parts(catalogue):
+    live, shown = LiveMessage(catalogue), {}
+    step = [
+        {"type": "start-step"},
+        {"type": "data-note", "data": 1},
+        *CHUNKS,
+        {"type": "source-url", "sourceId": "s", "url": "https://far.example/"},
+    ]
+    for chunk in [*step, *step, {"type": "reset-step"}, *step[1:], *step]:
+        shown |= {update["id"]: update["html"] for update in live.apply(chunk) if update["parent"]}
+        assert "\n".join(filter(None, shown.values())) + "</div>" in live.whole()["html"]
+    assert len(list(filter(None, shown.values()))) == 6
+
+
 @pytest.mark.parametrize("version", [2, 4])
 def test_handlers_can_be_bound_to_real_htmx(catalogue, page, version, tmp_path):
     htmx = (

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
+from fable_gallery.chat.places import Places
 from fable_gallery.registry import Registry
-from fable_gallery.rendering.messages import message_id, placed_parts, wrap_message
+from fable_gallery.rendering.messages import message_id, wrap_message
 from fable_gallery.rendering.scope import Binding, element_id
 from fable_gallery.stream import Reducer
 from fable_gallery.stream.chunks import Chunk
@@ -42,6 +43,7 @@ class LiveMessage:
         self._touched: set[int] = set()
         self._received = self._undrawn = 0
         self._is_finished = message is not None
+        self._places = Places(self.message)
         self._draw(everything=True)
 
     @property
@@ -59,7 +61,7 @@ class LiveMessage:
     def changed(self, part: Mapping[str, Any]) -> list[Update]:
         """Call this after you have edited one of the message's parts, as for an answer."""
         self._touched.add(id(part))
-        return self._draw(everything=False)
+        return self._place_again() + self._draw(everything=False)
 
     def apply(self, chunk: Chunk) -> list[Update]:
         self._is_finished = False
@@ -71,31 +73,40 @@ class LiveMessage:
             if self._undrawn < self._received * _GROWTH:
                 return []
         self._undrawn = 0
+        if chunk["type"] in ("start", "reset-step"):  # No other chunk takes parts away.
+            return self._place_again() + self._draw(everything=False)
+        self._places.catch_up()
         return self._draw(everything=False)
 
     def finish(self) -> list[Update]:
         """Call this however the stream ended, so that nothing is left spinning."""
         self._is_finished = True
-        return self._draw(everything=True)
+        return self._place_again() + self._draw(everything=True)
+
+    def _place_again(self) -> list[Update]:
+        """Gives the updates that remove the parts which are gone."""
+        self._places, parent = Places(self.message), message_id(self.message)
+        if parent != self._shown_as:
+            return []
+        kept = {element_id(place) for place, _ in self._places.all}
+        gone = [element for element in self._shown if element not in kept]
+        for element in gone:
+            del self._shown[element]
+        return [Update(id=element, parent=parent, html="") for element in gone]
 
     def _draw(self, *, everything: bool) -> list[Update]:
         message, updates = self.message, []
         parent = message_id(message)
-        placed = {element_id(place): (part, place) for place, part in placed_parts(message)}
-        if placed and parent != self._shown_as:
+        if self._places.all and parent != self._shown_as:
             self._shown_as, self._shown = parent, {}
             updates.append(Update(id=parent, parent=None, html=wrap_message(message, [])))
-        if parent == self._shown_as:
-            for gone in self._shown.keys() - placed.keys():
-                del self._shown[gone]
-                updates.append(Update(id=gone, parent=parent, html=""))
-        for element, (part, place) in placed.items():
-            if everything or id(part) in self._touched:
-                html = self._registry.render_part(
-                    message, part, place, finished=self._is_finished, **self._options
-                )
-                if self._shown.get(element) != html:
-                    self._shown[element] = html
-                    updates.append(Update(id=element, parent=parent, html=html))
+        for place, part in self._places.all if everything else self._places.of(self._touched):
+            element = element_id(place)
+            html = self._registry.render_part(
+                message, part, place, finished=self._is_finished, **self._options
+            )
+            if self._shown.get(element) != html:
+                self._shown[element] = html
+                updates.append(Update(id=element, parent=parent, html=html))
         self._touched.clear()
         return updates
