@@ -18,8 +18,9 @@ from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.edge_cases import EdgeCases
 from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.gallery import Gallery
+from fable_gallery.loading.previews import Preview
 from fable_gallery.reading.failures import explain_failure
-from fable_gallery.registry import Registry
+from fable_gallery.registry import Card, Registry
 
 
 @dataclass(frozen=True)
@@ -55,20 +56,21 @@ def check(gallery: Gallery, chats: Sequence[Path] = ()) -> Findings:
 
 
 def _check_card(entry: Entry, gallery: Gallery, problems: Problems) -> int:
-    component, previewer = entry.component, entry.previewer
+    component = entry.component
     try:
         templates = Templates(component, gallery.templates)
     except TemplateSyntaxError as error:
         found = explain_failure(error, component.file, component.line, "reading the template")
         raise GalleryError(*found) from None
-    stress = Stress(component, EdgeCases(component, entry.previews, previewer), templates.files)
+    stress = Stress(component, EdgeCases(component, entry.previews, entry.previewer), templates)
     broken = list(stress.problems())
-    cards = [*(previewer.draw(p.part) for p in entry.previews), *(c.card for c in stress.drawn)]
-    unsupplied = [*templates.unsupplied(cards), *templates.missing]
+    cards: list[Preview | Card] = [*entry.previews, *(case.card for case in stress.drawn)]
+    supplied = {name for card in cards for name in card.props}
+    unsupplied = [*templates.unsupplied(supplied), *templates.missing]
     # An edge case that reaches such a line has nothing to add.
     said = {(problem.file, problem.line) for problem in unsupplied}
     problems.add(*unsupplied, *(p for p in broken if (p.file, p.line) not in said))
-    problems.add(*templates.undeclared_handlers(cards))
+    problems.add(*templates.undeclared_handlers(card.html for card in cards))
     return len(stress.drawn)
 
 

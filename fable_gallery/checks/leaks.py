@@ -1,16 +1,22 @@
-"""Tells whether a payload's text became markup or a script in a card."""
+"""Tells whether a payload's text became markup or a script in a card, and where."""
 
 from __future__ import annotations
 
 import re
 from functools import lru_cache
 from html.parser import HTMLParser
+from pathlib import Path
+
+from pydantic.alias_generators import to_snake
 
 from fable_gallery.edges.kinds import MARK, SCRIPT_ADDRESS
+from fable_gallery.reading.text import read_text
 
 _TAG = re.compile(r"<[a-z][^<]*>")
 _SCRIPT = re.compile(r"<script(?![^>]*(?:template|text/plain))[^>]*>([^<]*)", re.IGNORECASE)
 _ADDRESSES = ("href", "xlink:href", "action", "formaction", "data")
+_UNESCAPED = re.compile(r"\|\s*safe\b|autoescape\s+false|\bMarkup\(")
+_UNQUOTED = re.compile(r"""=\s*\{\{|\b(href|action|src|srcdoc|on\w+)=["']""")
 
 
 class _Watcher(HTMLParser):
@@ -43,3 +49,20 @@ def _leak_in_tag(tag: str) -> str | None:
     watcher = _Watcher()
     watcher.feed(tag)
     return watcher.leak
+
+
+def likeliest_line(field: str, files: list[Path]) -> tuple[Path, int]:
+    """Nothing records which line printed a value, so this goes by what the lines say."""
+    name = field.replace("[]", "").rpartition(".")[2]
+    mention = re.compile(rf"\b({re.escape(name)}|{re.escape(to_snake(name))})\b")
+
+    def score(text: str) -> int:
+        is_risky = bool(_UNQUOTED.search(text))
+        return 2 * bool(_UNESCAPED.search(text)) + (1 + is_risky) * bool(mention.search(text))
+
+    lines = (
+        (score(text), file, number)
+        for file in files
+        for number, text in enumerate(read_text(file).split("\n"), 1)
+    )
+    return max(lines, key=lambda line: line[0])[1:]

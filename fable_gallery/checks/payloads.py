@@ -8,19 +8,18 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from pydantic.alias_generators import to_snake
-
-from fable_gallery.checks.leaks import leak_in
+from fable_gallery.checks.leaks import leak_in, likeliest_line
 from fable_gallery.checks.shrinking import shrink
+from fable_gallery.checks.templates import Templates
 from fable_gallery.component import Component
 from fable_gallery.edges import kinds
+from fable_gallery.edges.choices import Choice, choices_in
 from fable_gallery.edges.slots import Slot, members_of, without_references
 from fable_gallery.edges.values import example_of
 from fable_gallery.errors import Problem
 from fable_gallery.loading.edge_cases import Case, EdgeCases, Written
 from fable_gallery.loading.samples import sample_as_yaml
 from fable_gallery.reading.failures import explain_failure
-from fable_gallery.reading.text import read_text
 from fable_gallery.stream.partial import parse_partial
 
 _MOST_CUTS = 40
@@ -29,18 +28,13 @@ _LEAKS = {
     "script": ("inside a script", "Put it in a `data-` attribute, or use `|tojson`."),
     "address": ("as a `javascript:` address", "Make the field an `HttpUrl`, or check its scheme."),
 }
-_UNESCAPED = re.compile(r"\|\s*safe\b|autoescape\s+false|\bMarkup\(")
-_UNQUOTED = re.compile(r"""=\s*\{\{|\b(href|action|src|srcdoc|on\w+)=["']""")
 
 
 class Stress:
     """Iterate over `problems`. Afterwards, `drawn` has every case that was tried."""
 
-    def __init__(self, component: Component, edges: EdgeCases, templates: list[Path]) -> None:
-        self._component, self._edges = component, edges
-        self._files = [*templates, component.file]
-        texts = "".join(map(read_text, templates))
-        self._quoted = set(re.findall(r"""(?:==|!=)\s*["']([\w -]+)["']""", texts))
+    def __init__(self, component: Component, edges: EdgeCases, templates: Templates) -> None:
+        self._component, self._edges, self._templates = component, edges, templates
         self._reported: set[object] = set()
         self._chosen: set[str] = set()
         self.drawn: list[Case] = []
@@ -81,21 +75,19 @@ class Stress:
             for field, edits in edges.edits(kind, slots).items():
                 if self._is_new(name, field):
                     yield from self._failure(edges.most_of(name, sample, {field: edits}), sample)
-        for case in edges.of_choices(sample, slots, skip=self._chosen):
-            self._chosen.add(case.name)
-            yield from self._failure(case, sample)
-            yield from self._in_branch(case, sample)
+        for choice in choices_in(slots, edges.seen):
+            if choice.name not in self._chosen and (case := edges.of_choice(sample, choice)):
+                self._chosen.add(choice.name)
+                yield from self._failure(case, sample)
+                yield from self._in_branch(choice, case, sample)
 
-    def _in_branch(self, case: Case, sample: Written) -> Iterator[Problem]:
+    def _in_branch(self, choice: Choice, case: Case, sample: Written) -> Iterator[Problem]:
         edges, written = self._edges, case.written
-        label = case.name.rpartition(" is ")[2]
-        # A union's member is named for its class. Other choices matter if a template names them.
-        is_member = label[:1].isupper()
-        if is_member:
+        if choice.is_class:
             written = [case, *edges.filled(written)][-1].written
         slots = edges.slots(written)
         yield from self._leaks(written, slots, kinds.markup)
-        if is_member or label in self._quoted:
+        if choice.is_class or self._templates.compares_with(choice.label):
             for name, kind in kinds.TAKING_AWAY.items():
                 yield from self._failure(
                     edges.most_of(name, written, edges.edits(kind, slots)), sample
@@ -123,9 +115,9 @@ class Stress:
         self.drawn += [case] if case else []
         if case and (fault := self._fault(case)) and self._is_new(fault):
             small = shrink(
-                case.written, sample, lambda w: self._fault(self._edges.draw(case.name, w)) == fault
+                case.written, sample, lambda w: self._fault(self._edges.redraw(case, w)) == fault
             )
-            problem = self._explain(self._edges.draw(case.name, small) or case)
+            problem = self._explain(self._edges.redraw(case, small) or case)
             fix = "Handle this value, or refuse it in the schema."
             fix = problem.fix if problem.fix.startswith("Did you mean") else fix
             yield Problem(problem.cause, _with_sample(fix, case.name, small), *fault[:2])
@@ -161,23 +153,8 @@ class Stress:
     def _leak(self, field: str, leak: str, written: Written) -> Problem:
         how, fix = _LEAKS[leak]
         cause = f"the text of `{field}` reaches the page {how}"
-        return Problem(cause, _with_sample(fix, "markup", written), *self._likeliest_line(field))
-
-    def _likeliest_line(self, field: str) -> tuple[Path, int]:
-        """Nothing records which line printed a value, so this goes by what the lines say."""
-        name = field.replace("[]", "").rpartition(".")[2]
-        mention = re.compile(rf"\b({re.escape(name)}|{re.escape(to_snake(name))})\b")
-
-        def score(text: str) -> int:
-            is_risky = bool(_UNQUOTED.search(text))
-            return 2 * bool(_UNESCAPED.search(text)) + (1 + is_risky) * bool(mention.search(text))
-
-        lines = (
-            (score(text), file, number)
-            for file in self._files
-            for number, text in enumerate(read_text(file).split("\n"), 1)
-        )
-        return max(lines, key=lambda line: line[0])[1:]
+        place = likeliest_line(field, [*self._templates.files, self._component.file])
+        return Problem(cause, _with_sample(fix, "markup", written), *place)
 
 
 def _with_sample(fix: str, name: str, written: Written) -> str:

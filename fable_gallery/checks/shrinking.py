@@ -28,15 +28,9 @@ def shrink(written: Written, sample: Written, still_fails: Callable[[Written], b
         while any(attempt((path, less)) for less in _smaller(path, written, sample)):
             pass
         value = value_at(written, path)
-        steps = (
-            value
-            if isinstance(value, dict)
-            else range(len(value))
-            if isinstance(value, list)
-            else ()
-        )
-        for step in reversed(steps):
-            visit((*path, step))
+        if isinstance(value, dict | list):
+            for step in reversed(value if isinstance(value, dict) else range(len(value))):
+                visit((*path, step))
 
     for key in sorted(written.keys() & {"input", "output"}):
         visit((key,))

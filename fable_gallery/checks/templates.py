@@ -15,20 +15,38 @@ from jinja2 import nodes
 from fable_gallery.component import Component
 from fable_gallery.errors import Problem, did_you_mean
 from fable_gallery.reading.text import read_text
-from fable_gallery.registry import Card
 from fable_gallery.rendering.environment import CardEnvironment
 
 _ALWAYS = {"fable", "loop", "caller", "varargs", "kwargs", "self", "super"}
 _GUARDS = ("defined", "undefined", "default", "d")
+_LINKS = (nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)
 _DRAWN_HANDLER = re.compile(r'<[^<>]* data-fable-on="([^"]*)"')
 _FIRED = re.compile(
     r"""(?<!:)//[^\n]*|/\*.*?\*/|\bfable\.fire\([^,()]+,\s*["'](\w+)["']""", re.DOTALL
 )
 
 
-@cache
-def _parse(environment: CardEnvironment, file: Path) -> nodes.Template:
-    return environment.parse(read_text(file), filename=str(file))
+class _Source:
+    """What one template file says."""
+
+    def __init__(self, tree: nodes.Template) -> None:
+        every = list(tree.find_all(nodes.Node))
+        self.names = [node for node in every if isinstance(node, nodes.Name)]
+        self.links = [node for node in every if isinstance(node, _LINKS)]
+        self.bound = set(_bound(every))
+        self.handlers = list(_handlers(every))
+        self.compared = {
+            constant.value
+            for node in every
+            if isinstance(node, nodes.Compare)
+            for constant in node.find_all(nodes.Const)
+            if isinstance(constant.value, str)
+        }
+
+
+@cache  # Many components share a file.
+def _source(environment: CardEnvironment, file: Path) -> _Source:
+    return _Source(environment.parse(read_text(file), filename=str(file)))
 
 
 class Templates:
@@ -36,22 +54,24 @@ class Templates:
 
     def __init__(self, component: Component, environment: CardEnvironment) -> None:
         self._component, self._environment = component, environment
-        self._trees: dict[Path, nodes.Template] = {}
+        self._sources: dict[Path, _Source] = {}
         self._with_props: list[Path] = []
         self.missing: list[Problem] = []
         self._read(Path(environment.path_of(component)), has_props=True)
 
     @property
     def files(self) -> list[Path]:
-        return list(self._trees)
+        return list(self._sources)
+
+    def compares_with(self, text: str) -> bool:
+        return any(text in source.compared for source in self._sources.values())
 
     def _read(self, file: Path, *, has_props: bool) -> None:
-        if file in self._trees:
+        if file in self._sources:
             return
-        self._trees[file] = tree = _parse(self._environment, file)
+        self._sources[file] = source = _source(self._environment, file)
         self._with_props += [file] if has_props else []
-        node: Any
-        for node in tree.find_all((nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)):
+        for node in source.links:
             if not isinstance(node.template, nodes.Const):
                 continue
             other = Path(self._environment.join_path(str(node.template.value), str(file)))
@@ -66,19 +86,18 @@ class Templates:
                     Problem(f"there is no template `{other}`", fix, file, node.lineno)
                 )
 
-    def unsupplied(self, cards: Iterable[Card]) -> Iterator[Problem]:
+    def unsupplied(self, supplied: set[str]) -> Iterator[Problem]:
         renderer = self._component.renderer
         schema = (self._component.output or self._component.input).json_schema
         if not renderer.to_props and schema.get("additionalProperties"):
             return  # Any key of a payload is a prop.
-        supplied = {name for card in cards for name in card.props}
         # A function may give a prop only in a branch that no payload reached.
         functions = (renderer.to_props, renderer.streaming_props, renderer.error_props)
         spelt = set(_constants(functions, {}, set()))
-        own = {name for file in self._with_props for name in _bound(self._trees[file])}
+        own = {name for file in self._with_props for name in self._sources[file].bound}
         known = {*supplied, *spelt, *own, *_ALWAYS, *self._environment.globals}
         for file in self._with_props:
-            for node in self._trees[file].find_all(nodes.Name):
+            for node in self._sources[file].names:
                 if node.name not in known:
                     known.add(node.name)
                     fix = did_you_mean(
@@ -86,14 +105,14 @@ class Templates:
                     )
                     yield Problem(f"no props supply `{node.name}`", fix, file, node.lineno)
 
-    def undeclared_handlers(self, cards: Iterable[Card]) -> Iterator[Problem]:
+    def undeclared_handlers(self, drawn: Iterable[str]) -> Iterator[Problem]:
         component = self._component
         written = dict(reversed(list(self._handlers())))
         # Other cards may use a shared file in other ways, so there only what was drawn counts.
         used = {
             name for name, (file, _) in written.items() if file.is_relative_to(component.folder)
         }
-        used.update(name for card in cards for name in _DRAWN_HANDLER.findall(card.html))
+        used.update(name for html in drawn for name in _DRAWN_HANDLER.findall(html))
         declared = list(component.renderer.handlers)
         for name in sorted(used - {*declared, "approve", "deny"}):
             fix = did_you_mean(name, declared, "Add it to the renderer's `handlers`.", cutoff=0.8)
@@ -101,14 +120,8 @@ class Templates:
             yield Problem(f"the handler `{name}` is used but not declared", fix, *place)
 
     def _handlers(self) -> Iterator[tuple[str, tuple[Path, int]]]:
-        for file, tree in self._trees.items():
-            for call in tree.find_all(nodes.Call):
-                match call:
-                    case nodes.Call(
-                        node=nodes.Getattr(node=nodes.Name(name="fable"), attr="on"),
-                        args=[nodes.Const(value=str(name)), *_],
-                    ):
-                        yield name, (file, call.lineno)
+        for file, source in self._sources.items():
+            yield from ((name, (file, line)) for name, line in source.handlers)
         script = self._component.folder / "script.js"
         with suppress(FileNotFoundError):
             text = script.read_text(encoding="utf-8", errors="replace")
@@ -116,9 +129,19 @@ class Templates:
                 yield found[1], (script, text.count("\n", 0, found.start()) + 1)
 
 
-def _bound(tree: nodes.Template) -> Iterator[str]:
+def _handlers(every: list[nodes.Node]) -> Iterator[tuple[str, int]]:
+    for node in every:
+        match node:
+            case nodes.Call(
+                node=nodes.Getattr(node=nodes.Name(name="fable"), attr="on"),
+                args=[nodes.Const(value=str(name)), *_],
+            ):
+                yield name, node.lineno
+
+
+def _bound(every: list[nodes.Node]) -> Iterator[str]:
     """The names that a template sets itself, or asks about before it uses them."""
-    for node in tree.find_all(nodes.Node):
+    for node in every:
         match node:
             case nodes.Name(name=name, ctx="store" | "param") | nodes.Macro(name=name):
                 yield name

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -19,7 +18,6 @@ MARK = "fgx"
 """A tag or an attribute with this name can only have come from a payload."""
 MARKUP = f"\"' {MARK}=1 ></textarea><b {MARK}>Markup</b>"
 SCRIPT_ADDRESS = f"javascript:{MARK}"
-HUGE = "huge numbers"
 _DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _SENTENCE = "A model can go on for much longer than the author of a sample does. "
 _USUAL_TEXT, _LONGEST_TEXT = 300, 2000
@@ -123,17 +121,8 @@ def member_name(member: Node) -> str:
     return str(member.get("title") or member.get("format") or member.get("type", "any value"))
 
 
-def choices(slot: Slot, seen: Seen) -> Iterator[tuple[str, Any]]:
-    """Each other enum value, truth value and union member that the slot could hold, named."""
-    members = [member for member in slot.members if member.get("type") != "null"]
-    for member in members:
-        fixed = [True, False] if member.get("type") == "boolean" else fixed_values(member)
-        for value in fixed:
-            if value != (member.get("default", ABSENT) if slot.value is ABSENT else slot.value):
-                yield value if isinstance(value, str) else json.dumps(value), value
-        if not fixed and len(members) > 1 and (member is not slot.node or slot.value is ABSENT):
-            yield member_name(member), example_of(member, slot.root, seen)
-
+huge_number: Kind = partial(_number, 987_654_321_098_765)
+"""A card may count up to it, so it is drawn within a budget."""
 
 TAKING_AWAY: dict[str, Kind] = {
     "optionals absent": _absent,
@@ -153,6 +142,6 @@ KINDS: dict[str, Kind] = {
     "right to left": partial(_text, "وصل الطلب رقم 42 اليوم"),
     "emoji": partial(_text, "🫖 👩🏽‍🍳 🇳🇱 ✨"),
     "negative numbers": partial(_number, -1234.5),
-    HUGE: partial(_number, 987_654_321_098_765),
+    "huge numbers": huge_number,
     "markup": markup,
 }

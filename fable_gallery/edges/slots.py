@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from fable_gallery.reading.documents import Location
@@ -41,6 +42,7 @@ class Slot(NamedTuple):
         return isinstance(self.value, dict) and "properties" not in self.node
 
 
+@lru_cache(maxsize=4096)
 def field_of(path: Location) -> str:
     """A path's name, which the items of a list share: `input.rows[].label`."""
     return "".join("[]" if isinstance(s, int) else f".{s}" for s in path).removeprefix(".")
@@ -61,38 +63,37 @@ def members_of(schema: Any, root: Node) -> list[Node]:
     return list(found.values()) or [{}]
 
 
-def slots_of(value: Any, root: Node, path: Location = ()) -> list[Slot]:
-    """Outer values before inner ones. An optional field that is left out has a slot too."""
+def slots_of(
+    value: Any, root: Node, path: Location = (), known: dict[int, list[Node]] | None = None
+) -> list[Slot]:
+    """Outer values before inner ones. An optional field that is left out has a slot too.
+
+    `known` keeps the members of each piece of one root, by its id, from call to call.
+    """
     slots: list[Slot] = []
-    known: dict[int, list[Node]] = {}
+    known = {} if known is None else known
 
     def visit(value: Any, schema: Any, path: Location, is_optional: bool) -> None:
         members = known.get(id(schema)) or known.setdefault(id(schema), members_of(schema, root))
         node = members[0] if len(members) == 1 else max(members, key=lambda m: _fit(m, value))
-        slots.append(
-            Slot(
-                path,
-                value,
-                node,
-                members,
-                is_optional,
-                root,
-                schema if isinstance(schema, dict) else {},
-            )
-        )
-        for step, inner, piece, may_go in _children(value, node):
-            visit(inner, piece, (*path, step), may_go)
+        field = schema if isinstance(schema, dict) else {}
+        slots.append(Slot(path, value, node, members, is_optional, root, field))
+        if isinstance(value, (list, dict)):
+            for step, inner, piece, may_go in _children(value, node):
+                visit(inner, piece, (*path, step), may_go)
 
     visit(value, root, path, False)
     return slots
 
 
-def _children(value: Any, node: Node) -> Iterator[tuple[str | int, Any, Any, bool]]:
+def _children(
+    value: list[Any] | dict[str, Any], node: Node
+) -> Iterator[tuple[str | int, Any, Any, bool]]:
     if isinstance(value, list):
         first = node.get("prefixItems", ())
         for at, item in enumerate(value):
             yield at, item, first[at] if at < len(first) else node.get("items"), False
-    elif isinstance(value, dict):
+    else:
         fields, required = node.get("properties", {}), node.get("required", ())
         for key, schema in fields.items():
             yield key, value.get(key, ABSENT), schema, key not in required

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from fable_gallery.component import Component
 from fable_gallery.edges.budget import at_most
-from fable_gallery.edges.kinds import HUGE, KINDS, Kind, choices, present
+from fable_gallery.edges.choices import Choice, choices_in
+from fable_gallery.edges.kinds import KINDS, Kind, huge_number, present
 from fable_gallery.edges.slots import (
     ABSENT,
     Edit,
+    Node,
     Slot,
     edited,
     field_of,
@@ -36,12 +39,14 @@ class Case:
     name: str
     written: Written
     card: Card
+    has_budget: bool
 
 
 class EdgeCases:
     def __init__(self, component: Component, previews: list[Preview], previewer: Previewer) -> None:
         self._component, self._previewer, self._first = component, previewer, previews[0]
         self._schemas = {"input": component.input, "output": component.output or component.answer}
+        self._members: dict[str, dict[int, list[Node]]] = {key: {} for key in self._schemas}
         ready = (
             p for p in previews if p.view == "ready" and not p.sample.invalid and not p.is_edge
         )
@@ -62,10 +67,9 @@ class EdgeCases:
         """Those of the first sample, for the site and the screenshot tests."""
         sample = self.samples[0]
         slots = self.slots(sample)
-        chosen = islice(self.of_choices(sample, slots), _MOST_CHOICES_SHOWN)
-        return list(
-            {case.name: case for case in chain(self.of_kinds(sample, slots), chosen)}.values()
-        )
+        chosen = filter(None, (self.of_choice(sample, c) for c in choices_in(slots, self.seen)))
+        cases = chain(self.of_kinds(sample, slots), islice(chosen, _MOST_CHOICES_SHOWN))
+        return list({case.name: case for case in cases}.values())
 
     def previews(self) -> list[Preview]:
         return [
@@ -75,6 +79,7 @@ class EdgeCases:
                 replace(self._first.sample, name=case.name, description="", steps=[]),
                 self._part(case.written),
                 case.card.html,
+                case.card.props,
                 is_standard=False,
             )
             for case in self.shown()
@@ -85,29 +90,18 @@ class EdgeCases:
             slot
             for key, schema in self._schemas.items()
             if schema and key in written
-            for slot in slots_of(written[key], schema.json_schema, (key,))
+            for slot in slots_of(written[key], schema.json_schema, (key,), self._members[key])
         ]
 
     def of_kinds(self, written: Written, slots: list[Slot]) -> Iterator[Case]:
         slots = without_references(slots)
         for name, kind in KINDS.items():
-            if case := self.most_of(name, written, self.edits(kind, slots)):
+            edits = self.edits(kind, slots)
+            if case := self.most_of(name, written, edits, has_budget=kind is huge_number):
                 yield case
 
-    def of_choices(
-        self, written: Written, slots: list[Slot], skip: Container[str] = ()
-    ) -> Iterator[Case]:
-        # The items of a list are alike, unless they are different members of a union.
-        places = {(field_of(slot.path), id(slot.node)): slot for slot in reversed(slots)}
-        options = [
-            (f"{field.removeprefix('input.')} is {label}", (slot.path, value))
-            for (field, _), slot in reversed(places.items())
-            for label, value in choices(slot, self.seen)
-        ]
-        # Truth values come last, so that they are the ones left off a page that is full.
-        for name, edit in sorted(options, key=lambda option: isinstance(option[1][1], bool)):
-            if name not in skip and (case := self.draw(name, edited(written, [edit]))):
-                yield case
+    def of_choice(self, written: Written, choice: Choice) -> Case | None:
+        return self.draw(choice.name, edited(written, [(choice.path, choice.value)]))
 
     def filled(self, written: Written) -> Iterator[Case]:
         """With its optional fields, then with theirs, and so on."""
@@ -127,19 +121,22 @@ class EdgeCases:
                     by_field.setdefault(field_of(slot.path), []).append(edit)
         return by_field
 
-    def most_of(self, name: str, written: Written, edits: dict[str, list[Edit]]) -> Case | None:
+    def most_of(
+        self, name: str, written: Written, edits: dict[str, list[Edit]], *, has_budget: bool = False
+    ) -> Case | None:
         """The case with every edit or, if that is refused, with those of each field that is not."""
-        if edits and (case := self.draw(name, edited(written, chain(*edits.values())))):
+        draw = partial(self.draw, name, has_budget=has_budget)
+        if edits and (case := draw(edited(written, chain(*edits.values())))):
             return case
         case = None
         for group in edits.values():
             for some in (group, group[:1]) if len(group) > 1 else (group,):
-                if better := self.draw(name, edited(written, some)):
+                if better := draw(edited(written, some)):
                     case, written = better, better.written
                     break
         return case
 
-    def draw(self, name: str, written: Written) -> Case | None:
+    def draw(self, name: str, written: Written, *, has_budget: bool = False) -> Case | None:
         """None if the schema refuses it, or the card does with a `CardError`."""
         part = self._part(written)
         if part["state"] == "output-available":
@@ -151,10 +148,14 @@ class EdgeCases:
             except ValueError:
                 return None
             except Exception as error:  # A validator's own bug.
-                return Case(name, written, replace(self._previewer.draw(part), failure=error))
-        card = self.draw_within_budget(part) if name == HUGE else self._previewer.draw(part)
+                card = replace(self._previewer.draw(part), failure=error)
+                return Case(name, written, card, has_budget)
+        card = self.draw_within_budget(part) if has_budget else self._previewer.draw(part)
         is_refused = card.view == "error" and not card.failure and "errorText" not in written
-        return None if is_refused else Case(name, written, card)
+        return None if is_refused else Case(name, written, card, has_budget)
+
+    def redraw(self, case: Case, written: Written) -> Case | None:
+        return self.draw(case.name, written, has_budget=case.has_budget)
 
     def draw_within_budget(self, part: dict[str, Any]) -> Card:
         with at_most(_MOST_LINES + 100 * len(self._first.html)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -39,6 +39,8 @@ class Preview:
     sample: Sample
     part: dict[str, Any]
     html: str
+    props: Sequence[str]
+    """The names that the component's template was given."""
     is_standard: bool
     """One of the views that every component has, not a further sample."""
 
@@ -92,7 +94,7 @@ class Previewer:
                 card = self.draw(part)
                 if card.failure:
                     raise card.failure
-                return Preview(key, card.view, sample, part, card.html, is_derived)
+                return Preview(key, card.view, sample, part, card.html, card.props, is_derived)
             return None
 
         with reporting("loading the template"):
