@@ -26,22 +26,18 @@ async def run_call(
     call = {"state": "input-available", **part}
     if is_denied(call):
         return call | {"state": "output-denied"}
-    if call["state"] not in ("input-available", "approval-responded") or call.get(
-        "providerExecuted"
-    ):
+    is_due = call["state"] in ("input-available", "approval-responded")
+    if not is_due or call.get("providerExecuted"):
         return call
     name = get_tool_name(call) or ""
     try:
         component = registry[name]
         component.input.validate(call.get("input"))
         approval = call.get("approval") if call["state"] == "approval-responded" else None
-        if component.tool.needs_approval and not (
-            isinstance(approval, dict) and approval.get("approved") is True
-        ):
-            return call | {
-                "state": "approval-requested",
-                "approval": {"id": secrets.token_urlsafe(12)},
-            }
+        is_approved = isinstance(approval, dict) and approval.get("approved") is True
+        if component.tool.needs_approval and not is_approved:
+            request = {"id": secrets.token_urlsafe(12)}
+            return call | {"state": "approval-requested", "approval": request}
         if component.answer and not component.tool.execute:
             return call
         output = await component.run(call.get("input"), context)

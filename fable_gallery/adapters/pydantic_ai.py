@@ -127,9 +127,9 @@ def _sendable(message: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
         keys = _CALL_KEYS if is_tool_part(part) else _PART_KEYS.get(part["type"])
         if keys is not None and part.get("text") != "":
             kept = {key: part[key] for key in ("type", *keys) if key in part}
-            parts.append(
-                {"input": {}} | kept | _outcome(part, is_last) if is_tool_part(part) else kept
-            )
+            if is_tool_part(part):
+                kept = {"input": {}} | kept | _outcome(part, is_last)
+            parts.append(kept)
     return {"id": message.get("id", ""), "role": message["role"], "parts": parts}
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from pydantic import ValidationError
 
+from fable_gallery.checks.spelling import near_name
 from fable_gallery.component import Component
 from fable_gallery.edges.slots import members_of
 from fable_gallery.errors import Problem
@@ -43,22 +44,25 @@ def disagreements(entry: Entry, registry: Registry) -> Iterator[Problem]:
         cause = f"this manifest says that it is for `{said}`"
         yield manifest.document.problem(["tool"], cause, f"Write `tool: {name}`.")
     yield from _near_names(entry, manifest, registry)
+    yield from _examples(entry.component, manifest, registry)
+
+
+def _examples(component: Component, manifest: Manifest, registry: Registry) -> Iterator[Problem]:
     heading = lead_in = ""
     tokens = MarkdownIt("commonmark").disable("inline").parse(manifest.body)
     for before, token in pairwise([None, *tokens]):
         if token and token.type == "fence" and token.info.strip().lower() in ("json", ""):
             if token.map and not (_WARNING.search(lead_in) or _WARNING.search(heading)):
                 line = manifest.body_line + token.map[0] + 1
-                found = _example(token.content, entry.component, registry, manifest, line)
+                found = _example(token.content, component, registry, manifest, line)
                 is_fragment = _FRAGMENT.search(lead_in)
                 yield from (p for p in found if not (is_fragment and "is required" in p.cause))
         elif token and before and token.type == "inline":
             if before.type == "heading_open":
                 heading, lead_in = token.content, ""
             else:  # The items of a list go on from the line that introduces them.
-                lead_in = (f"{lead_in} " if before.level else "") + re.split(
-                    r"[.!?]\s", token.content
-                )[-1]
+                last_sentence = re.split(r"[.!?]\s", token.content)[-1]
+                lead_in = f"{lead_in} {last_sentence}" if before.level else last_sentence
 
 
 def _example(
@@ -83,7 +87,7 @@ def _example(
     pieces = (piece.get("properties", {}) for piece in root.get("$defs", {}).values())
     if (
         not isinstance(value, dict)
-        or not any(_near(key, fields) for key in value)
+        or not any(near_name(key, fields) for key in value)
         or any(_fits(value, s) for s in (component.output, component.answer, *others) if s)
         or (not value.keys() <= fields and any(value.keys() <= piece.keys() for piece in pieces))
     ):
@@ -91,7 +95,7 @@ def _example(
     lines = {key: line + text.partition(f'"{key}"')[0].count("\n") for key in value}
     left_out = fields - value.keys() - set(root.get("required", ()))
     for key in (key for key in value if key not in fields):
-        if meant := _near(key, left_out):
+        if meant := near_name(key, left_out):
             yield Problem(
                 f"the schema has no `{key}`", f"Did you mean `{meant}`?", file, lines[key]
             )
@@ -122,13 +126,12 @@ def _near_names(entry: Entry, manifest: Manifest, registry: Registry) -> Iterato
         for word in re.findall(r"[\w-]+", found[1] or found[2] or ""):
             if word in known or word in registry or word.isupper() or word.istitle():
                 continue
-            if f"{word}s" in fields and _ONE_OF.search(
-                body[max(found.start() - 9, 0) : found.start()]
-            ):
+            before = body[max(found.start() - 9, 0) : found.start()]
+            if f"{word}s" in fields and _ONE_OF.search(before):
                 continue
             known.add(word)
-            tool = _near(word, {component.name for component in registry})
-            meant = tool or (found[1] and _near(word, fields))
+            tool = near_name(word, (component.name for component in registry))
+            meant = tool or (found[1] and near_name(word, fields))
             mentioned = (c for c in registry if c.name in body)
             if meant and not any(word in _fields(c.input.json_schema) for c in mentioned):
                 cause = f"there is no {'tool' if tool else 'field'} `{word}`"
@@ -142,25 +145,3 @@ def _fields(schema: Any) -> Iterator[str]:
     if isinstance(schema, dict | list):
         for inner in schema.values() if isinstance(schema, dict) else schema:
             yield from _fields(inner)
-
-
-def _near(word: str, names: set[str]) -> str | None:
-    """A name that differs only in case and separators or, if it is long enough, by one slip."""
-    plain = _plain(word)
-    for name in sorted(names, key=lambda name: (_plain(name) != plain, name)):
-        other = _plain(name)
-        if other == plain or (max(len(plain), len(other)) >= 5 and _is_one_slip(plain, other)):
-            return name
-    return None
-
-
-def _plain(name: str) -> str:
-    return name.replace("_", "").replace("-", "").lower()
-
-
-def _is_one_slip(one: str, other: str) -> bool:
-    """A letter that is added, lost, changed, or swapped with the next."""
-    while one and one[:1] == other[:1]:
-        one, other = one[1:], other[1:]
-    is_swap = one[1::-1] + one[2:] == other
-    return is_swap or one[1:] in (other, other[1:]) or one == other[1:]

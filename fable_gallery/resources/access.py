@@ -112,9 +112,8 @@ class Resources:
             limit=request.page_size,
         )
         page, number = resource.list(query, context), request.page
-        if (
-            query.offset >= page.total and number > 1
-        ):  # Rows went away since the last page was drawn.
+        # Rows may have gone away since the last page was drawn.
+        if query.offset >= page.total and number > 1:
             number = max(-(-page.total // request.page_size), 1)
             page = resource.list(replace(query, offset=(number - 1) * request.page_size), context)
 

@@ -127,9 +127,8 @@ class SQLResource(Described):
             case "days":
                 column = sa.cast(column, sa.Date)
         low, high = values
-        tests = ([] if low is None else [column >= low]) + (
-            [] if high is None else [column <= high]
-        )
+        tests = [] if low is None else [column >= low]
+        tests += [] if high is None else [column <= high]
         return sa.and_(*tests)
 
 

@@ -28,21 +28,24 @@ def draft_template(title: str, schema: Any) -> str:
 
 def _facts(node: Node, root: Node, owner: str, depth: int) -> Iterator[str]:
     for field, schema in node.get("properties", {}).items():
-        # A dict's own method would be found before its key.
-        is_plain = field.isidentifier() and not hasattr(dict, field)
-        name = f"{owner}.{field}" if is_plain else f"{owner}[{field!r}]"
         if not owner and not field.isidentifier():
             continue
-        name = name if owner else field
+        name = _expression(owner, field)
         lines = list(_fact(name, field.replace("_", " ").strip().capitalize(), schema, root, depth))
-        tests = (
-            [f"{name} is defined"]
-            if "default" not in schema and field not in node.get("required", ())
-            else []
-        )
+        tests = []
+        if "default" not in schema and field not in node.get("required", ()):
+            tests.append(f"{name} is defined")
         if any(member.get("type") in ("null", None) for member in members_of(schema, root)):
             tests.append(f"{name} is not none")
         yield from _block("if", " and ".join(tests), lines) if tests else lines
+
+
+def _expression(owner: str, field: str) -> str:
+    if not owner:
+        return field
+    # A dict's own method would be found before its key.
+    is_plain = field.isidentifier() and not hasattr(dict, field)
+    return f"{owner}.{field}" if is_plain else f"{owner}[{field!r}]"
 
 
 def _fact(name: str, label: str, schema: Any, root: Node, depth: int) -> Iterator[str]:

@@ -35,12 +35,13 @@ class Models:
         for key in dict.fromkeys(key for each in objects for key in each):
             values = [each.get(key) for each in objects]
             field = _unique(_identifier(key), {*lines, *_RESERVED})
-            options = ["None"] if None in values else []
-            options += [f"alias={json.dumps(key, ensure_ascii=False)}"] if field != key else []
-            value = f"Field({', '.join(options)})" if field != key else "".join(options)
-            lines[field] = (
-                f"    {field}: {self._annotation(field, values, depth)}{value and f' = {value}'}"
-            )
+            line = f"    {field}: {self._annotation(field, values, depth)}"
+            if field != key:
+                default = "None, " if None in values else ""
+                line += f" = Field({default}alias={json.dumps(key, ensure_ascii=False)})"
+            elif None in values:
+                line += " = None"
+            lines[field] = line
         taken = {*self._classes, *keyword.kwlist, "Any", "BaseModel", "Field"}
         name = _unique(to_pascal(_identifier(name)), {*taken, "Component", "Renderer", "Tool"})
         self._classes[name] = f"class {name}(BaseModel):\n" + "\n".join(lines.values())

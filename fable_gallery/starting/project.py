@@ -31,10 +31,10 @@ def start_project(folder: Path) -> dict[Path, str]:
 
     done = {}
     for file, content in wanted.items():
-        done[file] = (
-            "kept" if _as_saved(file) == content else "edited" if file.exists() else "added"
-        )
-        if done[file] != "kept":
+        if _as_saved(file) == content:
+            done[file] = "kept"
+        else:
+            done[file] = "edited" if file.exists() else "added"
             write_atomically(file.resolve(), content.encode())  # Through a link, not over it.
     return done
 

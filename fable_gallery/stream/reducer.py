@@ -230,9 +230,8 @@ class Reducer:
         return part
 
     def _take_metadata(self, kind: str, chunk: Chunk) -> None:
-        if kind == "start" and chunk.get("messageId", self._message.get("id")) != self._message.get(
-            "id"
-        ):
+        current = self._message.get("id")
+        if kind == "start" and chunk.get("messageId", current) != current:
             self._begin(_new_message(chunk["messageId"]))
         if (metadata := chunk.get("messageMetadata")) is not None:
             try:

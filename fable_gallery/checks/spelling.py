@@ -1,0 +1,28 @@
+"""Finds the name that a word misspells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+def near_name(word: str, names: Iterable[str]) -> str | None:
+    """A name that differs only in case and separators or, if it is long enough, by one slip."""
+    plain = _plain(word)
+    near = (name for name in names if _is_near(plain, _plain(name)))
+    return min(near, key=lambda name: (_plain(name) != plain, name), default=None)
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").replace("-", "").lower()
+
+
+def _is_near(one: str, other: str) -> bool:
+    return one == other or (max(len(one), len(other)) >= 5 and _is_one_slip(one, other))
+
+
+def _is_one_slip(one: str, other: str) -> bool:
+    """A letter that is added, lost, changed, or swapped with the next."""
+    while one and one[:1] == other[:1]:
+        one, other = one[1:], other[1:]
+    is_swap = one[1::-1] + one[2:] == other
+    return is_swap or one[1:] in (other, other[1:]) or one == other[1:]
