@@ -82,6 +82,7 @@ CASES = {
     "endless": (card("{% for i in range(count) %}*{% endfor %}"), VIEW, "no upper limit", card("{% for i in range([count, 5] | min) %}*{% endfor %}")),
     "opened": (card("{{ 1 / count if tone == 'rich' }}"), VIEW, "count: 0", card("{{ 1 / count if tone == 'rich' and count }}")),
     "listed": (card("{{ 1 / count if tone in ['rich'] }}"), VIEW, "count: 0", card("{{ 1 / count if tone in ['rich'] and count }}")),
+    "keyed": (card("{{ 1 / count if {'rich': 1}.get(tone) }}"), VIEW, "count: 0", card("{{ count if {'rich': 1}.get(tone) }}")),
     "decimal": (card("{{ 1 / price }}", sample=SAMPLE + "    price: '1.5'\n"), VIEW, "price: 0", card("{{ price }}")),
     "mapping": (card("{{ notes.values() | join | safe }}"), VIEW, "input.notes", card("{{ notes }}")),
     "deep": (card("{{ (pet.nick or '') | safe if pet.kind == 'dog' }}"), VIEW, "input.pet.nick", card("{{ pet }}")),

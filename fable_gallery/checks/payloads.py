@@ -87,7 +87,7 @@ class Stress:
             written = [case, *edges.filled(written)][-1].written
         slots = edges.slots(written)
         yield from self._leaks(written, slots, kinds.markup)
-        if choice.is_class or self._templates.compares_with(choice.label):
+        if choice.is_class or self._templates.branch_on(choice.label):
             for name, kind in kinds.TAKING_AWAY.items():
                 yield from self._failure(
                     edges.most_of(name, written, edges.edits(kind, slots)), sample

@@ -35,10 +35,10 @@ class _Source:
         self.links = [node for node in every if isinstance(node, _LINKS)]
         self.bound = set(_bound(every))
         self.handlers = list(_handlers(every))
-        self.compared = {
+        self.branches = {
             constant.value
             for node in every
-            if isinstance(node, nodes.Compare)
+            if isinstance(node, nodes.Compare | nodes.Dict)
             for constant in node.find_all(nodes.Const)
             if isinstance(constant.value, str)
         }
@@ -63,8 +63,9 @@ class Templates:
     def files(self) -> list[Path]:
         return list(self._sources)
 
-    def compares_with(self, text: str) -> bool:
-        return any(text in source.compared for source in self._sources.values())
+    def branch_on(self, text: str) -> bool:
+        """Whether one compares with this text, or has it in a table to look up."""
+        return any(text in source.branches for source in self._sources.values())
 
     def _read(self, file: Path, *, has_props: bool) -> None:
         if file in self._sources:
