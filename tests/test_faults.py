@@ -138,3 +138,10 @@ def test_runs_at_once_do_not_corrupt_each_other(project):
         "changed",
     }
     assert project.test().code == 0
+
+
+def test_a_run_leaves_no_folder_of_the_browsers_behind(project, tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("t")
+    project.add()
+    assert project.test(env={"TMPDIR": str(scratch)}).json["shots"] > 0
+    assert list(scratch.glob("playwright*")) == []

@@ -170,6 +170,8 @@ class Server(Watcher):
                 environ["wsgi.input"].read(int(length))
             )
             with self._lock:
+                if home not in self._live.gallery.found:
+                    return "404 Not Found", "This component is gone."
                 return "200 OK", playground.answer(self._live.gallery.entry(home), request)
         except (ValidationError, GalleryError) as error:
             return "400 Bad Request", str(error)

@@ -7,6 +7,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from playwright.async_api import Browser, BrowserType, Error
 
@@ -56,6 +57,8 @@ class SharedBrowser:
 async def launch(chromium: BrowserType) -> Browser:
     cause = "there is no browser to take screenshots with"
     for path in candidates():
+        if path is None and not _may_have_its_own(chromium):
+            continue  # A start that fails leaves its temporary folders behind.
         try:
             return await chromium.launch(executable_path=path, args=_ARGUMENTS, handle_sigint=False)
         except Error as error:
@@ -63,6 +66,12 @@ async def launch(chromium: BrowserType) -> Browser:
                 reason = error.message.splitlines()[0].removeprefix("BrowserType.launch: ")
                 cause = f"the browser {path or 'of Playwright'} did not start: {reason}"
     raise GalleryError(Problem(cause, _HOW_TO_GET_ONE))
+
+
+def _may_have_its_own(chromium: BrowserType) -> bool:
+    """Playwright names only the whole browser's path, and keeps the headless shell beside that."""
+    homes = [p for p in Path(chromium.executable_path).parents if p.name.startswith("chromium-")]
+    return not homes or any(homes[0].parent.glob("chromium*"))
 
 
 def candidates() -> Iterator[str | None]:
