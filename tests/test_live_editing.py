@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from urllib.error import HTTPError
 
 import pytest
@@ -147,6 +148,14 @@ def test_a_watched_data_file_and_a_dot_file_of_the_docs_count_as_edits(project):
         assert "</p> Z" in site.preview()
         with site.one_rebuild():
             project.write("docs/.nav.yml", "nav: []")
+
+
+def test_a_save_that_leaves_the_file_empty_for_a_moment_is_one_edit(project):
+    with served(project) as site:
+        with site.one_rebuild(), (project.gallery / "note/samples.yaml").open("w") as samples:
+            time.sleep(0.12)
+            samples.write("hello: {input: {text: Slow}}")
+        assert "Slow" in site.preview()
 
 
 def test_a_missing_template_of_the_app_is_waited_for(project):

@@ -128,6 +128,7 @@ def test_a_page_embeds_a_preview_states_and_a_schema(project, page, directories,
         expect(page.get_by_role("cell", name="What it says.")).to_be_visible()
         page.locator("figcaption a").first.click()
         expect(page.get_by_label("Sample")).to_have_value("the-other")
+        page.close()  # Its frames may still be loading when the server stops.
 
 
 def test_a_misspelt_directive_fails_a_strict_build(project):

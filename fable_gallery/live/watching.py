@@ -15,6 +15,8 @@ _SHORTEST_PAUSE = 0.03
 _SHARE_OF_A_CORE = 0.1
 # An editor saves in steps, and a checkout writes many files: each is one edit.
 _SETTLING = 0.02
+# A file that is empty or gone is most likely half saved, and a busy disk can keep it so a while.
+_SETTLING_IF_BLANK = 0.3
 _NOT_SOURCES = re.compile(
     r"\.(?!pages$|.*\.ya?ml$).*|#.*|.*(~|\.sw.|\.tmp)|4913|__pycache__|node_modules|_approved"
 )
@@ -51,9 +53,16 @@ class Watcher(Thread):
             edited |= found
             idle = max(_SHORTEST_PAUSE, (time.thread_time() - start) / _SHARE_OF_A_CORE)
             pause = _SETTLING if edited else idle
+            if any(map(_is_blank, found)):
+                self._wait_for_content(found)
 
     def stop(self) -> None:
         self._stopped.set()
+
+    def _wait_for_content(self, files: set[str]) -> None:
+        deadline = time.monotonic() + _SETTLING_IF_BLANK
+        while any(map(_is_blank, files)) and time.monotonic() < deadline:
+            time.sleep(_SETTLING)
 
     def _look(self) -> set[str]:
         changed: set[str] = set()
@@ -66,6 +75,12 @@ class Watcher(Thread):
                 changed.update(file for file, _ in before.items() ^ now.items())
             self._stamps[watched] = now
         return changed
+
+
+def _is_blank(file: str) -> bool:
+    with suppress(OSError):
+        return Path(file).stat().st_size == 0
+    return True
 
 
 def _stamps(
