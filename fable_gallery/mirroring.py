@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 
 from fable_gallery.errors import GalleryError, Problem
-from fable_gallery.writing import lock, remove_drafts, write_atomically
+from fable_gallery.writing import digest, lock, remove_drafts, write_atomically
 
 
 class Mirror:
@@ -76,9 +75,9 @@ class Mirror:
         return {(line[21:], line[:20]) for line in text.split("\n") if line}
 
     def _write_record(self, files: set[tuple[str, str]]) -> None:
-        lines = (f"{digest} {name}\n" for name, digest in sorted(files))
+        lines = (f"{hashed} {name}\n" for name, hashed in sorted(files))
         write_atomically(self._record, "".join(lines).encode())
 
 
 def _hash(data: bytes) -> str:
-    return sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:20]  # Git may change line ends.
+    return digest(data.replace(b"\r\n", b"\n"))  # Git may change line ends.

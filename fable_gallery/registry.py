@@ -234,9 +234,8 @@ def _logged(card: Card, part: object) -> Markup:
 def _fill(template: Template, props: Props, scope: Scope) -> Markup:
     body = template.render({**props, "fable": scope}).strip()
     call = scope.call
-    marks = " data-fable-disabled" * scope.is_disabled + ' aria-busy="true"' * (
-        scope.view == "loading"
-    )
+    marks = " data-fable-disabled" if scope.is_disabled else ""
+    marks += ' aria-busy="true"' if scope.view == "loading" else ""
     html = (
         f'<div class="fable" id="{call.element_id}" data-fable-view="{scope.view}"'
         f' data-fable-tool="{escape(call.name)}" data-fable-call="{escape(call.id)}"{marks}>\n'

@@ -20,6 +20,10 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:20]
+
+
 def remove_drafts(folder: Path) -> None:
     """Delete what a killed run was writing. Hold the folder's lock."""
     for draft in folder.rglob(f".*{_DRAFT}"):
@@ -30,7 +34,7 @@ def lock(folder: Path) -> AbstractContextManager[object]:
     """Its file is kept outside the folder, which may be read-only or committed."""
     from filelock import FileLock  # A build takes no lock, and need not wait for this.
 
-    name = sha256(bytes(Path.home()) + bytes(folder.resolve())).hexdigest()[:20]
+    name = digest(bytes(Path.home()) + bytes(folder.resolve()))
     return FileLock(Path(tempfile.gettempdir(), f"fable-gallery-{name}.lock"))
 
 

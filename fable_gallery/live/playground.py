@@ -75,7 +75,6 @@ def _drawn(entry: Entry, preview: Preview, written: dict[str, Any]) -> dict[str,
         shown = shown | {"invalid": True}
     return {
         "html": entry.pages.static.in_html(card.html),
-        "view": card.view,
         "controls": controls,
         "more": max(len(slots) - _MOST_CONTROLS, 0),
         "mistakes": mistakes + ([_failure(card.failure, entry)] if card.failure else []),

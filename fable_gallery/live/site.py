@@ -22,12 +22,18 @@ from fable_gallery.reading.failures import is_users
 from fable_gallery.rendering.assets import Assets, folder_address
 from fable_gallery.site.addresses import FILES
 from fable_gallery.site.pages import Listing, SitePage
-from fable_gallery.site.publishing import Destination, Published, Publisher
+from fable_gallery.site.publishing import (
+    SERVED_SCRIPTS,
+    SERVED_STYLESHEETS,
+    Destination,
+    Published,
+    Publisher,
+)
 from fable_gallery.writing import write_atomically
 
 PLAYGROUND_FILES = {
-    f"_site/{name}": Path(__file__).parent / "static" / name
-    for name in ("playground.css", "controls.js", "playground.js")
+    address: Path(__file__).parent / "static" / Path(address).name
+    for address in SERVED_STYLESHEETS + SERVED_SCRIPTS
 }
 
 

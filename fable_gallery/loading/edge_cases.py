@@ -47,10 +47,7 @@ class EdgeCases:
         self._component, self._previewer, self._first = component, previewer, previews[0]
         self._schemas = {"input": component.input, "output": component.output or component.answer}
         self._members: dict[str, dict[int, list[Node]]] = {key: {} for key in self._schemas}
-        ready = (
-            p for p in previews if p.view == "ready" and not p.sample.invalid and not p.is_edge
-        )
-        self.samples = [self._payloads(preview.part) for preview in ready]
+        self.samples = [self._payloads(p.part) for p in previews if p.is_example]
         self.seen = {
             id(slot.node): slot.value
             for sample in reversed(self.samples)

@@ -66,7 +66,7 @@ class Entry:
 
     def address(self, preview: Preview) -> str:
         """Where a preview's page is among the assets: beside its component's own files."""
-        return f"{self.folder_address}/{preview.key}.preview.html"
+        return f"{self.folder_address}/{preview.file_name}"
 
     def page(self, preview: Preview, used: dict[str, Path] | None = None) -> str:
         """The app's static files that it names are added to `used`."""

@@ -54,6 +54,8 @@ class PreviewPages:
 
     def answering(self, own: Responses, used: dict[str, Path] | None = None) -> str:
         """The tag that gives a page its canned responses, if it has any. Its own come first."""
+        if not (own or self.responses):
+            return ""
         answers = [
             (request, given | {"html": self.static.in_html(given["html"], used)})
             if "html" in given
@@ -61,7 +63,5 @@ class PreviewPages:
             for request, given in [*own.items(), *self.responses.items()]
         ]
         data = escape(json.dumps(answers, ensure_ascii=False))
-        tag = (
-            f'<script src="{FROM_A_PREVIEW}/_fable/responses.js" data-responses="{data}"></script>'
-        )
-        return f"{tag}\n" if answers else ""
+        script = f"{FROM_A_PREVIEW}/_fable/responses.js"
+        return f'<script src="{script}" data-responses="{data}"></script>\n'

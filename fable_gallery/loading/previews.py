@@ -53,6 +53,15 @@ class Preview:
         return self.key.startswith("edge.")
 
     @property
+    def is_example(self) -> bool:
+        """A sample of the author's whose payloads fit the schemas."""
+        return self.view == "ready" and not self.sample.invalid and not self.is_edge
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.key}.preview.html"
+
+    @property
     def steps(self) -> list[dict[str, Any]]:
         return [] if self.is_derived else self.sample.steps
 
@@ -101,7 +110,7 @@ class Previewer:
             self.registry.templates.of_component(component)
         drawn = [preview(sample_slug(s.name, OTHER_VIEWS), s, s.written) for s in samples]
         further = [p for p in drawn if p]
-        first = next((p for p in further if p.view == "ready" and not p.sample.invalid), None)
+        first = next((p for p in further if p.is_example), None)
         standard: list[Preview | None] = []
         if first:
             further.remove(first)

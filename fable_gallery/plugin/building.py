@@ -39,7 +39,7 @@ class Build:
     ) -> None:
         self.gallery, self._listings, self._addresses = gallery, listings, addresses
         self._config = config
-        self._embedder = Embedder(gallery, listings, addresses)
+        self._embedder = Embedder(gallery.registry, listings, addresses)
         self._embedded: dict[tuple[str, str, str], str] = {}
         self._pages = {page.folder: GalleryPage(page, config) for page in pages}
         self._index, self._routing = list(self._pages.values())[:2]
@@ -97,7 +97,7 @@ class Build:
         """False if the navigation or a page of the docs would change, which MkDocs must do."""
         if _outline(listings) != _outline(self._listings):
             return False
-        embedder = Embedder(gallery, listings, self._addresses)
+        embedder = Embedder(gallery.registry, listings, self._addresses)
         if any(_embed(embedder, asked) != html for asked, html in self._embedded.items()):
             return False
         self.rewrite(pages)

@@ -25,7 +25,14 @@ from fable_gallery.plugin.building import Build, log
 from fable_gallery.plugin.pages import GalleryPage, keep_from_search
 from fable_gallery.plugin.precompiling import CompiledTheme
 from fable_gallery.site.addresses import FILES, Addresses
-from fable_gallery.site.publishing import SCRIPTS, STYLESHEETS, Destination, Publisher
+from fable_gallery.site.publishing import (
+    SCRIPTS,
+    SERVED_SCRIPTS,
+    SERVED_STYLESHEETS,
+    STYLESHEETS,
+    Destination,
+    Publisher,
+)
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -62,8 +69,8 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         keep_from_search(config)
         if config.theme.get("font") == _MATERIAL_FONTS:
             config.theme["font"] = False  # They would be fetched from Google.
-        sheets = STYLESHEETS + ["_site/playground.css"] * self._is_serving
-        scripts = SCRIPTS + ["_site/controls.js", "_site/playground.js"] * self._is_serving
+        sheets = STYLESHEETS + SERVED_STYLESHEETS * self._is_serving
+        scripts = SCRIPTS + SERVED_SCRIPTS * self._is_serving
         # First, so that the site's own rules win.
         config.extra_css[:0] = [f"{FILES}/{name}" for name in sheets]
         config.extra_javascript[:0] = [f"{FILES}/{name}" for name in scripts]

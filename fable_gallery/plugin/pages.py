@@ -53,7 +53,7 @@ class GalleryPage(Page):
 
     def show(self, source: SitePage) -> None:
         self.source, self.content = source, source.html
-        self.meta["description"] = escape(" ".join(source.description.split()))
+        self.meta["description"] = source.meta_description
         # With None, links to a broken component's headings are not checked.
         anchors = None if source.is_broken else set(_HEADING_ID.findall(source.html))
         self.present_anchor_ids = anchors

@@ -24,5 +24,5 @@ def edge_case_file(entry: Entry) -> bytes:
         }
         for case in EdgeCases(component, entry.previews, previewer).shown()
     ]
-    data = {"page": f"{quote(entry.previews[0].key)}.preview.html", "cases": cases}
+    data = {"page": quote(entry.previews[0].file_name), "cases": cases}
     return json.dumps(data, separators=(",", ":")).encode()

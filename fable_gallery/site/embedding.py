@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from fable_gallery.errors import GalleryError, Problem, did_you_mean
-from fable_gallery.loading.gallery import Gallery
+from fable_gallery.registry import Registry
 from fable_gallery.site.addresses import Addresses
 from fable_gallery.site.pages import Listing, site_template
 from fable_gallery.site.reference import Reference, Section
@@ -16,8 +16,8 @@ DIRECTIVE = re.compile(r"<!--\s*fable:\s*([^\s<>]*)[ \t]*([^<>]*?)\s*-->", re.IG
 
 
 class Embedder:
-    def __init__(self, gallery: Gallery, listings: list[Listing], addresses: Addresses) -> None:
-        self._gallery, self._addresses = gallery, addresses
+    def __init__(self, registry: Registry, listings: list[Listing], addresses: Addresses) -> None:
+        self._registry, self._addresses = registry, addresses
         self._listings = {listing.name: listing for listing in listings}
 
     def html(self, name: str, what: str, root: str) -> str:
@@ -40,7 +40,7 @@ class Embedder:
         if what != "schema":
             return self._draw(listing, root, offered[what])
         try:
-            schemas = self._gallery.registry[name].json_schemas()
+            schemas = self._registry[name].json_schemas()
         except (KeyError, GalleryError):
             return self._draw(listing, root, why_broken)
         return self._draw(listing, root, {}, Reference("input", schemas["input"]).sections[0])

@@ -59,7 +59,7 @@ def _as_markdown(page: SitePage) -> str:
     html = _SYNTAX.sub(lambda found: f"&#{ord(found[0])};", page.html.strip())
     about = {
         "title": escape(page.title) if page.folder else "Overview",
-        "description": escape(" ".join(page.description.split())),
+        "description": page.meta_description,
         "hide": ["toc"],
     }
     front_matter = "".join(

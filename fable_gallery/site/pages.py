@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from jinja2 import Environment, FileSystemLoader, Template
 from markupsafe import Markup
@@ -24,7 +25,7 @@ from fable_gallery.loading.manifests import PROMPT_KEYS
 from fable_gallery.loading.slugs import tool_slug
 from fable_gallery.rendering.printing import EscapingEnvironment
 from fable_gallery.site import edge_cases, prose, replays
-from fable_gallery.site.addresses import FILES, Addresses, to_root
+from fable_gallery.site.addresses import Addresses, to_root
 from fable_gallery.site.reference import Reference
 
 INDEX_TITLE = "Components"
@@ -42,6 +43,11 @@ class SitePage:
     search_text: str
     slug: str | None = None
     is_broken: bool = False
+
+    @property
+    def meta_description(self) -> str:
+        """Escaped, since hosts write it into their pages as it is."""
+        return escape(" ".join(self.description.split()))
 
 
 @dataclass(frozen=True)
@@ -126,7 +132,7 @@ class Pages:
         component = entry.component
         words = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", component.name)
         about = [component.tool.description, words, component.title, component.group, entry.readme]
-        files = f"{FILES}/{quote(entry.folder_address)}"
+        files = self._addresses.preview(entry.folder_address)
         return self._page(
             entry,
             "component",
@@ -177,7 +183,7 @@ class Pages:
         def locate(link: str) -> str | None:
             address = posixpath.normpath(f"{home}/{unquote(link.partition('#')[0])}")
             if address in entry.assets.files:
-                return f"{root}{FILES}/{quote(address)}"
+                return root + self._addresses.preview(address)
             folder, _, file = address.partition("/")[2].partition("/")
             other = self._gallery.found.get(self._gallery.folder / folder)
             if isinstance(other, Component) and (page := _PAGE_OF_FILE.get(file.lower() or ".")):
@@ -197,7 +203,7 @@ def _examples(entry: Entry) -> dict[str, Any]:
     component = entry.component
     for preview in entry.previews:
         part = preview.part
-        if preview.view != "ready" or preview.sample.invalid or preview.is_edge:
+        if not preview.is_example:
             continue
         if "input" in part or not component.output:
             examples.setdefault("input", part.get("input", part.get("output")))

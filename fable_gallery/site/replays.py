@@ -30,7 +30,7 @@ def replay_file(entry: Entry) -> bytes:
         numbers[id(moment)] = len(frames)
         frames.append(frame | {"card": cards.setdefault(card.html, len(cards))})
     data = {
-        "page": f"{quote(entry.previews[0].key)}.preview.html",
+        "page": quote(entry.previews[0].file_name),
         "replays": [[name, [numbers[id(m)] for m in moments]] for name, moments in replays.items()],
         "frames": frames,
         "cards": list(map(static.in_html, cards)),

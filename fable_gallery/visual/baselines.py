@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from fable_gallery.errors import GalleryError, Problem, short_path
-from fable_gallery.visual.snapshots import Blob, Snapshot, Subject, digest
-from fable_gallery.writing import write_atomically
+from fable_gallery.visual.snapshots import Blob, Snapshot, Subject
+from fable_gallery.writing import digest, write_atomically
 
 FORMAT = 1
 _SUFFIX = ".baseline.json"

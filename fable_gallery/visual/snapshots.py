@@ -6,7 +6,6 @@ import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from hashlib import sha256
 from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.reading.settings import Settings
+from fable_gallery.writing import digest
 
 
 class Cell(NamedTuple):
@@ -40,10 +40,6 @@ class Blob:
         if b"\0" not in data:  # Text, by git's own test, so a checkout may have made it CRLF.
             data = data.replace(b"\r\n", b"\n")
         return cls(digest(data) + PurePosixPath(name).suffix.lower(), data)
-
-
-def digest(data: bytes) -> str:
-    return sha256(data).hexdigest()[:20]
 
 
 @dataclass(frozen=True)

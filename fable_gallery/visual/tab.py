@@ -86,9 +86,8 @@ class Tab:
     async def _prepare(self, cell: Cell, *, clears: bool) -> None:
         calls: list[Awaitable[Any]] = []
         if clears:
-            if (
-                self._cell != cell and self.page.url != "about:blank"
-            ):  # Resized, the old page could ask for a file.
+            # Resized, the old page could ask for a file.
+            if self._cell != cell and self.page.url != "about:blank":
                 await self.page.goto("about:blank")
             calls.append(self._session.send("Storage.clearDataForOrigin", _STORAGE))
         if self._cell != cell:
