@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from fable_gallery.component import Component, Renderer, Tool
     from fable_gallery.errors import CardError, GalleryError
     from fable_gallery.parts import (
-        ToolPart,
         get_tool_name,
         is_dynamic_tool_part,
         is_failed_tool_part,
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from fable_gallery.registry import Registry
     from fable_gallery.rendering.assets import Assets
     from fable_gallery.rendering.scope import Call
+    from fable_gallery.typed_parts import ToolPart
 
 else:
     # Each name is imported when it is first used, so that the command starts without Pydantic.
@@ -25,6 +25,7 @@ else:
         "Assets": "rendering.assets",
         "Call": "rendering.scope",
         "Registry": "registry",
+        "ToolPart": "typed_parts",
         **dict.fromkeys(("CardError", "GalleryError"), "errors"),
         **dict.fromkeys(("Component", "Renderer", "Tool"), "component"),
     }

@@ -8,14 +8,17 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from types import FrameType
-from typing import Any, Generic, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, overload
 
 from pydantic import BaseModel, ValidationError
 from typing_extensions import TypeForm, TypeVar
 
 from fable_gallery.errors import GalleryError, Problem
-from fable_gallery.parts import ToolPart, WirePart, get_tool_name, parse_part
+from fable_gallery.parts import WirePart, get_tool_name
 from fable_gallery.schema import Schema
+
+if TYPE_CHECKING:
+    from fable_gallery.typed_parts import ToolPart
 
 In = TypeVar("In", default=Any)
 Out = TypeVar("Out", default=Any)
@@ -135,6 +138,8 @@ class Component(Generic[In, Out]):
 
     def parse(self, part: WirePart) -> ToolPart[In, Out]:
         """Type a wire part by its state. Raises `ValueError` if it breaks this tool's schemas."""
+        from fable_gallery.typed_parts import parse_part  # A build need not make its classes.
+
         if get_tool_name(part) != self.name:
             raise ValueError(f"this is not a part of the tool {self.name}")
         return parse_part(

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import gc
 import json
-from functools import partial
 from operator import length_hint
 from typing import Any
 
-from pydantic_core import to_jsonable_python
+import pydantic_core
 
 MAX_BYTES = 10_000_000
 MAX_DEPTH = 100
@@ -16,12 +15,7 @@ TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
 TOO_DEEP = f"nested deeper than {MAX_DEPTH} levels"
 
 _SCALARS = {str, int, float, bool, type(None)}
-_ENCODER = json.JSONEncoder(
-    check_circular=False,
-    ensure_ascii=False,
-    separators=(",", ":"),
-    default=partial(to_jsonable_python, by_alias=True),
-)
+_PLAIN = {dict, list}
 
 
 class LimitError(ValueError):
@@ -36,14 +30,20 @@ def to_json(payload: Any) -> bytes:
     if payload is None:
         return b"null"
     _refuse_early(payload)
-    try:
-        # A stream can be cut inside a surrogate pair, which UTF-8 cannot hold.
-        data = _ENCODER.encode(payload).encode(errors="replace")
-    except RecursionError:
-        raise LimitError(TOO_DEEP) from None
-    if len(data) > MAX_BYTES:
+    if len(data := encoded(payload)) > MAX_BYTES:
         raise LimitError(TOO_LARGE)
     return data
+
+
+def encoded(value: Any) -> bytes:
+    """As compact JSON, of any size."""
+    try:
+        return pydantic_core.to_json(value)
+    except pydantic_core.PydanticSerializationError:
+        # A stream can be cut inside a surrogate pair, which UTF-8 cannot hold.
+        plain = pydantic_core.to_jsonable_python
+        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=plain)
+        return text.encode(errors="replace")
 
 
 def _refuse_early(payload: Any) -> None:
@@ -53,7 +53,8 @@ def _refuse_early(payload: Any) -> None:
         least_size += sum(map(length_hint, level))
         if least_size > MAX_BYTES:
             raise LimitError(TOO_LARGE)
-        if not (held := [_as_plain(value) for value in level if type(value) not in _SCALARS]):
+        held = [v if type(v) in _PLAIN else _as_plain(v) for v in level if type(v) not in _SCALARS]
+        if not held:
             return
         level = gc.get_referents(*held)  # What they hold, at the speed of C.
     raise LimitError(TOO_DEEP)
@@ -61,8 +62,6 @@ def _refuse_early(payload: Any) -> None:
 
 def _as_plain(value: Any) -> object:
     """Any other object also refers to its class and its attributes, which are not encoded."""
-    if type(value) in (dict, list):
-        return value
     if isinstance(value, dict):
         return list(value.values())
     return list(value) if isinstance(value, list | tuple) else None

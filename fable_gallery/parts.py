@@ -1,13 +1,10 @@
-"""Tool parts as the AI SDK sends them: helpers for the wire dict, and a class per state."""
+"""Tool parts as the AI SDK sends them, and helpers that read the wire dict."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeAlias, TypeGuard, TypeVar
+from collections.abc import Mapping
+from typing import Any, TypeAlias, TypeGuard
 
-In = TypeVar("In")
-Out = TypeVar("Out")
 WirePart: TypeAlias = Mapping[str, Any]
 
 GENERIC_ERROR = "An error occurred."
@@ -27,7 +24,9 @@ _MAPPINGS = (dict, Mapping)  # The first is much the quicker to test.
 def text_at(value: object, *keys: str) -> str | None:
     """The string at a path into untrusted JSON, or None if anything else is there."""
     for key in keys:
-        value = value.get(key) if isinstance(value, _MAPPINGS) else None
+        if value is None or not isinstance(value, _MAPPINGS):
+            return None
+        value = value.get(key)
     return value if isinstance(value, str) else None
 
 
@@ -40,7 +39,8 @@ def is_dynamic_tool_part(part: object) -> TypeGuard[WirePart]:
 
 
 def is_tool_part(part: object) -> TypeGuard[WirePart]:
-    return is_static_tool_part(part) or is_dynamic_tool_part(part)
+    kind = text_at(part, "type") or ""
+    return kind.startswith("tool-") or kind == "dynamic-tool"
 
 
 def is_failed_tool_part(part: object) -> TypeGuard[WirePart]:
@@ -49,15 +49,17 @@ def is_failed_tool_part(part: object) -> TypeGuard[WirePart]:
 
 def get_tool_name(part: object) -> str | None:
     """The name of a static or dynamic tool part, or None for anything else."""
-    if is_static_tool_part(part):
-        return str(part["type"]).removeprefix("tool-")
-    return text_at(part, "toolName") if is_dynamic_tool_part(part) else None
+    kind = text_at(part, "type") or ""
+    if kind.startswith("tool-"):
+        return kind.removeprefix("tool-")
+    return text_at(part, "toolName") if kind == "dynamic-tool" else None
 
 
 def is_denied(part: WirePart) -> bool:
     state, approval = part.get("state"), part.get("approval")
-    refused = isinstance(approval, Mapping) and approval.get("approved") is False
-    return state == "output-denied" or (state == "approval-responded" and refused)
+    if state == "approval-responded":
+        return isinstance(approval, Mapping) and approval.get("approved") is False
+    return bool(state == "output-denied")
 
 
 def is_preliminary(part: WirePart) -> bool:
@@ -73,142 +75,3 @@ def state_label(part: object) -> str:
     if is_preliminary(part):
         return "running"
     return STATE_LABELS.get(text_at(part, "state") or "", "working")
-
-
-@dataclass(frozen=True, kw_only=True)
-class ApprovalRequest:
-    id: str
-    request_reason: str | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class ApprovalResponse(ApprovalRequest):
-    approved: bool
-    reason: str | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Part:
-    tool_name: str
-    tool_call_id: str
-    wire: WirePart
-    """The part as it arrived, with every key that has no attribute here."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class InputStreamingPart(_Part):
-    state: Literal["input-streaming"] = "input-streaming"
-    input: object
-    """Not validated: partial JSON, or None."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class InputAvailablePart(_Part, Generic[In]):
-    state: Literal["input-available"] = "input-available"
-    input: In
-
-
-@dataclass(frozen=True, kw_only=True)
-class ApprovalRequestedPart(_Part, Generic[In]):
-    state: Literal["approval-requested"] = "approval-requested"
-    input: In
-    approval: ApprovalRequest
-
-
-@dataclass(frozen=True, kw_only=True)
-class ApprovalRespondedPart(_Part, Generic[In]):
-    state: Literal["approval-responded"] = "approval-responded"
-    input: In
-    approval: ApprovalResponse
-
-
-@dataclass(frozen=True, kw_only=True)
-class OutputAvailablePart(_Part, Generic[In, Out]):
-    state: Literal["output-available"] = "output-available"
-    input: In
-    output: Out
-    preliminary: bool
-
-
-@dataclass(frozen=True, kw_only=True)
-class OutputErrorPart(_Part):
-    state: Literal["output-error"] = "output-error"
-    input: object
-    """Not validated: a bad input may be the very reason for the failure."""
-    error_text: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class OutputDeniedPart(_Part, Generic[In]):
-    state: Literal["output-denied"] = "output-denied"
-    input: In
-    approval: ApprovalResponse
-
-
-@dataclass(frozen=True, kw_only=True)
-class UnknownStatePart(_Part):
-    """A state that a later SDK added. It guarantees nothing."""
-
-    state: Literal["unknown"] = "unknown"
-
-
-ToolPart: TypeAlias = (
-    InputStreamingPart
-    | InputAvailablePart[In]
-    | ApprovalRequestedPart[In]
-    | ApprovalRespondedPart[In]
-    | OutputAvailablePart[In, Out]
-    | OutputErrorPart
-    | OutputDeniedPart[In]
-    | UnknownStatePart
-)
-
-
-def parse_part(
-    part: WirePart, read_input: Callable[[], In], read_output: Callable[[], Out]
-) -> ToolPart[In, Out]:
-    """Build the class for the part's state, reading only what that state guarantees."""
-    common: dict[str, Any] = {
-        "tool_name": get_tool_name(part),
-        "tool_call_id": text_at(part, "toolCallId") or "",
-        "wire": part,
-    }
-    match part.get("state"):
-        case "input-streaming":
-            return InputStreamingPart(**common, input=part.get("input"))
-        case "input-available":
-            return InputAvailablePart(**common, input=read_input())
-        case "approval-requested":
-            return ApprovalRequestedPart(**common, input=read_input(), approval=_request(part))
-        case "approval-responded":
-            return ApprovalRespondedPart(**common, input=read_input(), approval=_response(part))
-        case "output-available":
-            return OutputAvailablePart(
-                **common, input=read_input(), output=read_output(), preliminary=is_preliminary(part)
-            )
-        case "output-error":
-            # Versions 5 and 6 of the SDK keep a rejected input in `rawInput`.
-            rejected = part.get("input", part.get("rawInput"))
-            text = text_at(part, "errorText") or GENERIC_ERROR
-            return OutputErrorPart(**common, input=rejected, error_text=text)
-        case "output-denied":
-            return OutputDeniedPart(**common, input=read_input(), approval=_response(part))
-        case _:
-            return UnknownStatePart(**common)
-
-
-def _request(part: WirePart) -> ApprovalRequest:
-    return ApprovalRequest(
-        id=text_at(part, "approval", "id") or "",
-        request_reason=text_at(part, "approval", "requestReason"),
-    )
-
-
-def _response(part: WirePart) -> ApprovalResponse:
-    approval = part.get("approval")
-    granted = isinstance(approval, Mapping) and approval.get("approved") is True
-    return ApprovalResponse(
-        **vars(_request(part)),
-        approved=granted and not is_denied(part),
-        reason=text_at(approval, "reason"),
-    )

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, Template
 from markupsafe import Markup
@@ -24,6 +23,7 @@ from fable_gallery.rendering.assets import Assets, folder_assets, library_assets
 from fable_gallery.rendering.disabling import disable_controls
 from fable_gallery.rendering.environment import CardEnvironment, Words
 from fable_gallery.rendering.messages import draw_part, placed_parts, wrap_message
+from fable_gallery.rendering.printing import as_markup
 from fable_gallery.rendering.props import built_in_props, own_props
 from fable_gallery.rendering.scope import Binding, Call, Scope
 from fable_gallery.rendering.views import Outcome, View, choose_view, fable_state
@@ -32,8 +32,7 @@ log = logging.getLogger("fable_gallery")
 _ASSETS_URL = "/static/cards"
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(NamedTuple):
     view: View
     html: Markup
     failure: Exception | None = None
@@ -66,10 +65,9 @@ class Registry:
             with problems.collect():
                 claim_name(component, self._components)
         problems.raise_any()
-        if not isinstance(environment, CardEnvironment):  # A gallery brings its own.
-            galleries = dict.fromkeys(component.folder.parent for component in self)
-            environment = CardEnvironment(galleries, environment, words)
-        self.templates = environment
+        self.templates = CardEnvironment(environment, words)
+        for gallery in dict.fromkeys(component.folder.parent for component in self):
+            self.templates.share(gallery)
 
     @classmethod
     def from_folder(
@@ -87,12 +85,14 @@ class Registry:
         found = discover(folder).values()
         problems.add(*(p for e in found if isinstance(e, GalleryError) for p in e.problems))
         problems.raise_any()
-        return cls(
+        registry = cls(
             [component for component in found if isinstance(component, Component)],
             assets_url=assets_url,
             environment=environment,
             words=settings.words if words is None else words,
         )
+        registry.templates.share(folder)
+        return registry
 
     def __iter__(self) -> Iterator[Component[Any, Any]]:
         return iter(self._components.values())
@@ -196,7 +196,7 @@ class Registry:
         def paint(outcome: Outcome, template: Template | None = None) -> Markup:
             props, word = None, self.templates.word
             if outcome.view == "error":
-                outcome = replace(outcome, error_text=word(outcome.error_text))
+                outcome = outcome._replace(error_text=word(outcome.error_text))
             if component and not template:
                 props = own_props(component.renderer, wire, outcome)
             if component and props is not None:
@@ -241,5 +241,4 @@ def _fill(template: Template, props: Props, scope: Scope) -> Markup:
         f' data-fable-tool="{escape(call.name)}" data-fable-call="{escape(call.id)}"{marks}>\n'
         f"{disable_controls(body) if scope.is_disabled else body}\n</div>"
     )
-    # Half of a surrogate pair in a payload would otherwise break the host's response.
-    return Markup(html.encode(errors="replace").decode())
+    return as_markup(html)

@@ -145,7 +145,7 @@ class EdgeCases:
             except ValueError:
                 return None
             except Exception as error:  # A validator's own bug.
-                card = replace(self._previewer.draw(part), failure=error)
+                card = self._previewer.draw(part)._replace(failure=error)
                 return Case(name, written, card, has_budget)
         card = self.draw_within_budget(part) if has_budget else self._previewer.draw(part)
         is_refused = card.view == "error" and not card.failure and "errorText" not in written

@@ -21,7 +21,6 @@ from fable_gallery.reading.app import import_setting
 from fable_gallery.reading.discovery import Discovered, discover
 from fable_gallery.reading.settings import read_settings
 from fable_gallery.registry import Registry
-from fable_gallery.rendering.environment import CardEnvironment
 
 T = TypeVar("T")
 
@@ -47,10 +46,13 @@ class Gallery:
         stand_ins = None if is_broken else import_setting("stand_ins", dict, written, self.problems)
         # All of them before any is drawn, as in an app: one may register what another uses.
         self.found = discover(self.folder) if found is None else found
-        self.templates = CardEnvironment([self.folder], app, self.settings.words)
-        self.templates.globals.update(stand_ins or {})
         components = [c for c in self.found.values() if isinstance(c, Component)]
-        self.registry = Registry(components, assets_url=FROM_A_PREVIEW, environment=self.templates)
+        self.registry = Registry(
+            components, assets_url=FROM_A_PREVIEW, environment=app, words=self.settings.words
+        )
+        self.templates = self.registry.templates
+        self.templates.share(self.folder)
+        self.templates.globals.update(stand_ins or {})
         self._previewer = Previewer(self.registry, self.settings.context)
 
     def entry(self, home: Path) -> Entry:

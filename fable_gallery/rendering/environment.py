@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -34,20 +34,24 @@ class _PathLoader(BaseLoader):
 
 
 class CardEnvironment(EscapingEnvironment):
-    def __init__(
-        self, galleries: Iterable[Path], app: Environment | None, words: Words | None
-    ) -> None:
+    def __init__(self, app: Environment | None = None, words: Words | None = None) -> None:
         super().__init__(_PathLoader())
         self.policies["json.dumps_kwargs"] = {"default": partial(to_jsonable_python, by_alias=True)}
         self.globals["fable_word"] = self.word
-        self.shared_folders = [g / "_shared" for g in galleries if (g / "_shared").is_dir()]
+        self.shared_folders: list[Path] = []
         self._words = words or {}
         self._found: dict[tuple[str, ...], str] = {}
         self._missing: set[str] = set()
         self._of_component: dict[Component, Template] = {}
+        self._of_view: dict[str, Template] = {}
         self._app, self._from_app = app, set[str]()
         if app:
             self._borrow(app)
+
+    def share(self, gallery: Path) -> None:
+        """Give cards the macros and views of this gallery."""
+        if (folder := gallery / "_shared") not in self.shared_folders and folder.is_dir():
+            self.shared_folders.append(folder)
 
     def word(self, text: str) -> str:
         if text not in WORDS:
@@ -89,8 +93,10 @@ class CardEnvironment(EscapingEnvironment):
 
     def of_view(self, view: str) -> Template:
         """The gallery's replacement for a built-in card, else ours."""
-        name = f"views/{view}.html.jinja"
-        return self.get_template(self._find(name, *self.shared_folders, BUILT_IN))
+        if view not in self._of_view:
+            path = self._find(f"views/{view}.html.jinja", *self.shared_folders, BUILT_IN)
+            self._of_view[view] = self.get_template(path)
+        return self._of_view[view]
 
     def packaged(self, view: str) -> Template:
         return self.get_template(str(BUILT_IN / "views" / f"{view}.html.jinja"))

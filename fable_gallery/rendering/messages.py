@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from fable_gallery.parts import is_tool_part, text_at
 from fable_gallery.rendering.environment import BUILT_IN, CardEnvironment
+from fable_gallery.rendering.printing import as_markup
 from fable_gallery.rendering.scope import element_id
 
 if TYPE_CHECKING:
@@ -62,8 +63,7 @@ def draw_part(templates: CardEnvironment, part: Any, place: str, role: str | Non
     except Exception:
         log.exception("Could not draw a %r part", text_at(part, "type"))
         body = macros.broken()
-    html = f'<div class="fable-part" id="{element_id(place)}">{body.strip()}</div>'
-    return Markup(html.encode(errors="replace").decode())
+    return as_markup(f'<div class="fable-part" id="{element_id(place)}">{body.strip()}</div>')
 
 
 def _body(macros: Any, part: Any, role: str | None, unnamed: str) -> Any:

@@ -14,6 +14,11 @@ from markupsafe import Markup, escape
 _has_markup = re.compile("""[&<>"']""").search
 
 
+def as_markup(html: str) -> Markup:
+    """Half of a surrogate pair in a payload would otherwise break the host's response."""
+    return Markup(html if html.isascii() else html.encode(errors="replace").decode())
+
+
 def _as_printed(value: object) -> object:
     return "" if value is None else value.value if isinstance(value, Enum) else value
 

@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import BaseModel, RootModel
+from pydantic import BaseModel
 
 from fable_gallery.component import Component, Props, Renderer
 from fable_gallery.limits import to_json
@@ -58,8 +58,10 @@ def built_in_props(
 
 
 def _fields(value: Any) -> Props:
-    if isinstance(value, RootModel):
-        value = value.root
+    if type(value) is dict:
+        return value
+    if isinstance(value, BaseModel) and value.__pydantic_root_model__:
+        value = vars(value)["root"]
     if isinstance(value, BaseModel):
         computed = {name: getattr(value, name) for name in type(value).model_computed_fields}
         return {**(value.model_extra or {}), **vars(value), **computed}

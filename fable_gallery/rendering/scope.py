@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2s
 from html import escape
 from typing import Any, TypeAlias
@@ -42,12 +42,13 @@ class Call:
     def state(self) -> str | None:
         return text_at(self.part, "state")
 
-    @cached_property
+    @property
     def element_id(self) -> str:
         """The DOM id of the card's root, the same in every state of the call."""
         return element_id(self.place or self.id or self.name)
 
 
+@lru_cache(maxsize=64)
 def element_id(key: str) -> str:
     return f"fable-{blake2s(key.encode(errors='surrogatepass'), digest_size=6).hexdigest()}"
 

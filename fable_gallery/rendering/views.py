@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
 
@@ -25,8 +24,7 @@ View: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     view: View
     value: Any = None
     """The validated payload, in the ready and disabled views."""
@@ -45,8 +43,9 @@ def choose_view(
     # This refuses what is past a limit, before any view can draw it.
     encoded = {key: to_json(part.get(key)) for key in ("input", "output", "errorText")}
     outcome = _by_state(part) or _by_value(part, encoded, component, disabled)
-    unfinished = outcome.view == "loading" or (is_preliminary(part) and outcome.view != "error")
-    return Outcome("stopped") if finished and unfinished else outcome
+    if finished and outcome.view != "error" and (outcome.view == "loading" or is_preliminary(part)):
+        return Outcome("stopped")
+    return outcome
 
 
 def _by_state(part: WirePart) -> Outcome | None:
