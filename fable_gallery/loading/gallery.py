@@ -13,14 +13,16 @@ from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.app_files import AppFiles
 from fable_gallery.loading.entries import Entry, make_entry, read_folder
+from fable_gallery.loading.precompiling import Precompiled
 from fable_gallery.loading.preview_pages import PreviewPages
 from fable_gallery.loading.previews import Previewer
 from fable_gallery.loading.relocating import FROM_A_PREVIEW
-from fable_gallery.loading.workers import spread
+from fable_gallery.loading.workers import FEWEST_EACH, is_worth_forks, spread
 from fable_gallery.reading.app import import_setting
 from fable_gallery.reading.discovery import Discovered, discover
 from fable_gallery.reading.settings import read_settings
 from fable_gallery.registry import Registry
+from fable_gallery.rendering.environment import CardEnvironment
 
 T = TypeVar("T")
 
@@ -44,6 +46,8 @@ class Gallery:
         # They most likely import the app too, and its mistake need not be told twice.
         is_broken = self.settings.environment and not app
         stand_ins = None if is_broken else import_setting("stand_ins", dict, written, self.problems)
+        # What an app's filter makes of a constant is compiled in, and an import may change that.
+        take_compiled = None if app or found else _precompile(self.folder)
         # All of them before any is drawn, as in an app: one may register what another uses.
         self.found = discover(self.folder) if found is None else found
         components = [c for c in self.found.values() if isinstance(c, Component)]
@@ -53,6 +57,8 @@ class Gallery:
         self.templates = self.registry.templates
         self.templates.share(self.folder)
         self.templates.globals.update(stand_ins or {})
+        if take_compiled:
+            take_compiled(self.templates)
         self._previewer = Previewer(self.registry, self.settings.context)
 
     def entry(self, home: Path) -> Entry:
@@ -73,7 +79,7 @@ class Gallery:
             return error
 
     def attempts(
-        self, function: Callable[[Entry], T], homes: Sequence[Path], fewest_each: int = 16
+        self, function: Callable[[Entry], T], homes: Sequence[Path], fewest_each: int = FEWEST_EACH
     ) -> list[T | GalleryError]:
         """The function may run in another process."""
         return spread(partial(self.attempt, function), homes, fewest_each)
@@ -97,7 +103,7 @@ class Gallery:
             homes = homes[-1:] + homes[:-1]  # The first runs alone.
         problems, results = Problems(), []
         problems.add(*self.problems)
-        for result in self.attempts(function, homes, 2 if is_slow else 16):
+        for result in self.attempts(function, homes, 2 if is_slow else FEWEST_EACH):
             if isinstance(result, GalleryError):
                 problems.add(*result.problems)
             else:
@@ -108,6 +114,21 @@ class Gallery:
     def emptiness(self) -> Problem:
         fix = "Add a component, or name another folder with `--gallery`."
         return Problem("the gallery has no components", fix, self.folder)
+
+
+def _precompile(gallery: Path) -> Callable[[Environment], None] | None:
+    """Compile the cards' templates while this process imports their Python."""
+    homes, plain = list(gallery.glob("[!_.]*/")), CardEnvironment()
+    if not is_worth_forks(len(homes)):
+        return None
+    compiled = Precompiled(plain, (str(file) for home in homes for file in home.glob("*.jinja")))
+
+    def give_to(templates: Environment) -> None:
+        compiled.collect()
+        if (templates.filters, templates.tests) == (plain.filters, plain.tests):
+            templates.bytecode_cache = compiled
+
+    return give_to
 
 
 def _size_of_samples(home: Path) -> int:

@@ -6,16 +6,19 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from mmap import mmap
 from signal import SIG_DFL, SIGINT, signal
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from fable_gallery.errors import GalleryError, Problem
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+FEWEST_EACH = 16
+"""A fork is not worth its start for fewer components."""
 _MOST_WORKERS = 8
 _inherited: list[Callable[[int], Any]] = []
 
@@ -45,29 +48,41 @@ def spread(
         _inherited.pop()
 
 
-def in_background(function: Callable[[], Result]) -> Callable[[], Result | None]:
-    """Start optional work, and give a function that waits for it. With no core free, it is None."""
+def is_worth_forks(components: int) -> bool:
+    return components >= 2 * FEWEST_EACH
+
+
+def in_background(work: Iterator[Result]) -> Callable[[], list[Result]]:
+    """Start optional work. The function that this gives stops it, and has the results so far."""
     if _free_cores() < 2:
-        return lambda: None
+        return list
     from multiprocessing import get_context
 
     context = get_context("fork")
     receiving, sending = context.Pipe(duplex=False)
+    is_wanted = mmap(-1, 1)  # A byte that both processes see.
 
-    def work() -> None:
+    def run() -> None:
         receiving.close()
-        with suppress(Exception, KeyboardInterrupt):  # The caller meets it again, and reports it.
-            sending.send(function())
+        with suppress(Exception, KeyboardInterrupt):
+            os.nice(5)
+            done = []
+            for result in work:
+                done.append(result)
+                if is_wanted[0]:
+                    break
+            sending.send(done)
 
-    context.Process(target=work, daemon=True).start()
+    context.Process(target=run, daemon=True).start()
     sending.close()
 
-    def result() -> Result | None:
+    def results() -> list[Result]:
+        is_wanted[0] = True
         with receiving, suppress(EOFError):
-            return cast(Result, receiving.recv())
-        return None
+            return list(receiving.recv())
+        return []
 
-    return result
+    return results
 
 
 def _free_cores() -> int:

@@ -14,16 +14,17 @@ from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from fable_gallery.errors import GalleryError, counted
 from fable_gallery.loading.gallery import Gallery
+from fable_gallery.loading.precompiling import Precompiled
 from fable_gallery.plugin.building import Build, log
 from fable_gallery.plugin.pages import GalleryPage, keep_from_search
-from fable_gallery.plugin.precompiling import CompiledTheme
+from fable_gallery.plugin.theme import hasten
 from fable_gallery.site.addresses import FILES, Addresses
 from fable_gallery.site.publishing import (
     SCRIPTS,
@@ -52,14 +53,18 @@ class GalleryOptions(Config):  # type: ignore[no-untyped-call]
 class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call]
     build: Build
     live: LiveSite | None = None
-    _theme: CompiledTheme | None = None
+    _theme: Precompiled | None = None
     _is_serving = False
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Having this hook also keeps one plugin for all the builds of a server."""
         self._is_serving, self._started, self.live = command == "serve", time.time_ns(), None
 
-    def on_config(self, config: MkDocsConfig) -> None:
+    @event_priority(100)  # Before the search plugin reads its words from the theme.
+    def _hasten_theme(self, config: MkDocsConfig) -> None:
+        self._theme = hasten(config.theme, self._theme)
+
+    def _configure(self, config: MkDocsConfig) -> None:
         if not any(Path(folder, "partials/nav-item.html").exists() for folder in config.theme.dirs):
             raise PluginError("fable-gallery needs Material. Add `theme: material` to mkdocs.yml.")
         if not re.fullmatch(r"[\w-]+(/[\w-]+)*", self.config.site_path.strip("/")):
@@ -74,7 +79,8 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         # First, so that the site's own rules win.
         config.extra_css[:0] = [f"{FILES}/{name}" for name in sheets]
         config.extra_javascript[:0] = [f"{FILES}/{name}" for name in scripts]
-        self._theme = self._theme or CompiledTheme(config.theme)
+
+    on_config = CombinedEvent(_hasten_theme, _configure)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         folder = Path(config.config_file_path or "").parent / self.config.gallery_dir
@@ -116,8 +122,8 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         ours = FileSystemLoader(Path(__file__).parent / "templates")
         env.loader = ChoiceLoader([*filter(None, [env.loader]), ours])
-        env.optimized = False  # The theme compiles faster, and draws the same.
-        env.bytecode_cache = env.bytecode_cache or self._theme
+        if self._theme:
+            self._theme.collect()
         env.globals["fable_gallery_page"] = self.build.shells.stamp
 
     @event_priority(50)  # Before the search plugin writes its index.

@@ -12,11 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fable_gallery.loading.workers import is_worth_forks
+
 if TYPE_CHECKING:
     from playwright.async_api import Playwright
-
-# A larger one is drawn in forks, and those must not share the driver.
-_MOST_FOLDERS = 31
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,7 @@ def _seems_edited(gallery: Path) -> bool:
         return max((path.lstat().st_mtime for path in paths), default=0)
 
     with suppress(OSError):
-        is_small = sum(1 for _ in gallery.glob("[!_.]*/component.py")) <= _MOST_FOLDERS
+        # Forks must not share the driver.
+        is_small = not is_worth_forks(sum(1 for _ in gallery.glob("[!_.]*/")))
         return is_small and newest("[!_.]*/*.*", "_shared/*.*") > newest("_approved/*.json")
     return False
