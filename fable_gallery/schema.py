@@ -61,7 +61,9 @@ def resolve(schema: Any, root: dict[str, Any]) -> dict[str, Any]:
     """The definition that a piece of a JSON Schema refers to, else that piece itself."""
     if not isinstance(schema, dict):
         return _ANYTHING
-    name = unquote(str(schema.get("$ref", ""))).removeprefix("#/$defs/")
+    if "$ref" not in schema:
+        return schema
+    name = unquote(str(schema["$ref"])).removeprefix("#/$defs/")
     found: dict[str, Any] = root.get("$defs", {}).get(name, schema)
     return found
 

@@ -10,6 +10,7 @@ from fable_gallery.chat.saved import read_chat
 from fable_gallery.errors import Problems
 from fable_gallery.loading.manifests import read_manifest
 from fable_gallery.reading.documents import read_document
+from fable_gallery.reading.text import Folder
 from tests.support import Project, as_sse
 
 VALUE = {"tea": {"name": "Thé", "day": "2027-01-02", "hot": True, "milk": False, "cups": [1, None]}}
@@ -54,7 +55,7 @@ def read(file, content):
     if file.stem == "chat":
         value = read_chat(file, problems)
     elif file.stem == "manifest":
-        value = read_manifest(file.parent, problems).front_matter
+        value = read_manifest(Folder(file.parent), problems).front_matter
     else:
         value = read_document(file, problems).value
     problems.raise_any()

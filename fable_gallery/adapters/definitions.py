@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problems
 from fable_gallery.loading.manifests import read_manifest
+from fable_gallery.reading.text import Folder
 from fable_gallery.registry import Registry
 from fable_gallery.schema import resolve
 
@@ -30,7 +31,7 @@ def routing_prompt(registry: Registry) -> str:
     problems, sections = Problems(), []
     for component in registry:
         with problems.collect():
-            manifest = read_manifest(component.folder, problems)
+            manifest = read_manifest(Folder(component.folder), problems)
             if manifest and manifest.body:
                 sections.append(f'<tool name="{component.name}">\n{manifest.body}\n</tool>')
     problems.raise_any()

@@ -140,16 +140,16 @@ def edited(payload: dict[str, Any], edits: Iterable[Edit]) -> dict[str, Any]:
     copies: dict[int, Any] = {}
     for path, value in edits:
         holder: Any = result
-        for step in path[:-1]:
-            inner = _step(holder, step)
-            if isinstance(inner, dict | list) and id(inner) not in copies:
-                holder[step] = inner = inner.copy()
-                copies[id(inner)] = inner
-            holder = inner
-        last = path[-1]
-        is_there = _step(holder, last) is not ABSENT
-        if value is ABSENT and is_there:
-            del holder[last]
-        elif value is not ABSENT and (is_there or isinstance(holder, dict)):
-            holder[last] = value
+        try:
+            for step in path[:-1]:
+                if id(inner := holder[step]) not in copies:
+                    holder[step] = inner = inner.copy()
+                    copies[id(inner)] = inner
+                holder = inner
+            if value is ABSENT:
+                del holder[path[-1]]
+            else:
+                holder[path[-1]] = value
+        except (AttributeError, LookupError, TypeError):
+            continue
     return result

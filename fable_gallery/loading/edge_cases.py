@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from fable_gallery.component import Component
 from fable_gallery.edges.budget import at_most
@@ -34,8 +34,7 @@ _MOST_LINES = 2_000_000
 _LEVELS_FILLED = 3
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     name: str
     written: Written
     card: Card
@@ -112,8 +111,8 @@ class EdgeCases:
     def edits(self, kind: Kind, slots: list[Slot]) -> dict[str, list[Edit]]:
         """What a kind would change, by field."""
         by_field: dict[str, list[Edit]] = {}
-        for slot in slots:
-            for edit in kind(slot, self.seen):
+        for slot in filter(kind.suits, slots):
+            for edit in kind.edits(slot, self.seen):
                 if edit[1] != slot.value:
                     by_field.setdefault(field_of(slot.path), []).append(edit)
         return by_field

@@ -16,13 +16,14 @@ from fable_gallery.loading.previews import Preview, Previewer
 from fable_gallery.loading.relocating import FROM_A_PREVIEW
 from fable_gallery.loading.samples import Sample, read_samples
 from fable_gallery.loading.slugs import tool_slug
-from fable_gallery.reading.text import find_file, read_text
+from fable_gallery.reading.text import Folder, read_text
 from fable_gallery.rendering.assets import Assets, folder_address, folder_assets, merge
 
 
 @dataclass(frozen=True)
 class Entry:
     component: Component
+    folder: Folder
     schemas: dict[str, dict[str, Any]]
     manifest: Manifest | None
     readme: str
@@ -58,7 +59,7 @@ class Entry:
         """The files to show. Other Python in the folder is the tool's back end, and is private."""
         template = Path(self.previewer.registry.templates.path_of(self.component))
         names = ("component.py", "style.css", "script.js")
-        files = [template, *(find_file(self.component.folder, name) for name in names)]
+        files = [template, *map(self.folder.find, names)]
         return {file.name: read_text(file) for file in files if file and file.is_file()}
 
     def preview_id(self, preview: Preview) -> str:
@@ -78,7 +79,7 @@ class Entry:
         return self.assets.tags(FROM_A_PREVIEW)
 
 
-def read_folder(home: Path, problems: Problems) -> tuple[list[Sample], Manifest | None, str]:
+def read_folder(home: Folder, problems: Problems) -> tuple[list[Sample], Manifest | None, str]:
     """The samples, the manifest and the README, which need no Python."""
     samples: list[Sample] = []
     manifest, readme = None, ""
@@ -87,15 +88,15 @@ def read_folder(home: Path, problems: Problems) -> tuple[list[Sample], Manifest 
     with problems.collect():
         manifest = read_manifest(home, problems)
     with problems.collect():
-        readme = read_text(file) if (file := find_file(home, "readme.md")) else ""
+        readme = read_text(file) if (file := home.find("readme.md")) else ""
     return samples, manifest, readme
 
 
 def make_entry(
     component: Component, previewer: Previewer, pages: PreviewPages, *, with_edge_cases: bool
 ) -> Entry:
-    problems = Problems()
-    samples, manifest, readme = read_folder(component.folder, problems)
+    folder, problems = Folder(component.folder), Problems()
+    samples, manifest, readme = read_folder(folder, problems)
     # Without a schema that works, every sample would fail for that one reason.
     with problems.collect():
         schemas = component.json_schemas()
@@ -106,4 +107,4 @@ def make_entry(
         raise GalleryError(samples[0].problem("no sample is drawn in the ready view", fix))
     if with_edge_cases:
         previews += EdgeCases(component, previews, previewer).previews()
-    return Entry(component, schemas, manifest, readme, previews, previewer, pages)
+    return Entry(component, folder, schemas, manifest, readme, previews, previewer, pages)

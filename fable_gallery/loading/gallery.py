@@ -21,6 +21,7 @@ from fable_gallery.loading.workers import FEWEST_EACH, is_worth_forks, spread
 from fable_gallery.reading.app import import_setting
 from fable_gallery.reading.discovery import Discovered, discover
 from fable_gallery.reading.settings import read_settings
+from fable_gallery.reading.text import Folder
 from fable_gallery.registry import Registry
 from fable_gallery.rendering.environment import CardEnvironment
 
@@ -69,7 +70,7 @@ class Gallery:
             return make_entry(found, self._previewer, self.pages, with_edge_cases=edges)
         problems = Problems()
         if any(problem.file != home for problem in found.problems):  # Else it is no component.
-            read_folder(home, problems)
+            read_folder(Folder(home), problems)
         raise GalleryError(*found.problems, *problems)
 
     def attempt(self, function: Callable[[Entry], T], home: Path) -> T | GalleryError:

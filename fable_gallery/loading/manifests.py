@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.reading.documents import Document, parse_yaml
-from fable_gallery.reading.text import find_file, read_text
+from fable_gallery.reading.text import Folder, read_text
 
 PROMPT_KEYS = ("should_choose", "should_not_choose")
 _OPENING = re.compile(r"\s*---[ \t]*\n")
@@ -29,8 +28,8 @@ class Manifest:
     should_not_choose: list[str]
 
 
-def read_manifest(folder: Path, problems: Problems) -> Manifest | None:
-    file = find_file(folder, "manifest.md")
+def read_manifest(folder: Folder, problems: Problems) -> Manifest | None:
+    file = folder.find("manifest.md")
     if file is None:
         return None
     text = read_text(file)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem
+from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.previews import Preview
 from fable_gallery.parts import GENERIC_ERROR, get_tool_name
 from fable_gallery.reading.recordings import recorded_chunks
@@ -20,8 +20,7 @@ _MOST_FRAMES = 48
 Chunk = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(NamedTuple):
     label: str
     """The type of the chunk that led to it."""
     part: dict[str, Any]
@@ -68,11 +67,11 @@ def streams_of(
     return streams
 
 
-def replays_of(component: Component, previews: list[Preview]) -> dict[str, list[Moment]]:
+def replays_of(entry: Entry) -> dict[str, list[Moment]]:
     replays = {}
     # The streams share their beginnings, chunk for chunk, so they share those moments too.
     moments: dict[int, Moment] = {}
-    for name, chunks in streams_of(component, previews).items():
+    for name, chunks in streams_of(entry.component, entry.previews).items():
         reducer = Reducer()
         for chunk in chunks:
             reducer.apply(chunk)
@@ -80,8 +79,8 @@ def replays_of(component: Component, previews: list[Preview]) -> dict[str, list[
                 part = dict(reducer.message["parts"][0])
                 moments[id(chunk)] = Moment(chunk["type"], part, chunk["type"] == "abort")
         replays[name] = [moments[id(chunk)] for chunk in chunks]
-    for file in sorted(component.folder.glob("*.[sS][sS][eE]")):
-        replays[file.name] = _recorded(file, component.name)
+    for file in entry.folder.ending_in(".sse"):
+        replays[file.name] = _recorded(file, entry.component.name)
     return replays
 
 

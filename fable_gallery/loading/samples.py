@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 import yaml
@@ -18,7 +17,7 @@ from fable_gallery.parts import STATE_LABELS, get_tool_name, is_preliminary, tex
 from fable_gallery.reading.documents import Document, read_document
 from fable_gallery.reading.mismatches import explain_mismatch
 from fable_gallery.reading.responses import RESPONSE_KEYS, Responses
-from fable_gallery.reading.text import find_file
+from fable_gallery.reading.text import Folder
 from fable_gallery.rendering.views import fable_state
 
 _EXAMPLE = "Write a name, with `input:` indented under it."
@@ -104,11 +103,12 @@ class Sample:
         return self.document.problem((self.name, *at), cause, fix)
 
 
-def read_samples(folder: Path, problems: Problems) -> list[Sample]:
-    file = find_file(folder, "samples.yaml", "samples.yml", "samples.json")
+def read_samples(folder: Folder, problems: Problems) -> list[Sample]:
+    file = folder.find("samples.yaml", "samples.yml", "samples.json")
     if file is None:
         fix = f"Create it. {_EXAMPLE}"
-        raise GalleryError(Problem("the component has no samples", fix, folder / "samples.yaml"))
+        missing = folder.path / "samples.yaml"
+        raise GalleryError(Problem("the component has no samples", fix, missing))
     document = read_document(file, problems)
     if not document.value or not isinstance(document.value, dict):
         raise GalleryError(Problem("expected samples, each under its name", _EXAMPLE, file, 1))

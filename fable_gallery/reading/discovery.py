@@ -12,7 +12,7 @@ from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.reading.failures import explain_failure
 from fable_gallery.reading.importing import Importer
-from fable_gallery.reading.text import find_file
+from fable_gallery.reading.text import Folder
 
 Discovered: TypeAlias = dict[Path, Component | GalleryError]
 _NAME = re.compile(r"""\bComponent\b[^\n(]*\(.*?\bname\s*=\s*["']([^"'\n]+)""", re.DOTALL)
@@ -43,7 +43,7 @@ def component_folders(gallery: Path) -> list[Path]:
 
 
 def _load(folder: Path, importer: Importer) -> Component:
-    if not (file := find_file(folder, "component.py")):
+    if not (file := Folder(folder).find("component.py")):
         fix = "Add one, or start the folder's name with `_` if it is not a component."
         raise GalleryError(Problem("this folder has no component.py", fix, folder))
     try:

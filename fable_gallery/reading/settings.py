@@ -21,7 +21,7 @@ from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean
 from fable_gallery.reading.documents import Document, read_document
 from fable_gallery.reading.mismatches import explain_mismatch
 from fable_gallery.reading.responses import RESPONSE_KEYS, Responses
-from fable_gallery.reading.text import find_file
+from fable_gallery.reading.text import Folder
 from fable_gallery.reading.words import WORDS
 
 Theme = Annotated[Literal["light", "dark"], BeforeValidator(lambda name: str(name).lower())]
@@ -70,7 +70,7 @@ def read_settings(gallery: Path, problems: Problems) -> tuple[Settings, Document
         raise GalleryError(Problem("there is no such gallery folder", fix, gallery))
     document = Document(gallery / "gallery.yml", None, {})
     with problems.collect():
-        if file := find_file(gallery, "gallery.yml", "gallery.yaml"):
+        if file := Folder(gallery).find("gallery.yml", "gallery.yaml"):
             document = read_document(file, problems)
     given = document.value
     if given is None:

@@ -44,10 +44,21 @@ def _not_utf8(path: Path, line: int) -> Problem:
     return Problem("the file is not UTF-8", "Save it as UTF-8.", path, line)
 
 
-def find_file(folder: Path, *names: str) -> Path | None:
-    """The one file with any of these lower-case names, in whatever case it was saved."""
-    found = sorted(name for name in os.listdir(folder) if name.lower() in names)  # noqa: PTH208
-    if len(found) > 1:
-        cause = f"{found[0]} is here too, and only one can be used"
-        raise GalleryError(Problem(cause, "Merge them into one file.", folder / found[1], 1))
-    return folder / found[0] if found else None
+class Folder:
+    """A folder's files, by their lower-case names, in whatever case they were saved."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._names = [(name.lower(), name) for name in sorted(os.listdir(path))]  # noqa: PTH208
+
+    def find(self, *names: str) -> Path | None:
+        """The one file with any of these names."""
+        found = [name for lower, name in self._names if lower in names]
+        if len(found) > 1:
+            cause = f"{found[0]} is here too, and only one can be used"
+            fix = "Merge them into one file."
+            raise GalleryError(Problem(cause, fix, self.path / found[1], 1))
+        return self.path / found[0] if found else None
+
+    def ending_in(self, ending: str) -> list[Path]:
+        return [self.path / name for lower, name in self._names if lower.endswith(ending)]

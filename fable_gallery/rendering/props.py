@@ -63,7 +63,7 @@ def _fields(value: Any) -> Props:
     if isinstance(value, BaseModel) and value.__pydantic_root_model__:
         value = vars(value)["root"]
     if isinstance(value, BaseModel):
-        computed = {name: getattr(value, name) for name in type(value).model_computed_fields}
+        computed = {name: getattr(value, name) for name in value.__pydantic_computed_fields__}
         return {**(value.model_extra or {}), **vars(value), **computed}
     if dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from urllib.parse import quote
 
+from fable_gallery.limits import encoded
 from fable_gallery.loading.edge_cases import EdgeCases
 from fable_gallery.loading.entries import Entry
 from fable_gallery.reading.failures import brief_failure
@@ -25,4 +25,4 @@ def edge_case_file(entry: Entry) -> bytes:
         for case in EdgeCases(component, entry.previews, previewer).shown()
     ]
     data = {"page": quote(entry.previews[0].file_name), "cases": cases}
-    return json.dumps(data, separators=(",", ":")).encode()
+    return encoded(data)

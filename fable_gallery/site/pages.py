@@ -88,6 +88,7 @@ def _templates() -> Environment:
     return environment
 
 
+@cache
 def site_template(name: str) -> Template:
     return _templates().get_template(f"{name}.html.jinja")
 

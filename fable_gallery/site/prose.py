@@ -28,7 +28,7 @@ def _parser() -> MarkdownIt:
 def description(text: str) -> Markup:
     """A sentence or a few paragraphs. Most have no Markdown, and skip the parser."""
     if not _MARKDOWN.search(text):
-        return Markup("<p>{}</p>").format(text) if text else escape("")
+        return Markup(f"<p>{escape(text)}</p>" if text else "")
     text = re.sub(r"\n(?= +\w+.*: )", "  \n", text)  # A docstring's list of attributes.
     return document(text, lambda _: None, top_level=4)
 

@@ -57,13 +57,14 @@ class Publisher:
 
     def component(self, entry: Entry) -> Published:
         """Write its previews, and what its page loads on request."""
-        files = self.to.folder / FILES
-        folder = files / entry.folder_address
+        files = {preview.file_name: entry.page(preview).encode() for preview in entry.previews}
+        files[replays.NAME] = replays.replay_file(entry)
+        files[edge_cases.NAME] = edge_cases.edge_case_file(entry)
+        folder = self.to.folder / FILES / entry.folder_address
         folder.mkdir(parents=True, exist_ok=True)
-        for preview in entry.previews:
-            (files / entry.address(preview)).write_bytes(entry.page(preview).encode())
-        (folder / replays.NAME).write_bytes(replays.replay_file(entry))
-        (folder / edge_cases.NAME).write_bytes(edge_cases.edge_case_file(entry))
+        for name, data in files.items():
+            with open(f"{folder}/{name}", "wb") as file:  # noqa: PTH123 (`Path` doubles the cost.)
+                file.write(data)
         listing = _listing(entry, self.to.addresses)
         return Published(listing, self.pages.of(entry), entry.own_assets)
 

@@ -6,10 +6,10 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from fable_gallery.errors import counted
 from fable_gallery.schema import fixed_values, resolve, union_members
@@ -25,11 +25,11 @@ _BOUNDS = {
     "exclusiveMaximum": "<",
     "multipleOf": "multiple of",
 }
+_json = json.JSONEncoder(ensure_ascii=False).encode
 _SIZES = {"Length": "character", "Items": "item", "Properties": "key"}
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     name: str
     type: Markup
     is_required: bool
@@ -40,8 +40,7 @@ class Row:
     description: Markup
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(NamedTuple):
     tags: list[str]
     type: Markup
     description: Markup
@@ -103,12 +102,12 @@ class Reference:
             section.tag_key = schema.get("discriminator", {}).get("propertyName")
             section.variants = [self._variant(m, section.tag_key, section.title) for m in members]
         else:
-            section.summary = self._plain_type(schema, section.title)
+            section.summary = Markup(self._plain_type(schema, section.title))
 
     def _row(self, name: str, schema: dict[str, Any], is_required: bool) -> Row:
         return Row(
             name,
-            self._type(schema, name),
+            Markup(self._type(schema, name)),
             is_required,
             bool(schema.get("deprecated")),
             _json(schema["default"]) if "default" in schema else None,
@@ -122,10 +121,11 @@ class Reference:
         tag = self._resolve(schema.get("properties", {}).get(tag_key))
         tags = fixed_values(tag)
         about = schema.get("description", "").partition("\n\n")[0]
-        return Variant(list(map(_json, tags)), self._type(member, owner), description(about))
+        phrase = Markup(self._type(member, owner))
+        return Variant(list(map(_json, tags)), phrase, description(about))
 
-    def _type(self, given: Any, name: str) -> Markup:
-        """A short phrase. What would not fit in one gets a section, and is a link to it."""
+    def _type(self, given: Any, name: str) -> str:
+        """A short phrase of HTML. What would not fit in one gets a section, and is a link to it."""
         schema = self._resolve(given)
         members = union_members(schema)
         is_named = schema is not given and _is_nested(schema)
@@ -135,34 +135,34 @@ class Reference:
         if is_named or is_long or "properties" in schema or "discriminator" in schema:
             title = schema.get("title") or unquote(given.get("$ref", name)).rpartition("/")[2]
             section = self._section(schema, title)
-            link = Markup('<a href="#{}">{}</a>').format(section.anchor, section.title)
+            link = f'<a href="#{section.anchor}">{escape(section.title)}</a>'
             return link + f" (one of {choices})" if choices else link
         if members:
-            return Markup(" or ").join(dict.fromkeys(self._type(m, name) for m in members))
+            return " or ".join(dict.fromkeys(self._type(m, name) for m in members))
         return self._plain_type(schema, name)
 
-    def _plain_type(self, schema: dict[str, Any], name: str) -> Markup:
-        def inner(child: Any) -> Markup:
+    def _plain_type(self, schema: dict[str, Any], name: str) -> str:
+        def inner(child: Any) -> str:
             text = self._type(child, name)
             choices = union_members(self._resolve(child)) or fixed_values(self._resolve(child))
-            return Markup("({})").format(text) if choices and " or " in text else text
+            return f"({text})" if choices and " or " in text else text
 
         if values := fixed_values(schema):
-            return Markup(" or ").join(Markup("<code>{}</code>").format(_json(v)) for v in values)
+            return " or ".join(f"<code>{escape(_json(v))}</code>" for v in values)
         if "allOf" in schema:
-            return Markup(" and ").join(map(inner, schema["allOf"]))
+            return " and ".join(map(inner, schema["allOf"]))
         if "prefixItems" in schema:
-            return Markup("[{}]").format(Markup(", ").join(map(inner, schema["prefixItems"])))
+            return f"[{', '.join(map(inner, schema['prefixItems']))}]"
         kind = schema.get("type", "any")
         if kind == "array":
-            return Markup("list of {}").format(inner(schema.get("items")))
+            return f"list of {inner(schema.get('items'))}"
         patterned = schema.get("patternProperties", {}).values()
         held = next(iter(patterned), schema.get("additionalProperties"))
         if kind == "object" and isinstance(held, dict):
             keys = schema.get("propertyNames")
-            by = Markup(" by {}").format(inner(keys)) if fixed_values(self._resolve(keys)) else ""
-            return Markup("map of {}{}").format(inner(held), by)
-        return Markup(" or ").join([kind] if isinstance(kind, str) else kind)
+            by = f" by {inner(keys)}" if fixed_values(self._resolve(keys)) else ""
+            return f"map of {inner(held)}{by}"
+        return str(escape(kind if isinstance(kind, str) else " or ".join(kind)))
 
     def _limits(self, given: Any) -> Iterator[str]:
         if not isinstance(given, dict):
@@ -203,7 +203,3 @@ def _size(fewest: int | None, most: int | None, noun: str) -> str:
     if fewest == most:
         return f"exactly {counted(most, noun)}"
     return f"{fewest} to {counted(most, noun)}" if fewest else f"at most {counted(most, noun)}"
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 from urllib.parse import quote
 
+from fable_gallery.limits import encoded
 from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.replays import replays_of
 from fable_gallery.reading.failures import brief_failure
@@ -18,7 +18,7 @@ def replay_file(entry: Entry) -> bytes:
     frames: list[dict[str, Any]] = []
     cards: dict[str, int] = {}
     numbers: dict[int, int] = {}
-    replays = replays_of(component, entry.previews)
+    replays = replays_of(entry)
     for moment in (moment for moments in replays.values() for moment in moments):
         if id(moment) in numbers:
             continue
@@ -35,4 +35,4 @@ def replay_file(entry: Entry) -> bytes:
         "frames": frames,
         "cards": list(map(static.in_html, cards)),
     }
-    return json.dumps(data, separators=(",", ":")).encode()
+    return encoded(data)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean
 from fable_gallery.loading.manifests import read_manifest
+from fable_gallery.reading.text import Folder
 from fable_gallery.registry import Registry
 
 
@@ -28,7 +29,7 @@ def read_cases(registry: Registry, names: Sequence[str]) -> list[Case]:
     cases: dict[str, list[Case]] = {name: [] for name in known if not names or name in names}
     for name, own in cases.items():
         with problems.collect():
-            if manifest := read_manifest(registry[name].folder, problems):
+            if manifest := read_manifest(Folder(registry[name].folder), problems):
                 own += (Case(name, prompt, True) for prompt in manifest.should_choose)
                 own += (Case(name, prompt, False) for prompt in manifest.should_not_choose)
     problems.raise_any()
