@@ -48,6 +48,11 @@ def spread(
         _inherited.pop()
 
 
+def collect_rarely() -> None:
+    """For a process that is ours and soon ends. Most of what it makes lives that long."""
+    gc.set_threshold(50_000, 20, 100)
+
+
 def is_worth_forks(components: int) -> bool:
     return components >= 2 * FEWEST_EACH
 

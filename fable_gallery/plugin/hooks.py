@@ -22,6 +22,7 @@ from mkdocs.structure.pages import Page
 from fable_gallery.errors import GalleryError, counted
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.loading.precompiling import Precompiled
+from fable_gallery.loading.workers import collect_rarely
 from fable_gallery.plugin.building import Build, log
 from fable_gallery.plugin.pages import GalleryPage, keep_from_search
 from fable_gallery.plugin.theme import hasten
@@ -59,6 +60,8 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Having this hook also keeps one plugin for all the builds of a server."""
         self._is_serving, self._started, self.live = command == "serve", time.time_ns(), None
+        if not self._is_serving:
+            collect_rarely()
 
     @event_priority(100)  # Before the search plugin reads its words from the theme.
     def _hasten_theme(self, config: MkDocsConfig) -> None:

@@ -19,8 +19,8 @@ from fable_gallery.plugin.navigation import GalleryNavigation
 from fable_gallery.plugin.pages import GalleryPage
 
 # A slot is digits, which survive whatever filter an overriding template applies.
-_NAMES = ("slug", "title", "description", "content", "previous", "next", "previous_url", "next_url")
-_SLOTS = {name: f"80417356290{number}" for number, name in enumerate(_NAMES)}
+_NAMES = "slug kind title description content previous next previous_url next_url"
+_SLOTS = {name: f"80417356290{number}" for number, name in enumerate(_NAMES.split())}
 _SLOTS["previous_url"] = f"/{_SLOTS['previous_url']}"  # The `url` filter leaves these alone.
 _SLOTS["next_url"] = f"/{_SLOTS['next_url']}"
 _ANY_SLOT = re.compile(f"({'|'.join(_SLOTS.values())})")
@@ -52,8 +52,9 @@ class Shells:
         return html.replace(f'{link}"', f'{link} md-nav__link--active"', 1)
 
     def _key(self, page: GalleryPage) -> object:
-        group = self._navigation.listed_page(page).parent
-        return page.source.kind, group, not page.previous_page, not page.next_page
+        listed = self._navigation.listed_page(page)
+        kind = page.source.kind if page is listed else "reference"
+        return kind, listed.parent, not page.previous_page, not page.next_page
 
 
 def _stand_in(page: GalleryPage, listed: GalleryPage) -> Page:
@@ -66,7 +67,8 @@ def _stand_in(page: GalleryPage, listed: GalleryPage) -> Page:
     stand_in.meta = {**page.meta, "title": _SLOTS["title"], "description": _SLOTS["description"]}
     if page.source.slug:
         steps = page.file.url.split("/")
-        steps[-2 if page is listed else -3] = _SLOTS["slug"]
+        slots = [_SLOTS["slug"]] if page is listed else [_SLOTS["slug"], _SLOTS["kind"]]
+        steps[-1 - len(slots) : -1] = slots
         stand_in.file = copy(page.file)
         stand_in.file.url = "/".join(steps)
         if page.canonical_url:
@@ -88,6 +90,7 @@ def _draw(context: Context, stand_in: Page) -> str:
 def _values(page: GalleryPage) -> dict[str, str]:
     values = {
         "slug": page.source.slug or "",
+        "kind": page.source.kind,
         "title": escape(page.source.title),
         "description": page.meta["description"],
         "content": page.content or "",
