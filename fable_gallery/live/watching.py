@@ -37,14 +37,14 @@ class Watcher(Thread):
         super().__init__(daemon=True)
         self._watched, self._on_edit = watched, on_edit
         self._stamps: dict[Watched, _Stamps] = {}
-        self._stopped = Event()
+        self.stopped = Event()
         self.read_at = time.time_ns()
         """When reading last began. A newly watched file that is younger may have been missed."""
 
     def run(self) -> None:
         edited: set[str] = set()
         pause = 0.0
-        while not self._stopped.wait(pause):
+        while not self.stopped.wait(pause):
             start = time.thread_time()
             found = self._look()
             if edited and not found:
@@ -57,7 +57,7 @@ class Watcher(Thread):
                 self._wait_for_content(found)
 
     def stop(self) -> None:
-        self._stopped.set()
+        self.stopped.set()
 
     def _wait_for_content(self, files: set[str]) -> None:
         deadline = time.monotonic() + _SETTLING_IF_BLANK

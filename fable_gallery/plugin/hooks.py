@@ -135,6 +135,6 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         if self.live is None:  # With `--clean`, each build is like a published one.
             server.watch(str(self.build.gallery.folder))
             return
-        from fable_gallery.plugin.serving import Server
+        from fable_gallery.plugin.serving import take_over
 
-        Server(server, self, Path(config.docs_dir), self._started)
+        take_over(server, self, Path(config.docs_dir), self._started)
