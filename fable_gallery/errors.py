@@ -28,9 +28,12 @@ class Problem:
         line = f":{self.line}" if self.line else ""
         return f"{short_path(self.file)}{line}" if self.file else ""
 
+    @property
+    def message(self) -> str:
+        return f"{self.cause.rstrip('.')}. {self.fix}"
+
     def __str__(self) -> str:
-        text = f"{self.cause.rstrip('.')}. {self.fix}"
-        return f"{self.place}: {text}" if self.file else text
+        return f"{self.place}: {self.message}" if self.file else self.message
 
 
 class GalleryError(Exception):

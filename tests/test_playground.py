@@ -134,6 +134,38 @@ def test_unions_keep_what_was_typed_and_the_cards_script_runs_again(page, site):
     expect(edge.content_frame.locator("p")).to_have_text("0 box:A dot:B awake")
 
 
+def play(site, sample):
+    body = json.dumps({"preview": "hello", "text": json.dumps(sample)}).encode()
+    with urlopen(Request(site.url + ENDPOINT, body, {"Content-Type": "application/json"})) as reply:
+        return json.load(reply)
+
+
+def test_a_mistake_that_has_no_control_is_listed_by_its_path(site):
+    reply = play(site, {"input": {"text": 1, "tags": [*["a"] * 200, 2, 3]}})
+    assert {tuple(c["path"]): c["error"] for c in reply["controls"] if "error" in c} == {
+        ("input", "text"): "expected text, got 1"
+    }
+    assert reply["mistakes"] == [
+        "input.tags[200]: expected text, got 2",
+        "input.tags[201]: expected text, got 3",
+    ]
+
+
+def test_samples_are_drawn_once_for_each_edit_to_a_file_and_not_for_each_key(tmp_path):
+    project, drawn = Project(tmp_path / "project"), tmp_path / "drawn.txt"
+    log = f"print(note.text, file=open({str(drawn)!r}, 'a'), flush=True)"
+    project.add(renderer=f"to_props=lambda note: {log} or dict(note)")
+    with served(project) as site:
+        site.get("gallery.json")
+        play(site, {"input": {"text": "A"}})
+        drawn.write_text("")
+        play(site, {"input": {"text": "AB"}})
+        assert drawn.read_text() == "AB\n"
+        with site.one_rebuild():
+            project.edit("gallery/note/view.html.jinja", "p>", "b>")
+        assert "<b>ABC</b>" in play(site, {"input": {"text": "ABC"}})["html"]
+
+
 def test_another_tab_shows_the_sample_as_it_is_saved(page, card):
     page.get_by_label("input text").fill("Typed")
     expect(card).to_contain_text("Typed")

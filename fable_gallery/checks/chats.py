@@ -14,9 +14,8 @@ from fable_gallery.errors import Problem, Problems
 from fable_gallery.limits import LimitError
 from fable_gallery.loading.samples import schema_errors
 from fable_gallery.parts import get_tool_name
-from fable_gallery.reading.documents import Document
 from fable_gallery.reading.failures import explain_failure
-from fable_gallery.reading.mismatches import explain_mismatch
+from fable_gallery.reading.mismatches import mismatches_in
 from fable_gallery.registry import Registry
 
 _FIX = "Let the schema accept it, with a default or an alias, or migrate the chat."
@@ -48,13 +47,12 @@ def check_chat(file: Path, registry: Registry, problems: Problems, tally: Tally)
 
 
 def _causes(part: dict[str, Any], component: Component) -> list[str]:
-    nowhere = Document(component.file, None, {})
     try:
         causes: dict[str, str] = {}
         for key, error in schema_errors(part, component):
-            for problem in explain_mismatch(error, nowhere, ("", key), part.get(key)):
+            for mismatch in mismatches_in(part.get(key), error):
                 # An output that echoes the input repeats its faults.
-                causes.setdefault(problem.cause.removeprefix(key), problem.cause)
+                causes.setdefault(mismatch.named(), mismatch.named(key))
         return list(causes.values())
     except LimitError as error:
         return [str(error)]

@@ -33,4 +33,4 @@ def running(as_json: bool = False) -> Iterator[None]:
 
 def problem_as_json(problem: Problem) -> dict[str, Any]:
     file = problem.file and short_path(problem.file)
-    return {"file": file, "line": problem.line, "message": f"{problem.cause}. {problem.fix}"}
+    return {"file": file, "line": problem.line, "message": problem.message}

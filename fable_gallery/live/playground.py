@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import json
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from fable_gallery.errors import GalleryError, Problem, Problems
+from fable_gallery.errors import GalleryError, Problems
 from fable_gallery.live.controls import control_for
 from fable_gallery.loading.edge_cases import EdgeCases
 from fable_gallery.loading.entries import Entry
+from fable_gallery.loading.gallery import Gallery
 from fable_gallery.loading.previews import Preview, in_view
 from fable_gallery.loading.samples import complete_part, sample_as_yaml, samples_in, schema_errors
 from fable_gallery.reading.documents import Document, parse_json
 from fable_gallery.reading.failures import explain_failure
-from fable_gallery.reading.mismatches import dotted, explain_mismatch
+from fable_gallery.reading.mismatches import mismatches_in
 
 NAME = "fable-playground"
 _MOST_CONTROLS = 150
@@ -30,16 +32,23 @@ class Request(BaseModel, defer_build=True):
     """The sample as JSON, if it was edited."""
 
 
-def answer(entry: Entry, request: Request) -> dict[str, Any]:
+def answer(gallery: Gallery, home: Path, request: Request) -> dict[str, Any]:
+    entry, edges = _loaded(gallery, home)
     preview = next((p for p in entry.previews if p.key == request.preview), entry.previews[0])
     original = json.dumps(preview.sample.written, indent=2, ensure_ascii=False)
     reply = {"original": original}
     try:
-        return reply | _drawn(entry, preview, _read(request.text or original))
+        return reply | _drawn(entry, edges, preview, _read(request.text or original))
     except GalleryError as error:
-        return reply | {"mistakes": [_told(problem) for problem in error.problems]}
+        return reply | {"mistakes": [f"Line {p.line}: {p.message}" for p in error.problems]}
     except Exception as error:  # A validator's own bug.
         return reply | {"mistakes": [_failure(error, entry)]}
+
+
+@lru_cache(maxsize=4)  # Each keystroke asks. An edit to a file makes a new gallery.
+def _loaded(gallery: Gallery, home: Path) -> tuple[Entry, EdgeCases]:
+    entry = gallery.entry(home)
+    return entry, EdgeCases(entry.component, entry.previews, entry.previewer)
 
 
 def _read(text: str) -> dict[str, Any]:
@@ -52,22 +61,18 @@ def _read(text: str) -> dict[str, Any]:
     return samples[0].written
 
 
-def _drawn(entry: Entry, preview: Preview, written: dict[str, Any]) -> dict[str, Any]:
-    component = entry.component
-    edges = EdgeCases(component, entry.previews, entry.previewer)
-    slots = edges.slots(written)
-    controls = [control_for(slot, edges.seen) for slot in slots[:_MOST_CONTROLS]]
+def _drawn(
+    entry: Entry, edges: EdgeCases, preview: Preview, written: dict[str, Any]
+) -> dict[str, Any]:
+    component, slots = entry.component, edges.slots(written)
+    controls = {slot.path: control_for(slot, edges.seen) for slot in slots[:_MOST_CONTROLS]}
     mistakes = []
-    # A mistake is placed by its line, so here each control has one. Line 1 is for the rest.
-    places = Document(_TYPED, written, {("", *c["path"]): n for n, c in enumerate(controls, 2)})
     for key, error in schema_errors(complete_part(written, component.name, ""), component):
-        for problem in explain_mismatch(error, places, ("", key), written.get(key)):
-            if problem.line and problem.line > 1:
-                control = controls[problem.line - 2]
-                own_name = f"{dotted(control['path'])}: "
-                control.setdefault("error", problem.cause.removeprefix(own_name))
+        for mismatch in mismatches_in(written.get(key), error):
+            if control := controls.get((key, *mismatch.path)):
+                control["error"] = mismatch.cause
             else:
-                mistakes.append(problem.cause)
+                mistakes.append(mismatch.named(key))
     shown = in_view(written, preview.key) if preview.is_derived else written
     part = complete_part(shown, component.name, f"call-{preview.key}")
     card = edges.draw_within_budget(part)
@@ -75,7 +80,7 @@ def _drawn(entry: Entry, preview: Preview, written: dict[str, Any]) -> dict[str,
         shown = shown | {"invalid": True}
     return {
         "html": entry.pages.static.in_html(card.html),
-        "controls": controls,
+        "controls": list(controls.values()),
         "more": max(len(slots) - _MOST_CONTROLS, 0),
         "mistakes": mistakes + ([_failure(card.failure, entry)] if card.failure else []),
         "sample": _as_sample(entry, shown),
@@ -88,10 +93,6 @@ def _as_sample(entry: Entry, written: dict[str, Any]) -> str:
     if document.file.suffix.lower() == ".json":
         return f'"{name}": {json.dumps(written, indent=2, ensure_ascii=False)}'
     return sample_as_yaml(name, written)
-
-
-def _told(problem: Problem) -> str:
-    return f"Line {problem.line}: {problem.cause.rstrip('.')}. {problem.fix}"
 
 
 def _failure(error: Exception, entry: Entry) -> str:

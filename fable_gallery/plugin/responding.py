@@ -65,6 +65,6 @@ class Responder:
                 gallery = self._rebuilder.live.gallery
                 if home not in gallery.found:
                     return "404 Not Found", "This component is gone."
-                return "200 OK", playground.answer(gallery.entry(home), request)
+                return "200 OK", playground.answer(gallery, home, request)
         except (ValidationError, GalleryError) as error:
             return "400 Bad Request", str(error)

@@ -1,11 +1,11 @@
-"""Words Pydantic's validation errors as mistakes on a line of a YAML or JSON file."""
+"""Words Pydantic's validation errors as mistakes at a place in a value, or on a line of a file."""
 
 from __future__ import annotations
 
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -28,6 +28,29 @@ _KINDS = {
 _MOST_PER_VALUE = 10
 
 
+class Mismatch(NamedTuple):
+    path: Location
+    cause: str
+    fix: str
+    """Empty if the cause says it all."""
+
+    def named(self, *within: str | int) -> str:
+        """The cause after the field's name, as in `input.rows[2]: this is required`."""
+        name = dotted((*within, *self.path))
+        return f"{name}: {self.cause}" if name else self.cause
+
+
+def mismatches_in(value: Any, error: ValidationError, keys: Iterable[str] = ()) -> list[Mismatch]:
+    """One for each wrong field. `keys` are offered in place of an unknown one."""
+    by_place: dict[Location, list[ErrorDetails]] = {}
+    for detail in error.errors(include_url=False):
+        by_place.setdefault(_place(detail, value), []).append(detail)
+    # Of a union's members, the one that got furthest into the value is the one that was meant.
+    outer = {place[:length] for place in by_place for length in range(len(place))}
+    deepest = [place for place in by_place if place not in outer][:_MOST_PER_VALUE]
+    return [Mismatch(place, *_describe(by_place[place], place, keys)) for place in deepest]
+
+
 def explain_mismatch(
     error: ValidationError,
     document: Document,
@@ -38,18 +61,8 @@ def explain_mismatch(
     otherwise: str = "Correct it.",
 ) -> Iterator[Problem]:
     """One problem for each wrong field of `value`, which stands at `at` in the document."""
-    by_place: dict[Location, list[ErrorDetails]] = {}
-    for detail in error.errors(include_url=False):
-        by_place.setdefault(_place(detail, value), []).append(detail)
-    # Of a union's members, the one that got furthest into the value is the one that was meant.
-    outer = {place[:length] for place in by_place for length in range(len(place))}
-    deepest = [(place, details) for place, details in by_place.items() if place not in outer]
-    for place, details in deepest[:_MOST_PER_VALUE]:
-        cause, fix = _describe(details, place, keys)
-        name = dotted((*at[1:], *place))
-        yield document.problem(
-            (*at, *place), f"{name}: {cause}" if name else cause, fix or otherwise
-        )
+    for found in mismatches_in(value, error, keys):
+        yield document.problem((*at, *found.path), found.named(*at[1:]), found.fix or otherwise)
 
 
 def _place(detail: ErrorDetails, value: Any) -> Location:

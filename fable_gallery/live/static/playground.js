@@ -57,7 +57,7 @@
       if (!response.ok) throw new Error(await response.text());
       return response.json();
     }
-    const unedited = {};
+    const unedited = Object.create(null); // A sample may be named `constructor`.
     const savedAs = async (preview) => (unedited[preview] ??= await ask(preview));
     await savedAs(bench.dataset.preview); // With no server to answer, no control is shown.
 
