@@ -161,6 +161,7 @@ class Registry:
         parts = [
             self.render_part(message, part, place, finished=finished, names=names, **options)
             for place, part in placed_parts(message)
+            if place
         ]
         return wrap_message(message, parts)
 

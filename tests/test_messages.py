@@ -197,7 +197,6 @@ def project(project):
     return project
 
 
-CALL = part("show_metric", input=METRIC)
 CHUNKS = [
     {"type": "tool-input-available", "toolCallId": "c", "toolName": "show_metric", "input": METRIC}
 ]
@@ -206,11 +205,11 @@ CHUNKS = [
 @pytest.mark.parametrize(
     ("saved", "cards"),
     [
-        (json.dumps(CALL, indent=2), 1),
-        (json.dumps(message(CALL)), 1),
-        (json.dumps([message(CALL)] * 2), 2),
-        ("\ufeff" + json.dumps({"messages": [message(CALL)]}), 1),
-        (f"{json.dumps(CALL)}\r\n\r\n{json.dumps([message(CALL)])}\r\n", 2),
+        (json.dumps(CARD, indent=2), 1),
+        (json.dumps(message(CARD)), 1),
+        (json.dumps([message(CARD)] * 2), 2),
+        ("\ufeff" + json.dumps({"messages": [message(CARD)]}), 1),
+        (f"{json.dumps(CARD)}\r\n\r\n{json.dumps([message(CARD)])}\r\n", 2),
         (as_sse(CHUNKS).rstrip(), 1),
         (as_sse([*CHUNKS, {"type": "start", "messageId": "next"}, *CHUNKS]), 2),
     ],

@@ -6,8 +6,6 @@ import mimetypes
 import posixpath
 import re
 from base64 import b64encode
-from html import escape
-from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
@@ -17,7 +15,6 @@ from fable_gallery.loading.relocating import FROM_A_PREVIEW
 from fable_gallery.parts import get_tool_name
 from fable_gallery.rendering.assets import merge
 
-_PAGE = Path(__file__).with_name("page.html")
 _REFERENCE = re.compile(r"""(?<=["'`(])[^"'`()<>:?#\s]{1,300}\.\w{1,8}(?=["'`)])""")
 _ASSET = re.compile(r'(?:(?<=src=")|(?<=href="))\.\./\.\./([^"]+)(?=")')
 
@@ -52,11 +49,5 @@ def chat_page(gallery: Gallery, messages: list[dict[str, Any]], title: str) -> s
         address = unquote(found[1])
         return data_url(address) if address in files else found[0]
 
-    page = _PAGE.read_text(encoding="utf-8").format(
-        language=pages.language,
-        marks=pages.marks,
-        title=escape(title),
-        tags=f"{pages.answering({})}{assets.tags(FROM_A_PREVIEW)}",
-        body=static.in_html(body),
-    )
-    return _ASSET.sub(embed, page)
+    chat = f'<div class="fable-chat">\n{body}\n</div>'
+    return _ASSET.sub(embed, pages.page(title, assets.tags(FROM_A_PREVIEW), chat, {}))

@@ -21,13 +21,13 @@ class Places:
 
     def catch_up(self) -> None:
         parts = self._message.get("parts")
-        appended = parts[self._parts_read :] if isinstance(parts, list) else []
-        self._parts_read += len(appended)
+        count = len(parts) if isinstance(parts, list) else 0
         # The walk is asked for no more than there is: once it has ended, it cannot go on.
-        count = len(list(placed_parts(self._message | {"parts": appended})))
-        for place, part in islice(self._walk, count):
-            self._positions.setdefault(id(part), []).append(len(self.all))
-            self.all.append((place, part))
+        for place, part in islice(self._walk, count - self._parts_read):
+            if place:
+                self._positions.setdefault(id(part), []).append(len(self.all))
+                self.all.append((place, part))
+        self._parts_read = count
 
     def of(self, ids: Iterable[int]) -> list[tuple[str, Any]]:
         """Those of the parts with these `id`s, in the message's order."""

@@ -34,18 +34,19 @@ def message_key(message: object) -> str:
 
 
 def placed_parts(message: Any) -> Iterator[tuple[str, Any]]:
-    """Each part that is drawn, with a place that is unique in the chat and never moves."""
+    """Each part with a place that is unique in the chat and never moves, or "" if not drawn."""
     parts = message.get("parts") if text_at(message, "role") in ("user", "assistant") else None
     step, seen = 0, Counter[object]()
     for part in parts if isinstance(parts, list) else ():
         kind = text_at(part, "type")
-        if kind == "step-start":
-            step += 1
-        elif is_tool_part(part) or kind in _DRAWN or kind == "steering-message":
+        step += kind == "step-start"
+        if is_tool_part(part) or kind in _DRAWN or kind == "steering-message":
             # Call ids repeat across steps. Other parts are told apart by their order.
             name = (step, text_at(part, "toolCallId") if is_tool_part(part) else None)
             seen[name] += 1
             yield repr((message_key(message), *name, seen[name])), part
+        else:
+            yield "", part
 
 
 def wrap_message(message: object, parts: list[Markup]) -> Markup:
