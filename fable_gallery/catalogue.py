@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fable_gallery.errors import Problem, Problems, did_you_mean, short_path
+from fable_gallery.errors import Problem, Problems, bare_name, did_you_mean, short_path
 from fable_gallery.reading.discovery import folders_naming
 from fable_gallery.registry import Registry
 from fable_gallery.writing import write_atomically
@@ -52,7 +52,7 @@ def _folders(names: Iterable[str], gallery: Path) -> list[Path]:
     by_name = {component.name: component.folder for component in components()}
     problems, found = Problems(), []
     for name in names:
-        tool = next((n for n, folder in by_name.items() if name in (n, folder.name)), None)
+        tool = next((tool for tool in by_name if bare_name(tool) == bare_name(name)), None)
         if tool is None:
             fix = did_you_mean(name, by_name, "Run `fable-gallery add` to see what there is.")
             problems.add(Problem(f"the catalogue has no `{name}`", fix))

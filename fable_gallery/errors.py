@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -83,6 +84,11 @@ def short_path(path: Path) -> str:
 def printable(text: str) -> str:
     """A model's words may be quoted, and they must not steer the terminal."""
     return "".join(c if c.isprintable() or c in "\n\u200d" else ascii(c)[1:-1] for c in text)
+
+
+def bare_name(name: str) -> str:
+    """Without case and separators, so that `issueRefund` and `issue_refund` are one."""
+    return re.sub(r"[\W_]", "", name).lower()
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str, cutoff: float = 0.6) -> str:

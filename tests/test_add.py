@@ -30,6 +30,12 @@ def test_each_component_stands_alone_and_is_drawn_as_it_is_here(project, catalog
             assert posixpath.normpath(f"{address}/../{linked}") in served
 
 
+def test_a_name_may_have_any_case_and_separators(project):
+    names = ["issueRefund", "ISSUE-REFUND", "lookup_order", "Show metric"]
+    assert project.command("add", *names).returncode == 0
+    assert {c.name for c in project.registry()} == {"issue_refund", "lookupOrder", "show_metric"}
+
+
 def test_it_copies_only_what_is_needed(project):
     project.command("add", "show_metric", "--gallery", "ui/cards")
     assert {path.name for path in (project.root / "ui/cards").glob("**/*.py")} == {

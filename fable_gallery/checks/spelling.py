@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from fable_gallery.errors import bare_name
+
 
 def near_name(word: str, names: Iterable[str]) -> str | None:
     """A name that differs only in case and separators or, if it is long enough, by one slip."""
-    plain = _plain(word)
-    near = (name for name in names if _is_near(plain, _plain(name)))
-    return min(near, key=lambda name: (_plain(name) != plain, name), default=None)
-
-
-def _plain(name: str) -> str:
-    return name.replace("_", "").replace("-", "").lower()
+    bare = bare_name(word)
+    near = (name for name in names if _is_near(bare, bare_name(name)))
+    return min(near, key=lambda name: (bare_name(name) != bare, name), default=None)
 
 
 def _is_near(one: str, other: str) -> bool:
