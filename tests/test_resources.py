@@ -208,6 +208,13 @@ def test_decimals_keep_their_digits_and_a_hidden_key_is_refused():
         Resources([resource])
 
 
+def test_an_action_whose_fields_share_a_name_is_refused():
+    action = Action(id="note", label="Note", fields=[ActionField(name="a", label="A")] * 2)
+    resource = MemoryResource(**DESCRIBED | {"actions": [action]}, rows=lambda context: [])
+    with pytest.raises(ValueError, match="two fields of 'note' share a name"):
+        Resources([resource])
+
+
 class Stage(Enum):
     IN_PROGRESS = "in progress"
     DONE = "done"

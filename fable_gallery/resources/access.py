@@ -45,6 +45,9 @@ class Resources:
                 f"{resource.id!r} has actions, so each row is sent with its {resource.key!r}. "
                 "Use a key that is no secret, and leave it out of `columns` to keep it unseen."
             )
+        for action in resource.actions:
+            if len({field.name for field in action.fields}) < len(action.fields):
+                raise ValueError(f"two fields of {action.id!r} share a name, so one would be lost")
         self._resources[resource.id] = resource
 
     def __contains__(self, resource_id: object) -> bool:

@@ -1,5 +1,6 @@
 from contextlib import suppress
 from datetime import date
+from itertools import count
 from typing import Any
 
 from fable_gallery import Component, Renderer, Tool
@@ -11,12 +12,17 @@ from .payload import Form, FormField, NumberField, SelectField, Values
 
 def usable_fields(form: Form) -> list[FormField]:
     """A repeated name would lose a value, and bounds the wrong way round would allow none."""
+    asked = {field.name for field in form.fields}
     fields: dict[str, FormField] = {}
     for field in form.fields:
         if isinstance(field, NumberField) and field.min is not None and field.max is not None:
             low, high = sorted((field.min, field.max))
             field = field.model_copy(update={"min": low, "max": high})
-        fields.setdefault(field.name, field)
+        if field.name in fields:
+            numbered = (f"{field.name}_{number}" for number in count(2))
+            free = next(name for name in numbered if name not in {*asked, *fields})
+            field = field.model_copy(update={"name": free})
+        fields[field.name] = field
     return list(fields.values())
 
 
@@ -25,7 +31,9 @@ def as_written(field: FormField, value: object, context: Any) -> str:
     if isinstance(value, bool):
         return "Yes" if value else "No"
     if isinstance(field, SelectField):
-        value = next((option.label for option in field.options if option.value == value), value)
+        # Options may share a value, and the answer does not say which of them was chosen.
+        labels = dict.fromkeys(option.label for option in field.options if option.value == value)
+        value = " or ".join(labels) or value
     if isinstance(value, int | float) and as_number(value) is not None:
         return Formats.of(context).number(value, most=10)
     if field.type == "date" and isinstance(value, str):

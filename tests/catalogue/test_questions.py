@@ -1,6 +1,7 @@
 """The confirmation, the form and the refund."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -31,6 +32,7 @@ VALUES = {
     "blank": None,
     "day": "2027-01-02",
     "size": "l",
+    "size_2": "Roomy",
     "__proto__": True,
 }
 
@@ -58,6 +60,7 @@ def test_the_first_press_answers_and_locks_its_own_card_only(catalogue, show):
         ("collect_input", FORM, FORM, None),
         ("collect_input", FORM, VALUES, "Jan 2, 2027"),
         ("collect_input", FORM, VALUES, "Large"),
+        ("collect_input", FORM, VALUES, "Roomy"),
         ("collect_input", FORM, {}, "Sent"),
         ("collect_input", FORM, "anything", "Sent"),
     ],
@@ -83,6 +86,7 @@ def test_a_form_checks_its_fields_then_sends_typed_values_once(catalogue, show):
     form.get_by_label("Rate").fill("2.5")
     form.get_by_label("Day").fill("2027-01-02")
     form.get_by_label("Size").select_option(label="Large")
+    form.get_by_label("Repeated").fill("Roomy")
     form.get_by_label("Agree").press("Space")
     form.get_by_label("Name").press("Enter")
     ((name, payload),) = page.evaluate(
@@ -91,6 +95,21 @@ def test_a_form_checks_its_fields_then_sends_typed_values_once(catalogue, show):
     assert (name, json.loads(payload)) == ("onFormSubmit", VALUES)
     expect(form.locator(":enabled:not(option)")).to_have_count(0)
     expect(other.get_by_role("button")).to_be_enabled()
+
+
+def test_a_repeated_name_gets_a_key_that_no_other_field_has(catalogue):
+    fields = [{"name": name, "label": "A", "type": "text"} for name in ("a", "a", "a_2", "a")]
+    html = catalogue.render(part("collect_input", input=FORM | {"fields": fields}))
+    assert re.findall(r'data-name="(.*?)"', html) == ["a", "a_3", "a_2", "a_4"]
+
+
+def test_options_that_share_a_value_are_all_offered(catalogue):
+    options = [{"label": label, "value": "post"} for label in ("Letter", "Parcel")]
+    form = FORM | {"fields": [{"name": "by", "label": "By", "type": "select", "options": options}]}
+    html = catalogue.render(part("collect_input", input=form))
+    assert re.findall(r'<option value="post">(\w+)', html) == ["Letter", "Parcel"]
+    receipt = catalogue.render(part("collect_input", input=form, output={"by": "post"}))
+    assert ">Letter or Parcel<" in receipt
 
 
 def test_a_bound_form_posts_its_values_to_the_host(catalogue, show):
