@@ -28,6 +28,7 @@ from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
 from fable_gallery.component import Component
 from fable_gallery.limits import LimitError
 from fable_gallery.parts import is_denied, is_tool_part
+from fable_gallery.reading.mismatches import in_pydantics_words
 from fable_gallery.registry import Registry
 
 _CORRECTIONS = 3
@@ -64,8 +65,7 @@ def _tool(component: Component, schema: dict[str, Any], on_error: OnError | None
         try:
             component.input.validate(payload)
         except ValidationError as error:
-            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:10])
-            raise ModelRetry("; ".join(faults)) from error
+            raise ModelRetry(in_pydantics_words(error, most=10)) from error
         except LimitError as error:
             raise ModelRetry(str(error)) from error
         except Exception as error:

@@ -65,6 +65,12 @@ def explain_mismatch(
         yield document.problem((*at, *found.path), found.named(*at[1:]), found.fix or otherwise)
 
 
+def in_pydantics_words(error: ValidationError, most: int) -> str:
+    """One line for a model, which knows these messages."""
+    faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:most])
+    return "; ".join(fault.removeprefix(": ") for fault in faults)
+
+
 def _place(detail: ErrorDetails, value: Any) -> Location:
     """The error's path without the names that Pydantic adds for the members of a union."""
     place: list[str | int] = []

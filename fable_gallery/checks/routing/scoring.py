@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from fable_gallery.checks.routing.answers import Answer, Call, Failure
 from fable_gallery.checks.routing.cases import Case
 from fable_gallery.limits import LimitError
+from fable_gallery.reading.mismatches import in_pydantics_words
 from fable_gallery.registry import Registry
 
 Status: TypeAlias = Literal["right", "wrong", "invalid", "error"]
@@ -113,10 +114,7 @@ def _fault(registry: Registry, call: Call) -> str | None:
     try:
         registry[call.tool].input.validate(payload)
     except ValidationError as error:
-        return "; ".join(
-            f"{'.'.join(map(str, detail['loc']))}: {detail['msg']}".removeprefix(": ")
-            for detail in error.errors()[:_MOST_FIELDS]
-        )
+        return in_pydantics_words(error, _MOST_FIELDS)
     except LimitError as error:
         return str(error)
     except Exception as error:  # Pydantic lets all but a validator's ValueError through.
