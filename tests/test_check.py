@@ -229,6 +229,27 @@ def test_stored_chats_name_the_line_the_call_and_the_field(project):
     assert project.command("check", "--chats", "missing.jsonl").returncode == 2
 
 
+def test_a_call_id_that_repeats_is_named_at_each_line_where_it_is_wrong(project):
+    project.add()
+    parts = [part(input={"text": "call-1"}), part(input={}), part(input={})]
+    text = json.dumps({"id": "call-1", "parts": parts}, indent=1)
+    project.write("chat.json", text)
+    lines = [number for number, line in enumerate(text.split("\n"), 1) if "toolCallId" in line]
+    assert [problem["line"] for problem in check(project, "--chats", "chat.json")] == lines[1:]
+
+
+def test_a_validator_that_fails_on_a_manifests_example_is_a_problem(project):
+    fields = 'by: __import__("typing").Annotated[str, __import__("pydantic").BeforeValidator(lambda by: by.strip())] = ""'
+    manifest = example('{"text": "a", "by": 1}')
+    project.add(fields=fields, files={"manifest.md": manifest})
+    project.add("memo", files={"manifest.md": f"Unlike `note`. {manifest}"})
+    (problem,) = (found for found in check(project) if "example" in found["message"])
+    assert (problem["file"], problem["line"]) == ("gallery/note/component.py", 8)
+    assert (
+        "no attribute 'strip' (while validating an example in the manifest)" in problem["message"]
+    )
+
+
 def test_the_catalogue_is_clean(project):
     assert check(project, "--gallery", str(REPOSITORY / "gallery")) == []
 

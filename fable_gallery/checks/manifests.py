@@ -17,8 +17,8 @@ from fable_gallery.edges.slots import members_of
 from fable_gallery.errors import Problem
 from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.manifests import Manifest
-from fable_gallery.reading.documents import Document, Location
-from fable_gallery.reading.mismatches import explain_mismatch
+from fable_gallery.reading.failures import explain_failure
+from fable_gallery.reading.mismatches import mismatches_in
 from fable_gallery.registry import Registry
 from fable_gallery.schema import Schema
 
@@ -92,7 +92,9 @@ def _example(
         or (not value.keys() <= fields and any(value.keys() <= piece.keys() for piece in pieces))
     ):
         return
-    lines = {key: line + text.partition(f'"{key}"')[0].count("\n") for key in value}
+    lines: dict[str | int, int] = {
+        key: line + text.partition(f'"{key}"')[0].count("\n") for key in value
+    }
     left_out = fields - value.keys() - set(root.get("required", ()))
     for key in (key for key in value if key not in fields):
         if meant := near_name(key, left_out):
@@ -102,15 +104,17 @@ def _example(
     try:
         component.input.validate(value)
     except ValidationError as error:
-        places: dict[Location, int] = {("", "example", key): at for key, at in lines.items()}
-        document = Document(file, None, {("",): line, **places})
-        yield from explain_mismatch(error, document, ("", "example"), value)
+        for found in mismatches_in(value, error):
+            at = lines.get(found.path[0], line) if found.path else line
+            yield Problem(found.named("example"), found.fix or "Correct it.", file, at)
+    except Exception as error:
+        yield from explain_failure(error, file, line, "validating an example in the manifest")
 
 
 def _fits(value: Any, schema: Schema[Any]) -> bool:
     try:
         schema.validate(value)
-    except ValueError:
+    except Exception:  # A validator may trip over another schema's payload.
         return False
     return True
 
