@@ -267,6 +267,7 @@ def test_render_keeps_what_came_before_a_break(project):
             2,
             "item 2 of this list has the role",
         ),
+        (f"{json.dumps(CARD)}\n{json.dumps(message(role=chr(27)))}".encode(), 1, r"role `\x1b`"),
         (json.dumps(CHUNKS).encode(), 2, "is a chunk of a stream"),
         (as_sse([{"type": "tool-output-denied", "toolCallId": "c"}]), 2, "continues another"),
     ],

@@ -12,7 +12,7 @@ from fable_gallery.adapters.definitions import Format, routing_prompt, tool_defi
 from fable_gallery.chat.page import chat_page
 from fable_gallery.chat.saved import read_chat
 from fable_gallery.cli.running import running
-from fable_gallery.errors import GalleryError, Problem, Problems, counted, short_path
+from fable_gallery.errors import GalleryError, Problem, Problems, counted, printable, short_path
 from fable_gallery.loading.gallery import Gallery
 from fable_gallery.registry import Registry
 from fable_gallery.site import exporting
@@ -48,7 +48,7 @@ def render(file: Path, gallery: Path, output: Path | None) -> None:
     try:
         problems.raise_any()
     except GalleryError as error:
-        click.echo(f"{error}\nThe page shows what could be read.", err=True)
+        click.echo(f"{printable(str(error))}\nThe page shows what could be read.", err=True)
         sys.exit(1)
 
 
