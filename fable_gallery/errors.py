@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -79,6 +80,11 @@ def short_path(path: Path) -> str:
     """The path as the user would type it from the working directory."""
     here = Path.cwd()
     return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
+
+def gallery_option(gallery: Path) -> str:
+    """What a command needs after it to find this gallery."""
+    return "" if gallery == Path("gallery") else f" --gallery {shlex.quote(gallery.as_posix())}"
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,7 @@
 """`init`, `new`, and cards embedded in a page."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -52,11 +53,21 @@ def test_init_writes_nothing_when_it_cannot_add_the_plugin(project, text, cause)
     assert not (project.root / ".github").exists()
 
 
+def test_the_workflow_and_the_next_step_name_the_sites_own_gallery_folder(project):
+    project.configure("plugins:\n  - fable-gallery: {gallery_dir: ui/my cards}\n")
+    said = project.command("init").stdout
+    workflow = (project.root / ".github/workflows/fable-gallery.yml").read_text()
+    assert re.findall(r"fable-gallery (\w+) --gallery 'ui/my cards'", workflow + said) == [
+        *("check", "test", "test"),
+        *("new", "add"),
+    ]
+
+
 MODELS = """\
 from decimal import Decimal
-from typing import NotRequired
+from typing import Annotated, NotRequired
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 from typing_extensions import TypedDict
 
 
@@ -74,22 +85,38 @@ class Order(BaseModel):
 
 class Coded(BaseModel):
     code: str = Field(pattern="^X[0-9]$")
+
+
+class Tool(BaseModel):
+    weight: int
+
+
+class Faulty(BaseModel):
+    code: Annotated[str, AfterValidator(lambda code: {}[code])]
 """
 PAYLOAD = {
     "class": "A", "2nd": None, "schema": {"items": [1, 2.5]}, "a b": "no", "a_b": "010", "fable": True,
     '"; x = "': [], "größe": {}, "rows": [{"id": 1, "tool": {"x": "1e3"}}, {"id": "b"}], "mixed": [1, {"a": 1}, None],
+    "gaps": [None, {"b": "kept"}],
 }  # fmt: skip
 
 
 def test_new_components_pass_check_and_show_their_payloads(project):
     project.write("shop/models.py", MODELS)
     project.write("payload.json", json.dumps(PAYLOAD))
-    for arguments in ("plain", "showOrder --model shop.models:Order", "odd --payload payload.json"):
+    for arguments in (
+        "plain",
+        "showOrder --model shop.models:Order",
+        "tool --model shop.models:Tool",
+        "odd --payload payload.json",
+    ):
         result = project.command("new", *arguments.split())
         assert result.returncode == 0, result.stderr
-    assert project.command("check").stdout.startswith("No problems in 3 components")
+    assert project.command("check").stdout.startswith("No problems in 4 components")
     shown = project.page(project.build()["odd"]["previews"][0]["url"])
-    assert all(f"<dd>{text}</dd>" in shown for text in ("A", "1.0, 2.5", "no", "010", "1e3", "b"))
+    assert all(
+        f"<dd>{text}</dd>" in shown for text in ("A", "1.0, 2.5", "no", "010", "1e3", "b", "kept")
+    )
 
 
 @pytest.mark.parametrize(
@@ -101,6 +128,7 @@ def test_new_components_pass_check_and_show_their_payloads(project):
         ("a --model shop.models:Ordr", "Did you mean `Order`?"),
         ("a --model shop.models:Coded", "--payload"),
         ("a --model shop.models:Coded --payload payload.json", "payload.json:1: code"),
+        ("a --model shop.models:Faulty", "shop/models.py:29: KeyError"),
         ("a --payload missing.json", "cannot read it"),
     ],
 )

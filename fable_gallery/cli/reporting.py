@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from typing import Any
 
 import click
 
-from fable_gallery.errors import counted, printable, short_path
+from fable_gallery.errors import counted, gallery_option, printable, short_path
 from fable_gallery.visual.approving import Approval
 from fable_gallery.visual.auditing import Finding
 from fable_gallery.visual.contracts import ContractChange
@@ -74,8 +73,7 @@ def _finding_as_json(finding: Finding) -> dict[str, Any]:
 
 
 def approve_command(gallery: Path) -> str:
-    where = "" if gallery == Path("gallery") else f" --gallery {shlex.quote(str(gallery))}"
-    return f"fable-gallery approve{where}"
+    return f"fable-gallery approve{gallery_option(gallery)}"
 
 
 def print_results(results: Results, earlier: Earlier, gallery: Path, report: Path | None) -> None:

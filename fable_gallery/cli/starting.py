@@ -8,7 +8,7 @@ import click
 
 from fable_gallery import catalogue
 from fable_gallery.cli.running import running
-from fable_gallery.errors import short_path
+from fable_gallery.errors import gallery_option, short_path
 from fable_gallery.registry import Registry
 from fable_gallery.starting.component import start_component
 from fable_gallery.starting.project import WORKFLOW, start_project
@@ -16,12 +16,13 @@ from fable_gallery.starting.project import WORKFLOW, start_project
 
 def init(folder: Path) -> None:
     with running():
-        done = start_project(folder.absolute())
+        done, gallery = start_project(folder.absolute())
     for file, what in done.items():
         click.echo(f"{what:8}{short_path(file)}")
     if done[folder.absolute() / WORKFLOW] == "added":
         click.echo("\nThe workflow installs requirements.txt, so list fable-gallery there.")
-    click.echo("Next, run `fable-gallery new NAME` or `fable-gallery add`, then `mkdocs serve`.")
+    new, add = (f"fable-gallery {name}{gallery_option(gallery)}" for name in ("new", "add"))
+    click.echo(f"Next, run `{new} NAME` or `{add}`, then `mkdocs serve`.")
 
 
 def new(name: str, gallery: Path, model: str | None, payload: Path | None) -> None:

@@ -19,14 +19,14 @@ from fable_gallery.loading.slugs import WINDOWS_DEVICE
 from fable_gallery.reading.app import import_named, import_setting
 from fable_gallery.reading.discovery import folders_naming
 from fable_gallery.reading.documents import Document, read_document
+from fable_gallery.reading.failures import explain_failure
 from fable_gallery.reading.mismatches import dotted, explain_mismatch
 from fable_gallery.reading.settings import read_settings
 from fable_gallery.schema import Schema, resolve
 from fable_gallery.starting.drafting import draft_template
-from fable_gallery.starting.inferring import Models
+from fable_gallery.starting.inferring import OUR_IMPORT, OUR_NAMES, Models
 from fable_gallery.writing import write_atomically
 
-_IMPORTS = "from fable_gallery import Component, Renderer, Tool"
 _DEFINITION = """
 
 card = Component(
@@ -47,14 +47,17 @@ def start_component(name: str, gallery: Path, model: str | None, payload: Path |
     subject = folder.name.removeprefix("show_").replace("_", " ")
     if model:
         schema, (module, _, root) = _import(model, gallery), model.partition(":")
-        head = f"from {module} import {root.partition('.')[0]}\n{_IMPORTS}"
+        imported = root.partition(".")[0]
+        if imported in OUR_NAMES:
+            imported, root = f"{imported} as App{imported}", f"App{root}"
+        head = f"from {module} import {imported}\n{OUR_IMPORT}"
     else:
         models = Models(subject, given.value if given else _FIRST_PAYLOAD)
-        head, root = models.source.replace("{imports}", _IMPORTS, 1) + "\n", models.root
+        head, root = models.source, models.root
         draft = ModuleType("draft")
         exec(compile(head, "component.py", "exec", dont_inherit=True), vars(draft))
         schema = getattr(draft, root)
-    sample = _sample(Schema(schema), given) if model or given else _FIRST_PAYLOAD
+    sample = _sample(Schema(schema), given, folder) if model or given else _FIRST_PAYLOAD
     words = {"name": name, "title": subject.capitalize(), "subject": subject, "schema": root}
     files = {
         "view.html.jinja": draft_template(words["title"], schema),
@@ -114,7 +117,7 @@ def _import(model: str, gallery: Path) -> Any:
     return schema
 
 
-def _sample(schema: Schema[Any], given: Document | None) -> Any:
+def _sample(schema: Schema[Any], given: Document | None, folder: Path) -> Any:
     root = schema.json_schema
     value = given.value if given else example_of(resolve(root, root), root, {})
     try:
@@ -126,4 +129,6 @@ def _sample(schema: Schema[Any], given: Document | None) -> Any:
         cause = f"no sample could be made up: what was tried for {fields} does not fit"
         fix = "Give such a field `examples`, or give a sample with `--payload FILE`."
         raise GalleryError(Problem(cause, fix)) from None
+    except Exception as error:
+        raise GalleryError(*explain_failure(error, folder, 1, "validating the sample")) from None
     return value

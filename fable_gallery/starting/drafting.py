@@ -35,7 +35,7 @@ def _facts(node: Node, root: Node, owner: str, depth: int) -> Iterator[str]:
         tests = []
         if "default" not in schema and field not in node.get("required", ()):
             tests.append(f"{name} is defined")
-        if any(member.get("type") in ("null", None) for member in members_of(schema, root)):
+        if _may_be_null(schema, root):
             tests.append(f"{name} is not none")
         yield from _block("if", " and ".join(tests), lines) if tests else lines
 
@@ -54,13 +54,20 @@ def _fact(name: str, label: str, schema: Any, root: Node, depth: int) -> Iterato
     if "properties" in node:
         yield from _facts(node, root, name, depth + 1)
     elif "properties" in items:
-        yield from _block("for", f"{item} in {name}", list(_facts(items, root, item, depth + 1)))
+        present = f" if {item} is not none" if _may_be_null(node["items"], root) else ""
+        yield from _block(
+            "for", f"{item} in {name}{present}", list(_facts(items, root, item, depth + 1))
+        )
     elif node.get("type") == "object":
         pair = ["<dt>{{ key }}</dt>", f"<dd>{{{{ {item} }}}}</dd>"]
         yield from _block("for", f"key, {item} in {name} | items", pair)
     else:
         value = f'{name} | join(", ")' if node.get("type") == "array" else name
         yield from (f"<dt>{escape(label)}</dt>", f"<dd>{{{{ {value} }}}}</dd>")
+
+
+def _may_be_null(schema: Any, root: Node) -> bool:
+    return any(member.get("type") in ("null", None) for member in members_of(schema, root))
 
 
 def _merged(schema: Any, root: Node) -> Node:

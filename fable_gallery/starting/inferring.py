@@ -16,6 +16,8 @@ _RESERVED = {*keyword.kwlist, *dir(BaseModel), "str", "int", "float", "bool", "l
 _RESERVED |= {"fable", "self", "loop", "true", "false", "none"}
 # Pydantic runs out of stack on models that are nested as deep as a payload may be.
 _DEEPEST = 16
+OUR_NAMES = ("Component", "Renderer", "Tool")
+OUR_IMPORT = f"from fable_gallery import {', '.join(OUR_NAMES)}"
 
 
 class Models:
@@ -28,7 +30,7 @@ class Models:
         classes = "\n\n\n".join(self._classes.values())
         imports = "from typing import Any\n\n" if re.search(r"[ \[]Any\b", classes) else ""
         names = "BaseModel, Field" if "Field(" in classes else "BaseModel"
-        return f"{imports}from pydantic import {names}\n\n{{imports}}\n\n\n{classes}"
+        return f"{imports}from pydantic import {names}\n\n{OUR_IMPORT}\n\n\n{classes}\n"
 
     def _model(self, name: str, objects: list[dict[str, Any]], depth: int) -> str:
         lines: dict[str, str] = {}
@@ -42,8 +44,8 @@ class Models:
             elif None in values:
                 line += " = None"
             lines[field] = line
-        taken = {*self._classes, *keyword.kwlist, "Any", "BaseModel", "Field"}
-        name = _unique(to_pascal(_identifier(name)), {*taken, "Component", "Renderer", "Tool"})
+        taken = {*self._classes, *keyword.kwlist, "Any", "BaseModel", "Field", *OUR_NAMES}
+        name = _unique(to_pascal(_identifier(name)), taken)
         self._classes[name] = f"class {name}(BaseModel):\n" + "\n".join(lines.values())
         return name
 

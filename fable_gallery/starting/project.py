@@ -2,31 +2,44 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
+from typing import NamedTuple
 
+from fable_gallery.errors import gallery_option
 from fable_gallery.reading.text import read_text
 from fable_gallery.starting.configuring import gallery_dir, read_nodes, text_of, with_plugin
 from fable_gallery.writing import write_atomically
 
 _FILES = Path(__file__).parent / "files"
 _CONFIGS = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
+_COMMAND = re.compile(r"fable-gallery (check|test)")
 WORKFLOW = ".github/workflows/fable-gallery.yml"
 
 
-def start_project(folder: Path) -> dict[Path, str]:
-    """What became of each file: added, edited or kept."""
+class Started(NamedTuple):
+    files: dict[Path, str]
+    """What became of each: added, edited or kept."""
+    gallery: Path
+    """From the project's folder."""
+
+
+def start_project(folder: Path) -> Started:
     config = next((folder / n for n in _CONFIGS if (folder / n).exists()), folder / "mkdocs.yml")
     text = with_plugin(_as_saved(config), config) if config.exists() else _packaged("mkdocs.yml")
     settings = read_nodes(text, config)
-    docs, gallery = folder / text_of(settings, "docs_dir", "docs"), folder / gallery_dir(settings)
+    docs, gallery = folder / text_of(settings, "docs_dir", "docs"), Path(gallery_dir(settings))
     site = text_of(settings, "site_dir", "site").removeprefix("./").strip("/")
 
     wanted = {config: text, folder / ".gitignore": _ignoring(folder / ".gitignore", site)}
     fresh = {folder / WORKFLOW: "workflow.yml"}
     fresh |= {} if docs.exists() else {docs / "index.md": "index.md"}
-    fresh |= {} if gallery.exists() else {gallery / "gallery.yml": "gallery.yml"}
+    fresh |= (
+        {} if (folder / gallery).exists() else {folder / gallery / "gallery.yml": "gallery.yml"}
+    )
     for file, name in fresh.items():
         ours = _packaged(name).replace("mkdocs build", f"{config.stem} build")
+        ours = _COMMAND.sub(lambda found: found[0] + gallery_option(gallery), ours)
         wanted[file] = _as_saved(file) if file.exists() else ours
 
     done = {}
@@ -36,7 +49,7 @@ def start_project(folder: Path) -> dict[Path, str]:
         else:
             done[file] = "edited" if file.exists() else "added"
             write_atomically(file.resolve(), content.encode())  # Through a link, not over it.
-    return done
+    return Started(done, gallery)
 
 
 def _packaged(name: str) -> str:
