@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,9 +30,12 @@ class Problem:
         line = f":{self.line}" if self.line else ""
         return f"{short_path(self.file)}{line}" if self.file else ""
 
+    @property
+    def message(self) -> str:
+        return f"{self.cause.rstrip('.')}. {self.fix}"
+
     def __str__(self) -> str:
-        text = f"{self.cause.rstrip('.')}. {self.fix}"
-        return f"{self.place}: {text}" if self.file else text
+        return f"{self.place}: {self.message}" if self.file else self.message
 
 
 class GalleryError(Exception):
@@ -77,9 +82,19 @@ def short_path(path: Path) -> str:
     return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
 
 
+def gallery_option(gallery: Path) -> str:
+    """What a command needs after it to find this gallery."""
+    return "" if gallery == Path("gallery") else f" --gallery {shlex.quote(gallery.as_posix())}"
+
+
 def printable(text: str) -> str:
     """A model's words may be quoted, and they must not steer the terminal."""
     return "".join(c if c.isprintable() or c in "\n\u200d" else ascii(c)[1:-1] for c in text)
+
+
+def bare_name(name: str) -> str:
+    """Without case and separators, so that `issueRefund` and `issue_refund` are one."""
+    return re.sub(r"[\W_]", "", name).lower()
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str, cutoff: float = 0.6) -> str:

@@ -197,7 +197,6 @@ def project(project):
     return project
 
 
-CALL = part("show_metric", input=METRIC)
 CHUNKS = [
     {"type": "tool-input-available", "toolCallId": "c", "toolName": "show_metric", "input": METRIC}
 ]
@@ -206,11 +205,11 @@ CHUNKS = [
 @pytest.mark.parametrize(
     ("saved", "cards"),
     [
-        (json.dumps(CALL, indent=2), 1),
-        (json.dumps(message(CALL)), 1),
-        (json.dumps([message(CALL)] * 2), 2),
-        ("\ufeff" + json.dumps({"messages": [message(CALL)]}), 1),
-        (f"{json.dumps(CALL)}\r\n\r\n{json.dumps([message(CALL)])}\r\n", 2),
+        (json.dumps(CARD, indent=2), 1),
+        (json.dumps(message(CARD)), 1),
+        (json.dumps([message(CARD)] * 2), 2),
+        ("\ufeff" + json.dumps({"messages": [message(CARD)]}), 1),
+        (f"{json.dumps(CARD)}\r\n\r\n{json.dumps([message(CARD)])}\r\n", 2),
         (as_sse(CHUNKS).rstrip(), 1),
         (as_sse([*CHUNKS, {"type": "start", "messageId": "next"}, *CHUNKS]), 2),
     ],
@@ -268,6 +267,7 @@ def test_render_keeps_what_came_before_a_break(project):
             2,
             "item 2 of this list has the role",
         ),
+        (f"{json.dumps(CARD)}\n{json.dumps(message(role=chr(27)))}".encode(), 1, r"role `\x1b`"),
         (json.dumps(CHUNKS).encode(), 2, "is a chunk of a stream"),
         (as_sse([{"type": "tool-output-denied", "toolCallId": "c"}]), 2, "continues another"),
     ],
