@@ -48,7 +48,8 @@ class Gallery:
         is_broken = self.settings.environment and not app
         stand_ins = None if is_broken else import_setting("stand_ins", dict, written, self.problems)
         # What an app's filter makes of a constant is compiled in, and an import may change that.
-        take_compiled = None if app or found else _precompile(self.folder)
+        plain = CardEnvironment()
+        self._compiled = None if app or found else _precompile(plain, self.folder)
         # All of them before any is drawn, as in an app: one may register what another uses.
         self.found = discover(self.folder) if found is None else found
         components = [c for c in self.found.values() if isinstance(c, Component)]
@@ -58,8 +59,8 @@ class Gallery:
         self.templates = self.registry.templates
         self.templates.share(self.folder)
         self.templates.globals.update(stand_ins or {})
-        if take_compiled:
-            take_compiled(self.templates)
+        if (self.templates.filters, self.templates.tests) == (plain.filters, plain.tests):
+            self.templates.bytecode_cache = self._compiled
         self._previewer = Previewer(self.registry, self.settings.context)
 
     def entry(self, home: Path) -> Entry:
@@ -83,7 +84,11 @@ class Gallery:
         self, function: Callable[[Entry], T], homes: Sequence[Path], fewest_each: int = FEWEST_EACH
     ) -> list[T | GalleryError]:
         """The function may run in another process."""
-        return spread(partial(self.attempt, function), homes, fewest_each)
+        attempt = partial(self.attempt, function)
+        first = list(map(attempt, homes[:1]))  # What it compiles and caches, the forks need not.
+        if self._compiled:
+            self._compiled.collect()
+        return first + spread(attempt, homes[1:], fewest_each)
 
     def map(
         self,
@@ -117,19 +122,11 @@ class Gallery:
         return Problem("the gallery has no components", fix, self.folder)
 
 
-def _precompile(gallery: Path) -> Callable[[Environment], None] | None:
+def _precompile(environment: Environment, gallery: Path) -> Precompiled | None:
     """Compile the cards' templates while this process imports their Python."""
-    homes, plain = list(gallery.glob("[!_.]*/")), CardEnvironment()
-    if not is_worth_forks(len(homes)):
-        return None
-    compiled = Precompiled(plain, (str(file) for home in homes for file in home.glob("*.jinja")))
-
-    def give_to(templates: Environment) -> None:
-        compiled.collect()
-        if (templates.filters, templates.tests) == (plain.filters, plain.tests):
-            templates.bytecode_cache = compiled
-
-    return give_to
+    homes = list(gallery.glob("[!_.]*/"))
+    names = (str(file) for home in homes for file in home.glob("*.jinja"))
+    return Precompiled(environment, names) if is_worth_forks(len(homes)) else None
 
 
 def _size_of_samples(home: Path) -> int:

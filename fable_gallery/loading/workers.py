@@ -20,6 +20,8 @@ Result = TypeVar("Result")
 FEWEST_EACH = 16
 """A fork is not worth its start for fewer components."""
 _MOST_WORKERS = 8
+# With fewer, the last batch leaves cores idle. With more, handing them out takes too long.
+_TURNS = 24
 _inherited: list[Callable[[int], Any]] = []
 
 
@@ -33,13 +35,13 @@ def spread(
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    first = function(items[0])  # What it compiles and caches, the forks need not.
     _inherited.append(lambda index: function(items[index]))
     gc.freeze()  # A collection in a fork would touch, and so copy, all that it inherited.
     try:
         # Ctrl-C ends a worker without a word, and is this process's to report.
         with ProcessPoolExecutor(workers, get_context("fork"), signal, (SIGINT, SIG_DFL)) as pool:
-            return [first, *pool.map(_work, range(1, len(items)), chunksize=fewest_each // 2)]
+            size = max(len(items) // (workers * _TURNS), 1)
+            return list(pool.map(_work, range(len(items)), chunksize=size))
     except BrokenExecutor:
         fix = "Look for a component that ends the process, or for a lack of memory."
         raise GalleryError(Problem("a process that was drawing cards died", fix)) from None

@@ -79,7 +79,7 @@ class Build:
                 log.warning("%s:%d: %s", page.file.src_uri, line, error)
             return self._embedded[asked]
 
-        return DIRECTIVE.sub(embed, html)
+        return html if isinstance(page, GalleryPage) else DIRECTIVE.sub(embed, html)
 
     def search_entries(self) -> list[dict[str, object]]:
         return [page.search_entry() for page in self._pages.values() if page.source.search_text]

@@ -1,9 +1,11 @@
-"""The plugin's options, and what it does at each step of a build."""
+"""The plugin's options, and what it does at each step of a build.
+
+A step imports what it needs, so that the theme is being compiled while Pydantic loads.
+"""
 
 from __future__ import annotations
 
 import gc
-import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,28 +22,17 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from fable_gallery.errors import GalleryError, counted
-from fable_gallery.loading.gallery import Gallery
 from fable_gallery.loading.precompiling import Precompiled
 from fable_gallery.loading.workers import collect_rarely
-from fable_gallery.plugin.building import Build, log
-from fable_gallery.plugin.pages import GalleryPage, keep_from_search
 from fable_gallery.plugin.theme import hasten
-from fable_gallery.site.addresses import FILES, Addresses
-from fable_gallery.site.publishing import (
-    SCRIPTS,
-    SERVED_SCRIPTS,
-    SERVED_STYLESHEETS,
-    STYLESHEETS,
-    Destination,
-    Publisher,
-)
+from fable_gallery.site.addresses import Addresses
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
     from fable_gallery.live.site import LiveSite
-
-_MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
+    from fable_gallery.plugin.building import Build
+    from fable_gallery.site.publishing import Destination
 
 
 class GalleryOptions(Config):  # type: ignore[no-untyped-call]
@@ -68,24 +59,19 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         self._theme = hasten(config.theme, self._theme)
 
     def _configure(self, config: MkDocsConfig) -> None:
-        if not any(Path(folder, "partials/nav-item.html").exists() for folder in config.theme.dirs):
-            raise PluginError("fable-gallery needs Material. Add `theme: material` to mkdocs.yml.")
-        if not re.fullmatch(r"[\w-]+(/[\w-]+)*", self.config.site_path.strip("/")):
-            raise PluginError("`site_path` must be a folder in the site, such as `components`.")
+        from fable_gallery.plugin.configuring import configure
+
         if sum(isinstance(plugin, GalleryPlugin) for plugin in config.plugins.values()) > 1:
             raise PluginError("A site has one gallery. Give the other an mkdocs.yml of its own.")
-        keep_from_search(config)
-        if config.theme.get("font") == _MATERIAL_FONTS:
-            config.theme["font"] = False  # They would be fetched from Google.
-        sheets = STYLESHEETS + SERVED_STYLESHEETS * self._is_serving
-        scripts = SCRIPTS + SERVED_SCRIPTS * self._is_serving
-        # First, so that the site's own rules win.
-        config.extra_css[:0] = [f"{FILES}/{name}" for name in sheets]
-        config.extra_javascript[:0] = [f"{FILES}/{name}" for name in scripts]
+        configure(config, self.config.site_path, is_serving=self._is_serving)
 
     on_config = CombinedEvent(_hasten_theme, _configure)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        from fable_gallery.loading.gallery import Gallery
+        from fable_gallery.plugin.building import Build
+        from fable_gallery.site.publishing import Destination, Publisher
+
         folder = Path(config.config_file_path or "").parent / self.config.gallery_dir
         base = self.config.site_path.strip("/")
         included = (file for file in files if file.inclusion is not InclusionLevel.EXCLUDED)
@@ -107,6 +93,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
 
     def _live_site(self, folder: Path, destination: Destination) -> LiveSite:
         from fable_gallery.live.site import LiveSite
+        from fable_gallery.plugin.building import log
 
         if self.live is None or (self.live.folder, self.live.destination) != (folder, destination):
             # A warning would stop a strict site, and with it the components that work.
@@ -120,7 +107,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
     ) -> str:
-        return html if isinstance(page, GalleryPage) else self.build.with_embeds(html, page)
+        return self.build.with_embeds(html, page)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         ours = FileSystemLoader(Path(__file__).parent / "templates")
