@@ -102,7 +102,8 @@ def test_each_page_keeps_its_own_values_in_the_shared_shell(project):
         ]
         assert re.search(r'md-path__link">\s*<span class="md-ellipsis">\s*Notes', page)
     assert 'aria-label="Next: The end"' in page
-    assert "[b schema at components/b/schema/]" in project.page("components/b/schema")
+    for kind in ("manifest", "schema"):
+        assert f"[b {kind} at components/b/{kind}/]" in project.page(f"components/b/{kind}")
 
 
 def test_a_large_gallery_keeps_its_navigation_small(project):
@@ -237,14 +238,19 @@ def test_a_second_gallery_in_one_site_is_refused(project):
     assert "A site has one gallery" in project.mistakes()
 
 
-def test_a_card_sees_what_any_other_registers_on_import(project):
-    project.write("shop.py", "import jinja2\nenv = jinja2.Environment()\n")
-    project.write("gallery/gallery.yml", "environment: shop:env\n")
-    for number in range(40):
-        project.add(f"card{number:02}", "{{ text | loud }}")
-    project.edit(
-        "gallery/card39/component.py",
-        "card = ",
-        "import shop\nshop.env.filters['loud'] = str.upper\ncard = ",
+def test_the_theme_gives_the_files_that_it_gives_without_the_plugin(project):
+    for name in ("extra/a.css", "extra/.hidden/b.css", ".icons/c.svg", "assets/images/favicon.png"):
+        project.write(f"overrides/{name}", name)
+    theme = "{name: material, custom_dir: overrides}"
+    project.configure("plugins: [search]\n", theme)
+    assert project.run("mkdocs", "build", "--site-dir", "plain").returncode == 0
+    project.configure("", theme)
+    project.build()
+    plain, ours = (
+        {path.relative_to(site).as_posix() for path in site.rglob("*.*")}
+        for site in (project.root / "plain", project.site)
     )
-    assert "HELLO" in project.page(project.build()["card00"]["previews"][0]["url"])
+    assert "extra/a.css" in plain
+    added = ("assets/fable-gallery/", "components/", "gallery.json", "llms.txt")
+    assert {name for name in ours if not name.startswith(added)} == plain
+    assert project.page("assets/images/favicon.png") == "assets/images/favicon.png"

@@ -1,0 +1,77 @@
+"""What other cores compile and draw is what one core would have."""
+
+import os
+import shutil
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs two cores on Linux"
+)
+# The last card to be imported leaves the other core time to compile every template.
+SLOWLY = "import time\ntime.sleep(1)\n"
+
+
+@pytest.fixture
+def project(project):
+    for number in range(40):
+        project.add(f"card{number:02}", f"<p>{number}: {{{{ text }}}}</p>")
+    return project
+
+
+def on_last_import(project, code):
+    project.edit("gallery/card39/component.py", "card = ", f"{SLOWLY}{code}\ncard = ")
+
+
+def every_card(project, template):
+    for number in range(40):
+        project.write(f"gallery/card{number:02}/view.html.jinja", template)
+
+
+def ready_pages(project):
+    return [project.page(card["previews"][0]["url"]) for card in project.build().values()]
+
+
+def files_of(site):
+    return {path: path.read_bytes() for path in site.rglob("*") if path.is_file()}
+
+
+def test_the_site_is_the_same_on_one_core(project):
+    on_last_import(project, "")
+    project.build()
+    on_many = files_of(project.site)
+    shutil.rmtree(project.site)
+    project.write("hook.py", "import os\nos.sched_setaffinity(0, [min(os.sched_getaffinity(0))])")
+    project.configure("hooks: [hook.py]\n")
+    project.build()
+    assert files_of(project.site) == on_many
+
+
+def test_a_template_that_changes_during_the_imports_is_compiled_again(project):
+    rewrite = "for file in Path('gallery').glob('*/*.jinja'):\n    file.write_text('Rewritten')"
+    on_last_import(project, f"from pathlib import Path\n{rewrite}")
+    assert all("Rewritten" in page for page in ready_pages(project))
+
+
+def test_a_filter_that_an_import_replaces_is_the_one_used(project):
+    every_card(project, "{{ 'Constant' | upper }}")
+    on_last_import(project, "from jinja2.filters import FILTERS\nFILTERS['upper'] = str.lower")
+    assert all("constant" in page for page in ready_pages(project))
+
+
+def test_a_card_sees_what_any_other_registers_with_the_app(project):
+    project.write("shop.py", "import jinja2\nenv = jinja2.Environment()\n")
+    project.write("gallery/gallery.yml", "environment: shop:env\n")
+    every_card(project, "{{ text | loud }}")
+    on_last_import(project, "import shop\nshop.env.filters['loud'] = str.upper")
+    assert all("HELLO" in page for page in ready_pages(project))
+
+
+def test_a_mistake_in_a_template_keeps_its_file_and_line(project):
+    on_last_import(project, "")
+    project.write("gallery/card20/view.html.jinja", "<p>\n{{ text </p>")
+    project.write("gallery/card21/view.html.jinja", "<p>\n\n{{ txet }}</p>")
+    said = project.mistakes()
+    assert "gallery/card20/view.html.jinja:2: " in said
+    assert "gallery/card21/view.html.jinja:3: " in said
