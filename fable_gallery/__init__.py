@@ -33,7 +33,8 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULES.get(name, 'parts')}"), name)
+        module = import_module(f"{__name__}.{_MODULES.get(name, 'parts')}")
+        return globals().setdefault(name, getattr(module, name))
 
     def __dir__():
         return __all__

@@ -47,10 +47,10 @@ class EdgeCases:
         self._schemas = {"input": component.input, "output": component.output or component.answer}
         self._members: dict[str, dict[int, list[Node]]] = {key: {} for key in self._schemas}
         self.samples = [self._payloads(p.part) for p in previews if p.is_example]
+        self._slots = list(map(self.slots, self.samples))
         self.seen = {
             id(slot.node): slot.value
-            for sample in reversed(self.samples)
-            for slot in self.slots(sample)
+            for slot in chain(*reversed(self._slots))
             if slot.value not in (ABSENT, None, [])
         }
 
@@ -61,8 +61,7 @@ class EdgeCases:
 
     def shown(self) -> list[Case]:
         """Those of the first sample, for the site and the screenshot tests."""
-        sample = self.samples[0]
-        slots = self.slots(sample)
+        sample, slots = self.samples[0], self._slots[0]
         chosen = filter(None, (self.of_choice(sample, c) for c in choices_in(slots, self.seen)))
         cases = chain(self.of_kinds(sample, slots), islice(chosen, _MOST_CHOICES_SHOWN))
         return list({case.name: case for case in cases}.values())

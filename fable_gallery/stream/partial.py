@@ -29,7 +29,8 @@ parse_strictly = json.JSONDecoder(parse_constant=_refuse, object_hook=_without_p
 
 def parse_partial(text: str) -> Any:
     """The best value that the text gives so far, or `NO_VALUE`."""
-    for attempt in (str, _repair):
+    is_open = text.startswith("{") and not text.rstrip().endswith("}")
+    for attempt in (_repair,) if is_open else (str, _repair):
         try:
             return parse_strictly(attempt(text))
         except (ValueError, RecursionError):
