@@ -16,7 +16,7 @@ from fable_gallery.site.pages import Listing, Pages, SitePage, grouped
 
 LISTING = "gallery.json"
 STYLESHEETS = ["_site/site.css"]
-SCRIPTS = ["_site/code.js", "_site/gallery.js", "_site/replay.js", "_site/edges.js"]
+SCRIPTS = [f"_site/{name}.js" for name in ("shared", "code", "gallery", "replay", "edges")]
 SERVED_STYLESHEETS = ["_site/playground.css"]
 SERVED_SCRIPTS = ["_site/controls.js", "_site/playground.js"]
 _STATIC = Path(__file__).parent / "static"

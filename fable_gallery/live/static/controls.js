@@ -1,10 +1,6 @@
 // Draws the controls that the server describes, and says what each one changes.
 (() => {
-  function make(tag, properties, ...children) {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-  }
+  const { make } = fableGallery;
 
   /** A long id would lose digits as a JavaScript number. */
   const parse = (text) =>
@@ -94,5 +90,5 @@
     controls.forEach((control, at) => update(list.children[at], control));
   }
 
-  Object.assign(fableGallery, { make, parse, showControls });
+  Object.assign(fableGallery, { parse, showControls });
 })();

@@ -1,6 +1,7 @@
 // Code blocks: colours, added when a block first comes into view, and the Copy button.
 // Colouring here keeps builds fast and pages small. The classes are Pygments', which Material styles.
 (() => {
+  const { make } = fableGallery;
   const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/;
   const NUMBER = /-?\b\d[\d_]*(?:\.\d+)?(?:[eE][-+]?\d+)?/;
   const words = (list) => new RegExp(`\\b(?:${list.replaceAll(" ", "|")})\\b`);
@@ -45,15 +46,13 @@
     let done = 0;
     for (const match of text.matchAll(new RegExp(groups.join("|"), "g"))) {
       const className = Object.keys(match.groups).find((name) => match.groups[name]);
-      const token = Object.assign(document.createElement("span"), { className });
-      token.textContent = match[0];
-      coloured.append(text.slice(done, match.index), token);
+      coloured.append(text.slice(done, match.index), make("span", { className }, match[0]));
       done = match.index + match[0].length;
     }
     block.replaceChildren(coloured, text.slice(done));
   }
 
-  globalThis.fableGallery = { colour, copy };
+  Object.assign(fableGallery, { colour, copy });
 
   const shown = new IntersectionObserver(
     (changes) => {

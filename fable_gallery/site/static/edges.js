@@ -1,5 +1,6 @@
 // Shows a component's edge cases. They are fetched when asked for, and drawn as they come into view.
 (() => {
+  const { make, remember, say, onDemand } = fableGallery;
   const CELL = `
     <figure class="fg-cell">
       <figcaption><strong></strong><span class="fg-chip"></span></figcaption>
@@ -17,7 +18,7 @@
     </figure>`;
 
   function cell({ name, sample, view, html, problem }, page) {
-    const figure = Object.assign(document.createElement("div"), { innerHTML: CELL }).firstElementChild;
+    const figure = make("div", { innerHTML: CELL }).firstElementChild;
     const find = (selector) => figure.querySelector(selector);
     find("strong").textContent = name;
     find(".fg-chip").textContent = view;
@@ -27,27 +28,16 @@
     return figure;
   }
 
-  async function open(root) {
+  async function open(root, isPressed) {
+    if (isPressed) remember("edges", "shown");
     const url = new URL(root.dataset.fgEdges, location.href);
     const { page, cases } = await (await fetch(url)).json();
-    if (!cases.length) return (root.firstElementChild.textContent = "This schema leaves nothing to vary.");
+    if (!cases.length) return say(root, "This schema leaves nothing to vary.");
     root.className = "fg-grid";
     root.replaceChildren(...cases.map((each) => cell(each, new URL(page, url))));
+    if (isPressed) root.querySelector("summary").focus({ preventScroll: true });
   }
 
-  document$.subscribe(() => {
-    for (const root of document.querySelectorAll("[data-fg-edges]")) {
-      const start = () =>
-        open(root).catch(() => {
-          root.firstElementChild.textContent = "The edge cases could not be loaded. They need the site to be served.";
-        });
-      root.innerHTML = '<p class="fg-nothing"><button type="button" class="fg-start">Show the edge cases</button></p>';
-      root.querySelector("button").addEventListener("click", async () => {
-        fableGallery.remember("edges", "shown");
-        await start();
-        root.querySelector("summary")?.focus({ preventScroll: true });
-      });
-      if (new URLSearchParams(location.search).has("edges")) start();
-    }
-  });
+  const failure = "The edge cases could not be loaded. They need the site to be served.";
+  onDemand("[data-fg-edges]", { choice: "edges", label: "Show the edge cases", failure }, open);
 })();

@@ -1,19 +1,11 @@
-// The index's filter and a component's switches. Every choice is kept in the address.
+// The index's filter and a component's switches.
 (() => {
+  const { make, asked, remember } = fableGallery;
   const all = (selector) => [...document.querySelectorAll(selector)];
   const one = (selector) => document.querySelector(selector);
-  const asked = (name) => new URLSearchParams(location.search).get(name);
   const LONGEST_LOG = 100;
 
-  function remember(name, value) {
-    const url = new URL(location.href);
-    if (value) url.searchParams.set(name, value);
-    else url.searchParams.delete(name);
-    url.hash = "";
-    history.replaceState(history.state, "", url);
-  }
-
-  Object.assign(fableGallery, { remember, refresh });
+  Object.assign(fableGallery, { refresh });
 
   // Frames
 
@@ -40,12 +32,8 @@
   // A component's page
 
   function log(name, detail) {
-    const item = document.createElement("li");
-    for (const [tag, text] of [["strong", name], ["code", detail]]) {
-      item.append(Object.assign(document.createElement(tag), { textContent: text }));
-    }
     const list = one(".fg-log");
-    list.prepend(item);
+    list.prepend(make("li", {}, make("strong", {}, name), make("code", {}, detail)));
     list.children[LONGEST_LOG]?.remove();
     const tab = one("#fg-tab-log");
     tab.dataset.count = Number(tab.dataset.count ?? 0) + 1;

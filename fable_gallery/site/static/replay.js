@@ -1,5 +1,6 @@
 // The player that steps through a call's life. It loads its frames when Play is first pressed.
 (() => {
+  const { make, asked, remember, colour, onDemand } = fableGallery;
   const PLAYER = `
     <div class="fg-toolbar">
       <div class="fg-switch" role="group" aria-label="How the call ends"></div>
@@ -35,7 +36,7 @@
       shownCard = card;
       caption.textContent = scrubber.ariaValueText = `${chunk} → ${view}`;
       json.textContent = JSON.stringify(part, null, 2);
-      fableGallery.colour(json);
+      colour(json);
       Object.assign(problem, { textContent: why ?? "", hidden: !why });
     }
 
@@ -63,11 +64,11 @@
     }
 
     for (const [name] of replays) {
-      const button = Object.assign(document.createElement("button"), { type: "button", textContent: name });
+      const button = make("button", { type: "button" }, name);
       button.addEventListener("click", () => {
         choose(name);
-        fableGallery.remember("replay", name);
-        fableGallery.remember("frame", "");
+        remember("replay", name);
+        remember("frame", "");
         goTo(0, true);
       });
       choices.append(button);
@@ -78,30 +79,20 @@
     });
     scrubber.addEventListener("input", () => goTo(scrubber.value, false));
     scrubber.addEventListener("change", () => {
-      fableGallery.remember("replay", choices.querySelector("[aria-pressed=true]").textContent);
-      fableGallery.remember("frame", scrubber.value);
+      remember("replay", choices.querySelector("[aria-pressed=true]").textContent);
+      remember("frame", scrubber.value);
     });
 
-    const asked = new URLSearchParams(location.search);
-    choose(asked.get("replay"));
+    choose(asked("replay"));
     root.inert = true;
     frame.src = new URL(page, url);
     await new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
     root.inert = false;
     if (isPlaying) play.focus({ preventScroll: true });
     else root.scrollIntoView({ block: "center" });
-    goTo(asked.get("frame") ?? 0, isPlaying);
+    goTo(asked("frame") ?? 0, isPlaying);
   }
 
-  document$.subscribe(() => {
-    for (const root of document.querySelectorAll("[data-fg-replay]")) {
-      const start = (isPlaying) =>
-        open(root, isPlaying).catch(() => {
-          root.innerHTML = '<p class="fg-nothing">The replay could not be loaded. It needs the site to be served.</p>';
-        });
-      root.innerHTML = '<p class="fg-nothing"><button type="button" class="fg-start">Play the call</button></p>';
-      root.querySelector("button").addEventListener("click", () => start(true));
-      if (new URLSearchParams(location.search).has("replay")) start(false);
-    }
-  });
+  const failure = "The replay could not be loaded. It needs the site to be served.";
+  onDemand("[data-fg-replay]", { choice: "replay", label: "Play the call", failure }, open);
 })();
