@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,3 @@ class Failure:
     """A request that gave no answer. It says nothing of what the model would choose."""
 
     reason: str
-
-
-class Model(Protocol):
-    @property
-    def identity(self) -> str:
-        """The same text for two models only if one's answers may stand for the other's."""
-
-    async def answer(self, briefing: Briefing, prompt: str) -> Answer | Failure: ...

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from fable_gallery.checks.routing.answers import Answer, Briefing, Failure, Model
+from fable_gallery.checks.routing.answers import Answer, Briefing, Failure
 from fable_gallery.checks.routing.cache import AnswerCache
+
+if TYPE_CHECKING:
+    from fable_gallery.checks.routing.model import PydanticAIModel
 
 Progress: TypeAlias = Callable[[int, int], None]
 
 
 async def ask_all(
-    model: Model,
+    model: PydanticAIModel,
     briefing: Briefing,
     prompts: Sequence[str],
     cache: AnswerCache | None,
@@ -38,5 +41,6 @@ async def ask_all(
         on_progress(len(replies), len(prompts))
 
     on_progress(0, len(prompts))
-    await asyncio.gather(*map(ask, prompts))
+    async with model.model:  # Closes its connections while their loop still runs.
+        await asyncio.gather(*map(ask, prompts))
     return replies

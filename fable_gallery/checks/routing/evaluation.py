@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
-from fable_gallery.checks.routing.answers import Answer, Briefing, Failure
+from fable_gallery.checks.routing.answers import Briefing
 from fable_gallery.checks.routing.asking import Progress, ask_all
 from fable_gallery.checks.routing.cache import AnswerCache
 from fable_gallery.checks.routing.cases import read_cases
@@ -64,20 +64,16 @@ def evaluate_routing(
     prompts = dict.fromkeys(case.prompt for case in cases)
     kept = {prompt: answer for prompt in prompts if cache and (answer := cache.get(prompt))}
     missing = [prompt for prompt in prompts if prompt not in kept]
-
-    async def ask_missing() -> dict[str, Answer | Failure]:
-        async with model.model:  # Closes its connections while their loop still runs.
-            return await ask_all(
-                model,
-                briefing,
-                missing,
-                cache,
-                jobs=options.jobs,
-                timeout=options.timeout,
-                on_progress=on_progress,
-            )
-
-    replies = asyncio.run(ask_missing()) | kept
+    asking = ask_all(
+        model,
+        briefing,
+        missing,
+        cache,
+        jobs=options.jobs,
+        timeout=options.timeout,
+        on_progress=on_progress,
+    )
+    replies = asyncio.run(asking) | kept
     outcomes = [judge(registry, case, replies[case.prompt]) for case in cases]
 
     notes = []
