@@ -1,12 +1,9 @@
-"""`init`, `new`, and cards embedded in a page."""
+"""`init` and `new`."""
 
 import json
 import re
 
 import pytest
-from playwright.sync_api import expect
-
-from tests.support import serving
 
 HEAD = "# Ours\nsite_name: !ENV [NAME, A]\ntheme: {name: material}\n"
 
@@ -126,7 +123,10 @@ def test_new_components_pass_check_and_show_their_payloads(project):
         ("../up", "cannot be a tool's name"),
         ("aux", "Windows"),
         ("a --model shop.models:Ordr", "Did you mean `Order`?"),
-        ("a --model shop.models:Coded", "--payload"),
+        (
+            "a --model shop.models:Coded",
+            "`code` does not fit. Give such a field `examples`, or give a sample with `--payload",
+        ),
         ("a --model shop.models:Coded --payload payload.json", "payload.json:1: code"),
         ("a --model shop.models:Faulty", "shop/models.py:29: KeyError"),
         ("a --payload missing.json", "cannot read it"),
@@ -141,38 +141,9 @@ def test_new_says_what_is_wrong_and_writes_nothing(project, arguments, cause):
     assert {path.name for path in project.gallery.iterdir()} == {"memo", "gallery.yml"}
 
 
-@pytest.mark.parametrize(("directories", "url"), [("true", "a/b/"), ("false", "a/b.html")])
-def test_a_page_embeds_a_preview_states_and_a_schema(project, page, directories, url):
-    samples = "hello:\n  input: {text: Hello}\nthe other:\n  input: {text: Bye}\n"
-    project.add(files={"samples.yaml": samples})
-    project.configure(f"use_directory_urls: {directories}\n")
-    lines = [f"<!-- fable: note {what} -->" for what in ("the other", "states", "schema")]
-    project.write("docs/a/b.md", "\n\n".join([*lines, "`<!-- fable: nothing -->`"]))
-    project.build()
-    with serving(project.root) as server:
-        page.goto(f"{server.url}site/{url}")
-        expect(page.locator("iframe")).to_have_count(6)
-        expect(page.frame_locator("iframe >> nth=0").get_by_text("Bye")).to_be_visible()
-        expect(page.get_by_role("cell", name="What it says.")).to_be_visible()
-        page.locator("figcaption a").first.click()
-        expect(page.get_by_label("Sample")).to_have_value("the-other")
-        page.close()  # Its frames may still be loading when the server stops.
-
-
-def test_a_misspelt_directive_fails_a_strict_build(project):
-    project.add()
-    project.write(
-        "docs/a.md", "---\na: b\n---\n<!-- fable: noet -->\n\n<!-- fable: note lodaing -->\n"
-    )
-    result = project.run("mkdocs", "build", "--strict")
-    assert result.returncode == 1
-    assert "a.md:4: no component is named `noet`. Did you mean `note`?" in result.stderr
-    assert "a.md:6: `note` has no `lodaing` to show. Did you mean `loading`?" in result.stderr
-
-
-def test_new_shows_unions_and_maps_field_by_field_and_names_what_it_cannot_make_up(project):
+def test_new_shows_unions_and_maps_field_by_field(project):
     models = """
-        from pydantic import BaseModel, Field
+        from pydantic import BaseModel
         class Card(BaseModel):
             last4: str
         class Cash(BaseModel):
@@ -180,8 +151,6 @@ def test_new_shows_unions_and_maps_field_by_field_and_names_what_it_cannot_make_
         class Bill(BaseModel):
             paid: Card | Cash
             extras: dict[str, int]
-        class Coded(BaseModel):
-            pin: str = Field(pattern="^[0-9]{4}$")
     """
     project.write("shop.py", models)
     project.write("bill.json", '{"paid": {"last4": "0042"}, "extras": {"wine": 1}}')
@@ -190,4 +159,3 @@ def test_new_shows_unions_and_maps_field_by_field_and_names_what_it_cannot_make_
     html = project.page(project.build()["bill"]["previews"][0]["url"])
     assert "<dd>0042</dd>" in html
     assert "<dt>wine</dt>" in html
-    assert "`pin`" in project.command("new", "coded", "--model", "shop:Coded").stderr
