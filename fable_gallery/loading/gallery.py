@@ -13,13 +13,15 @@ from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.app_files import AppFiles
 from fable_gallery.loading.entries import Entry, make_entry, read_folder
+from fable_gallery.loading.precompiling import Precompiled
 from fable_gallery.loading.preview_pages import PreviewPages
 from fable_gallery.loading.previews import Previewer
 from fable_gallery.loading.relocating import FROM_A_PREVIEW
-from fable_gallery.loading.workers import spread
+from fable_gallery.loading.workers import FEWEST_EACH, is_worth_forks, spread
 from fable_gallery.reading.app import import_setting
 from fable_gallery.reading.discovery import Discovered, discover
 from fable_gallery.reading.settings import read_settings
+from fable_gallery.reading.text import Folder
 from fable_gallery.registry import Registry
 from fable_gallery.rendering.environment import CardEnvironment
 
@@ -45,12 +47,20 @@ class Gallery:
         # They most likely import the app too, and its mistake need not be told twice.
         is_broken = self.settings.environment and not app
         stand_ins = None if is_broken else import_setting("stand_ins", dict, written, self.problems)
+        # What an app's filter makes of a constant is compiled in, and an import may change that.
+        plain = CardEnvironment()
+        self._compiled = None if app or found else _precompile(plain, self.folder)
         # All of them before any is drawn, as in an app: one may register what another uses.
         self.found = discover(self.folder) if found is None else found
-        self.templates = CardEnvironment([self.folder], app, self.settings.words)
-        self.templates.globals.update(stand_ins or {})
         components = [c for c in self.found.values() if isinstance(c, Component)]
-        self.registry = Registry(components, assets_url=FROM_A_PREVIEW, environment=self.templates)
+        self.registry = Registry(
+            components, assets_url=FROM_A_PREVIEW, environment=app, words=self.settings.words
+        )
+        self.templates = self.registry.templates
+        self.templates.share(self.folder)
+        self.templates.globals.update(stand_ins or {})
+        if (self.templates.filters, self.templates.tests) == (plain.filters, plain.tests):
+            self.templates.bytecode_cache = self._compiled
         self._previewer = Previewer(self.registry, self.settings.context)
 
     def entry(self, home: Path) -> Entry:
@@ -61,7 +71,7 @@ class Gallery:
             return make_entry(found, self._previewer, self.pages, with_edge_cases=edges)
         problems = Problems()
         if any(problem.file != home for problem in found.problems):  # Else it is no component.
-            read_folder(home, problems)
+            read_folder(Folder(home), problems)
         raise GalleryError(*found.problems, *problems)
 
     def attempt(self, function: Callable[[Entry], T], home: Path) -> T | GalleryError:
@@ -71,10 +81,14 @@ class Gallery:
             return error
 
     def attempts(
-        self, function: Callable[[Entry], T], homes: Sequence[Path], fewest_each: int = 16
+        self, function: Callable[[Entry], T], homes: Sequence[Path], fewest_each: int = FEWEST_EACH
     ) -> list[T | GalleryError]:
         """The function may run in another process."""
-        return spread(partial(self.attempt, function), homes, fewest_each)
+        attempt = partial(self.attempt, function)
+        first = list(map(attempt, homes[:1]))  # What it compiles and caches, the forks need not.
+        if self._compiled:
+            self._compiled.collect()
+        return first + spread(attempt, homes[1:], fewest_each)
 
     def map(
         self,
@@ -95,7 +109,7 @@ class Gallery:
             homes = homes[-1:] + homes[:-1]  # The first runs alone.
         problems, results = Problems(), []
         problems.add(*self.problems)
-        for result in self.attempts(function, homes, 2 if is_slow else 16):
+        for result in self.attempts(function, homes, 2 if is_slow else FEWEST_EACH):
             if isinstance(result, GalleryError):
                 problems.add(*result.problems)
             else:
@@ -106,6 +120,13 @@ class Gallery:
     def emptiness(self) -> Problem:
         fix = "Add a component, or name another folder with `--gallery`."
         return Problem("the gallery has no components", fix, self.folder)
+
+
+def _precompile(environment: Environment, gallery: Path) -> Precompiled | None:
+    """Compile the cards' templates while this process imports their Python."""
+    homes = list(gallery.glob("[!_.]*/"))
+    names = (str(file) for home in homes for file in home.glob("*.jinja"))
+    return Precompiled(environment, names) if is_worth_forks(len(homes)) else None
 
 
 def _size_of_samples(home: Path) -> int:

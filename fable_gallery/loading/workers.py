@@ -6,17 +6,22 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from mmap import mmap
 from signal import SIG_DFL, SIGINT, signal
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from fable_gallery.errors import GalleryError, Problem
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+FEWEST_EACH = 16
+"""A fork is not worth its start for fewer components."""
 _MOST_WORKERS = 8
+# With fewer, the last batch leaves cores idle. With more, handing them out takes too long.
+_TURNS = 24
 _inherited: list[Callable[[int], Any]] = []
 
 
@@ -30,13 +35,13 @@ def spread(
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    first = function(items[0])  # What it compiles and caches, the forks need not.
     _inherited.append(lambda index: function(items[index]))
     gc.freeze()  # A collection in a fork would touch, and so copy, all that it inherited.
     try:
         # Ctrl-C ends a worker without a word, and is this process's to report.
         with ProcessPoolExecutor(workers, get_context("fork"), signal, (SIGINT, SIG_DFL)) as pool:
-            return [first, *pool.map(_work, range(1, len(items)), chunksize=fewest_each // 2)]
+            size = max(len(items) // (workers * _TURNS), 1)
+            return list(pool.map(_work, range(len(items)), chunksize=size))
     except BrokenExecutor:
         fix = "Look for a component that ends the process, or for a lack of memory."
         raise GalleryError(Problem("a process that was drawing cards died", fix)) from None
@@ -45,29 +50,46 @@ def spread(
         _inherited.pop()
 
 
-def in_background(function: Callable[[], Result]) -> Callable[[], Result | None]:
-    """Start optional work, and give a function that waits for it. With no core free, it is None."""
+def collect_rarely() -> None:
+    """For a process that is ours and soon ends. Most of what it makes lives that long."""
+    gc.set_threshold(50_000, 20, 100)
+
+
+def is_worth_forks(components: int) -> bool:
+    return components >= 2 * FEWEST_EACH
+
+
+def in_background(work: Iterator[Result]) -> Callable[[], list[Result]]:
+    """Start optional work. The function that this gives stops it, and has the results so far."""
     if _free_cores() < 2:
-        return lambda: None
+        return list
     from multiprocessing import get_context
 
     context = get_context("fork")
     receiving, sending = context.Pipe(duplex=False)
+    is_wanted = mmap(-1, 1)  # A byte that both processes see.
 
-    def work() -> None:
+    def run() -> None:
         receiving.close()
-        with suppress(Exception, KeyboardInterrupt):  # The caller meets it again, and reports it.
-            sending.send(function())
+        with suppress(Exception, KeyboardInterrupt):
+            os.nice(5)
+            done = []
+            for result in work:
+                done.append(result)
+                if is_wanted[0]:
+                    break
+            sending.send(done)
 
-    context.Process(target=work, daemon=True).start()
+    context.Process(target=run, daemon=True).start()
     sending.close()
 
-    def result() -> Result | None:
+    def results() -> list[Result]:
+        is_wanted[0] = True
         with receiving, suppress(EOFError):
-            return cast(Result, receiving.recv())
-        return None
+            return list(receiving.recv())
+        return []
 
-    return result
+    return results
 
 
 def _free_cores() -> int:
