@@ -17,7 +17,7 @@ from fable_gallery.loading.precompiling import Precompiled
 from fable_gallery.loading.preview_pages import PreviewPages
 from fable_gallery.loading.previews import Previewer
 from fable_gallery.loading.relocating import FROM_A_PREVIEW
-from fable_gallery.loading.workers import FEWEST_EACH, is_worth_forks, spread
+from fable_gallery.loading.workers import FEWEST_EACH, Backlog, is_worth_forks, spread
 from fable_gallery.reading.app import import_setting
 from fable_gallery.reading.discovery import Discovered, discover
 from fable_gallery.reading.settings import read_settings
@@ -81,14 +81,19 @@ class Gallery:
             return error
 
     def attempts(
-        self, function: Callable[[Entry], T], homes: Sequence[Path], fewest_each: int = FEWEST_EACH
+        self,
+        function: Callable[[Entry], T],
+        homes: Sequence[Path],
+        fewest_each: int = FEWEST_EACH,
+        backlog: Backlog | None = None,
     ) -> list[T | GalleryError]:
-        """The function may run in another process."""
+        """The function may run in another process, and leave work in the backlog."""
         attempt = partial(self.attempt, function)
         first = list(map(attempt, homes[:1]))  # What it compiles and caches, the forks need not.
         if self._compiled:
             self._compiled.collect()
-        return first + spread(attempt, homes[1:], fewest_each)
+        with Backlog() as own:
+            return first + spread(attempt, homes[1:], fewest_each, backlog or own)
 
     def map(
         self,
@@ -96,6 +101,7 @@ class Gallery:
         only: Collection[str] | None = None,
         *,
         is_slow: bool = False,
+        backlog: Backlog | None = None,
     ) -> list[T]:
         """Apply a function to each component's entry, or to those of the named components.
 
@@ -109,7 +115,7 @@ class Gallery:
             homes = homes[-1:] + homes[:-1]  # The first runs alone.
         problems, results = Problems(), []
         problems.add(*self.problems)
-        for result in self.attempts(function, homes, 2 if is_slow else FEWEST_EACH):
+        for result in self.attempts(function, homes, 2 if is_slow else FEWEST_EACH, backlog):
             if isinstance(result, GalleryError):
                 problems.add(*result.problems)
             else:

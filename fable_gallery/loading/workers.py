@@ -7,12 +7,15 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from mmap import mmap
 from signal import SIG_DFL, SIGINT, signal
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from fable_gallery.errors import GalleryError, Problem
+
+if TYPE_CHECKING:
+    from multiprocessing.synchronize import Barrier
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,32 +25,88 @@ FEWEST_EACH = 16
 _MOST_WORKERS = 8
 # With fewer, the last batch leaves cores idle. With more, handing them out takes too long.
 _TURNS = 24
-_inherited: list[Callable[[int], Any]] = []
+_BELOW_PARENT = 5
+"""How much nicer a fork is while its parent has work of its own."""
+
+
+class Backlog(ExitStack):
+    """What workers do after handing in their results. It is all done once this is closed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._parent = os.getpid()
+        self.work: list[Callable[[], object]] = []
+
+    def add(self, work: Callable[[], object]) -> None:
+        if os.getpid() == self._parent:
+            work()
+        else:
+            self.work.append(work)
+
+
+class _Job(NamedTuple):
+    function: Callable[[Any], Any]
+    items: Sequence[Any]
+    backlog: Backlog
+    all_workers: Barrier
+
+
+_job: _Job
+"""In a worker."""
 
 
 def spread(
-    function: Callable[[Item], Result], items: Sequence[Item], fewest_each: int
+    function: Callable[[Item], Result], items: Sequence[Item], fewest_each: int, backlog: Backlog
 ) -> list[Result]:
     """Only the results need to pickle: the workers are forks, which already hold the rest."""
     workers = min(_free_cores(), len(items) // fewest_each, _MOST_WORKERS)
     if workers < 2:
         return list(map(function, items))
+    return backlog.enter_context(_forks(workers, function, items, backlog))
+
+
+@contextmanager
+def _forks(
+    workers: int, function: Callable[[Item], Result], items: Sequence[Item], backlog: Backlog
+) -> Iterator[list[Result]]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    _inherited.append(lambda index: function(items[index]))
+    context = get_context("fork")
+    job = _Job(function, items, backlog, context.Barrier(workers))
+    size = max(len(items) // (workers * _TURNS), 1)
     gc.freeze()  # A collection in a fork would touch, and so copy, all that it inherited.
     try:
-        # Ctrl-C ends a worker without a word, and is this process's to report.
-        with ProcessPoolExecutor(workers, get_context("fork"), signal, (SIGINT, SIG_DFL)) as pool:
-            size = max(len(items) // (workers * _TURNS), 1)
-            return list(pool.map(_work, range(len(items)), chunksize=size))
+        with ProcessPoolExecutor(workers, context, _begin, (job,)) as pool:
+            results = pool.map(_work, range(len(items)), chunksize=size)
+            afterwards = [pool.submit(_work_off_backlog) for _ in range(workers)]
+            yield list(results)
+            for each in afterwards:
+                each.result()
     except BrokenExecutor:
         fix = "Look for a component that ends the process, or for a lack of memory."
         raise GalleryError(Problem("a process that was drawing cards died", fix)) from None
     finally:
         gc.unfreeze()
-        _inherited.pop()
+
+
+def _begin(job: _Job) -> None:
+    global _job
+    _job = job
+    signal(SIGINT, SIG_DFL)  # Ctrl-C ends a worker without a word, and is the parent's to report.
+
+
+def _work(index: int) -> Any:
+    return _job.function(_job.items[index])
+
+
+def _work_off_backlog() -> None:
+    os.nice(_BELOW_PARENT)
+    try:
+        while _job.backlog.work:
+            _job.backlog.work.pop()()
+    finally:
+        _job.all_workers.wait()  # So that none takes the turn of another.
 
 
 def collect_rarely() -> None:
@@ -72,7 +131,7 @@ def in_background(work: Iterator[Result]) -> Callable[[], list[Result]]:
     def run() -> None:
         receiving.close()
         with suppress(Exception, KeyboardInterrupt):
-            os.nice(5)
+            os.nice(_BELOW_PARENT)
             done = []
             for result in work:
                 done.append(result)
@@ -97,7 +156,3 @@ def _free_cores() -> int:
     if sys.platform == "linux" and threading.active_count() == 1:
         return len(os.sched_getaffinity(0))
     return 1
-
-
-def _work(index: int) -> Any:
-    return _inherited[-1](index)

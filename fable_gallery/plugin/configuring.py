@@ -10,7 +10,7 @@ from mkdocs.exceptions import PluginError
 
 from fable_gallery.plugin.pages import keep_from_search
 from fable_gallery.site.addresses import FILES
-from fable_gallery.site.publishing import SCRIPTS, SERVED_SCRIPTS, SERVED_STYLESHEETS, STYLESHEETS
+from fable_gallery.site.publishing import SCRIPT, SERVED_SCRIPTS, SERVED_STYLESHEETS, STYLESHEET
 
 _MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
 
@@ -23,8 +23,8 @@ def configure(config: MkDocsConfig, site_path: str, *, is_serving: bool) -> None
     keep_from_search(config)
     if config.theme.get("font") == _MATERIAL_FONTS:
         config.theme["font"] = False  # They would be fetched from Google.
-    sheets = STYLESHEETS + SERVED_STYLESHEETS * is_serving
-    scripts = SCRIPTS + SERVED_SCRIPTS * is_serving
+    sheets = [STYLESHEET] + SERVED_STYLESHEETS * is_serving
+    scripts = [SCRIPT] + SERVED_SCRIPTS * is_serving
     # First, so that the site's own rules win.
     config.extra_css[:0] = [f"{FILES}/{name}" for name in sheets]
     config.extra_javascript[:0] = [f"{FILES}/{name}" for name in scripts]

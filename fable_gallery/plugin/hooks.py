@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import gc
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +24,7 @@ from mkdocs.structure.pages import Page
 
 from fable_gallery.errors import GalleryError, counted
 from fable_gallery.loading.precompiling import Precompiled
-from fable_gallery.loading.workers import collect_rarely
+from fable_gallery.loading.workers import Backlog, collect_rarely
 from fable_gallery.plugin.theme import hasten
 from fable_gallery.site.addresses import Addresses
 
@@ -78,16 +79,14 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         index = base if any(file.dest_uri == "index.html" for file in included) else ""
         addresses = Addresses(base, index, config.use_directory_urls)
         destination = Destination(Path(config.site_dir), addresses, config.site_name)
-        try:
+        self._backlog = Backlog()
+        with _reporting_mistakes():
             if self._is_serving:
                 live = self._live_site(folder, destination)
                 gallery, (pages, listings) = live.gallery, live.whole()
             else:
                 gallery = Gallery(folder)
-                pages, listings = Publisher(gallery, destination).everything()
-        except GalleryError as error:
-            found = counted(len(error.problems), "mistake")
-            raise PluginError(f"The gallery has {found}:\n{error}") from None
+                pages, listings = Publisher(gallery, destination).everything(self._backlog)
         self.build = Build(gallery, pages, listings, addresses, config)
         self.build.add_files(files)
 
@@ -116,8 +115,10 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
             self._theme.collect()
         env.globals["fable_gallery_page"] = self.build.shells.stamp
 
-    @event_priority(50)  # Before the search plugin writes its index.
+    @event_priority(1000)  # Before others read the site, and the search plugin writes its index.
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        with _reporting_mistakes():
+            self._backlog.close()
         if index := getattr(config.plugins.get("material/search"), "search_index", None):
             index.entries += self.build.search_entries()
 
@@ -134,3 +135,12 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         from fable_gallery.plugin.serving import take_over
 
         take_over(server, self, Path(config.docs_dir), self._started)
+
+
+@contextmanager
+def _reporting_mistakes() -> Iterator[None]:
+    try:
+        yield
+    except GalleryError as error:
+        found = counted(len(error.problems), "mistake")
+        raise PluginError(f"The gallery has {found}:\n{error}") from None

@@ -11,13 +11,13 @@ from tempfile import TemporaryDirectory
 import yaml
 
 from fable_gallery.loading.gallery import Gallery
+from fable_gallery.loading.workers import Backlog
 from fable_gallery.mirroring import Mirror
 from fable_gallery.site.addresses import FILES, Addresses, to_root
 from fable_gallery.site.pages import INDEX_TITLE, Listing, SitePage, grouped
-from fable_gallery.site.publishing import SCRIPTS, STYLESHEETS, Destination, Publisher
+from fable_gallery.site.publishing import SCRIPT, STYLESHEET, Destination, Publisher
 
 _BASE = "components"
-_SCRIPT = "_site/exported.js"
 # Markdown, its extensions and macro plugins each see syntax in some of these, even inside HTML.
 _SYNTAX = re.compile(r"[\n\r\t{`]")
 
@@ -31,31 +31,22 @@ def export(gallery: Gallery, folder: Path) -> tuple[int, int]:
     addresses = Addresses(_BASE, _BASE if has_home else "", directory_urls=False)
     with TemporaryDirectory() as scratch:
         draft = Path(scratch)
-        pages, listings = Publisher(
-            gallery, Destination(draft, addresses, INDEX_TITLE)
-        ).everything()
-        for page in pages:
-            (draft / page.folder).mkdir(parents=True, exist_ok=True)
-            (draft / page.folder / "index.md").write_bytes(_as_markdown(page).encode())
+        publisher = Publisher(gallery, Destination(draft, addresses, INDEX_TITLE))
+        with Backlog() as backlog:
+            pages, listings = publisher.everything(backlog)
+            for page in pages:
+                (draft / page.folder).mkdir(parents=True, exist_ok=True)
+                (draft / page.folder / "index.md").write_bytes(_as_markdown(page).encode())
         (draft / _BASE / ".nav.yml").write_bytes(_navigation(pages[:2], listings).encode())
-        _join_scripts(draft / FILES)
         if mirror.is_taken("llms.txt"):
             (draft / "llms.txt").unlink()
         return mirror.fill_from(draft)
 
 
-def _join_scripts(files: Path) -> None:
-    """Each page names the script itself, so instant navigation would run it more than once."""
-    joined = b"\n".join((files / name).read_bytes() for name in SCRIPTS)
-    (files / _SCRIPT).write_bytes(b"if (!globalThis.fableGallery) {\n%b}\n" % joined)
-    for name in SCRIPTS:
-        (files / name).unlink()
-
-
 def _as_markdown(page: SitePage) -> str:
     files = f"{to_root(page.folder)}{FILES}"
-    sheets = "".join(f'<link rel="stylesheet" href="{files}/{name}">' for name in STYLESHEETS)
-    script = f'<script defer src="{files}/{_SCRIPT}"></script>'
+    sheet = f'<link rel="stylesheet" href="{files}/{STYLESHEET}">'
+    script = f'<script defer src="{files}/{SCRIPT}"></script>'
     html = _SYNTAX.sub(lambda found: f"&#{ord(found[0])};", page.html.strip())
     about = {
         "title": escape(page.title) if page.folder else "Overview",
@@ -66,7 +57,7 @@ def _as_markdown(page: SitePage) -> str:
         f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in about.items()
     )
     note = "# Written by `fable-gallery export`. Edit the gallery, not this file."
-    return f"---\n{note}\n{front_matter}---\n\n<div>{sheets}{html}{script}</div>\n"
+    return f"---\n{note}\n{front_matter}---\n\n<div>{sheet}{html}{script}</div>\n"
 
 
 def _navigation(overviews: list[SitePage], listings: list[Listing]) -> str:

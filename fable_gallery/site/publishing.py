@@ -5,20 +5,24 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.gallery import Gallery
+from fable_gallery.loading.workers import Backlog
 from fable_gallery.rendering.assets import Assets, merge
 from fable_gallery.site import edge_cases, replays
 from fable_gallery.site.addresses import FILES, Addresses
 from fable_gallery.site.pages import Listing, Pages, SitePage, grouped
+from fable_gallery.writing import write_atomically
 
 LISTING = "gallery.json"
-STYLESHEETS = ["_site/site.css"]
-SCRIPTS = [f"_site/{name}.js" for name in ("shared", "code", "gallery", "replay", "edges")]
+STYLESHEET = "_site/site.css"
+SCRIPT = "_site/site.js"
 SERVED_STYLESHEETS = ["_site/playground.css"]
 SERVED_SCRIPTS = ["_site/controls.js", "_site/playground.js"]
+_SCRIPT_PARTS = ("shared", "code", "gallery", "replay", "edges")
 _STATIC = Path(__file__).parent / "static"
 
 
@@ -41,35 +45,37 @@ class Publisher:
         self.gallery, self.to = gallery, destination
         self.pages = Pages(gallery, destination.addresses)
 
-    def everything(self) -> tuple[list[SitePage], list[Listing]]:
-        published = self.gallery.map(self.component)
+    def everything(self, backlog: Backlog) -> tuple[list[SitePage], list[Listing]]:
+        """The pages come first. All files are there once the backlog is closed."""
+        published = self.gallery.map(partial(self.component, backlog=backlog), backlog=backlog)
         self.copy(self.files(each.assets for each in published))
         return self.site(published)
 
     def site(self, published: Sequence[Published]) -> tuple[list[SitePage], list[Listing]]:
-        """Write the listings. The pages start with the index and the routing overview."""
+        """Write the listings and the script. The first pages are the index and the routing one."""
         listings = [each.listing for each in published]
         to = self.to
         (to.folder / LISTING).write_text(_as_json(listings, to.addresses), encoding="utf-8")
         (to.folder / "llms.txt").write_text(_as_llms_txt(listings, to), encoding="utf-8")
+        write_atomically(to.folder / FILES / SCRIPT, _script())
         overviews = [self.pages.index(listings), self.pages.routing(listings)]
         return [*overviews, *(page for each in published for page in each.pages)], listings
 
-    def component(self, entry: Entry) -> Published:
+    def component(self, entry: Entry, backlog: Backlog | None = None) -> Published:
         """Write its previews, and what its page loads on request."""
-        files = {preview.file_name: entry.page(preview).encode() for preview in entry.previews}
-        files[replays.NAME] = replays.replay_file(entry)
-        files[edge_cases.NAME] = edge_cases.edge_case_file(entry)
         folder = self.to.folder / FILES / entry.folder_address
         folder.mkdir(parents=True, exist_ok=True)
-        for name, data in files.items():
-            with open(f"{folder}/{name}", "wb") as file:  # noqa: PTH123 (`Path` doubles the cost.)
-                file.write(data)
+        for preview in entry.previews:
+            _write(folder, preview.file_name, entry.page(preview).encode())
+        _write(folder, replays.NAME, replays.replay_file(entry))
+        (backlog or Backlog()).add(
+            lambda: _write(folder, edge_cases.NAME, edge_cases.edge_case_file(entry))
+        )
         listing = _listing(entry, self.to.addresses)
         return Published(listing, self.pages.of(entry), entry.own_assets)
 
     def files(self, of_components: Iterable[Assets]) -> dict[str, Path]:
-        own = {address: _STATIC / Path(address).name for address in STYLESHEETS + SCRIPTS}
+        own = {STYLESHEET: _STATIC / "site.css"}
         pages = self.gallery.pages
         common = [Assets(files=own), Assets(files=pages.static.files), pages.assets]
         return dict(merge([*common, *of_components]).files)
@@ -80,6 +86,17 @@ class Publisher:
             target = self.to.folder / FILES / address
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(static.read(address, source))
+
+
+def _script() -> bytes:
+    """An exported page names it itself, so instant navigation may run it more than once."""
+    joined = b"\n".join((_STATIC / f"{name}.js").read_bytes() for name in _SCRIPT_PARTS)
+    return b"if (!globalThis.fableGallery) {\n%b}\n" % joined
+
+
+def _write(folder: Path, name: str, data: bytes) -> None:
+    with open(f"{folder}/{name}", "wb") as file:  # noqa: PTH123 (`Path` doubles the cost.)
+        file.write(data)
 
 
 def _listing(entry: Entry, addresses: Addresses) -> Listing:
