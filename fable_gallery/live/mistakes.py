@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Container, Sequence
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -33,7 +32,7 @@ def publish_broken(
         url = publisher.to.addresses.preview(f"{folder_address(home)}/fable-mistake.html")
         previews = [{"id": f"{tool_slug(name)}.error", "view": "error", "sample": "", "url": url}]
         earlier = Listing(name, "", home.name, "", "", previews, 0, 1)
-    listing = replace(earlier, name=name, slug=tool_slug(name), description=_ABOUT)
+    listing = earlier._replace(name=name, slug=tool_slug(name), description=_ABOUT)
 
     card = site_template("broken_card").render(listing=listing, problems=problems)
     page = publisher.gallery.pages.page(name, _TAGS, card, {}).encode()

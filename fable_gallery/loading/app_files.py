@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from fable_gallery.errors import Problems, did_you_mean
 from fable_gallery.loading.relocating import Served, StaticFiles
@@ -22,8 +22,7 @@ _MODULE_SYNTAX = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class AppFiles:
+class AppFiles(NamedTuple):
     gallery: Path
     settings: Settings
     written: Document

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
@@ -71,7 +70,7 @@ class EdgeCases:
             Preview(
                 f"edge.{sample_slug(case.name, ())}",
                 case.card.view,
-                replace(self._first.sample, name=case.name, description="", steps=[]),
+                self._first.sample._replace(name=case.name, description="", steps=[]),
                 self._part(case.written),
                 case.card.html,
                 case.card.props,

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.reading.documents import Document, parse_yaml
@@ -16,8 +15,7 @@ _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(---|\.\.\.)[ \t]*$", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Manifest:
+class Manifest(NamedTuple):
     front_matter: dict[str, Any]
     body: str
     """What the model reads."""

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, Problems
@@ -31,8 +30,7 @@ OTHER_VIEWS: dict[str, dict[str, Any]] = {
 }
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(NamedTuple):
     key: str
     """Unique within its component."""
     view: View
@@ -70,8 +68,7 @@ class Preview:
         return self.view.capitalize() if self.is_standard else self.sample.name
 
 
-@dataclass(frozen=True)
-class Previewer:
+class Previewer(NamedTuple):
     registry: Registry
     context: Any
 
@@ -114,7 +111,7 @@ class Previewer:
         standard: list[Preview | None] = []
         if first:
             further.remove(first)
-            standard.append(replace(first, is_standard=True))
+            standard.append(first._replace(is_standard=True))
             for view in OTHER_VIEWS:
                 if component.tool.needs_approval or view not in ("approval", "denied"):
                     standard.append(preview(view, first.sample, in_view(first.part, view)))

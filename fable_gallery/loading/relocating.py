@@ -8,9 +8,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from html import unescape
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from fable_gallery.rendering.references import CODE, with_references
@@ -29,8 +29,7 @@ _START = r"""(?P<imported>\b(?:from|import)\s*\(?\s*["'`])?(?<![\w/.:<}-])"""
 _REST = r"""(?=(?P<rest>[^"'`<>?#\n]{0,300})(?P<from_file>["'`],\s*import\.meta\.url)?)"""
 
 
-@dataclass(frozen=True)
-class Served:
+class Served(NamedTuple):
     prefix: str
     """Its address in the app, with a slash at both ends."""
     address: str

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import yaml
 from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError, model_validator
@@ -88,8 +87,7 @@ _INNER_KEYS: dict[object, list[str]] = {
 _OUR_KEYS = ("description", "invalid", "steps", "responses")
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(NamedTuple):
     name: str
     description: str
     invalid: bool

@@ -25,6 +25,8 @@ FEWEST_EACH = 16
 _MOST_WORKERS = 8
 # With fewer, the last batch leaves cores idle. With more, handing them out takes too long.
 _TURNS = 24
+_LONGEST_BACKLOG = 300
+"""Each piece of work keeps a component's previews in memory."""
 _BELOW_PARENT = 5
 """How much nicer a fork is while its parent has work of its own."""
 
@@ -38,7 +40,7 @@ class Backlog(ExitStack):
         self.work: list[Callable[[], object]] = []
 
     def add(self, work: Callable[[], object]) -> None:
-        if os.getpid() == self._parent:
+        if os.getpid() == self._parent or len(self.work) >= _LONGEST_BACKLOG:
             work()
         else:
             self.work.append(work)

@@ -34,8 +34,7 @@ _MAX_FILE_DEPTH = MAX_DEPTH + 2
 _MOST_STEPS = 4_000_000
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     file: Path
     value: Any
     lines: dict[Location, int]

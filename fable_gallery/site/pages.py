@@ -6,11 +6,10 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from jinja2 import Environment, FileSystemLoader, Template
@@ -32,8 +31,7 @@ INDEX_TITLE = "Components"
 _PAGE_OF_FILE = {".": "component", "readme.md": "component", "manifest.md": "manifest"}
 
 
-@dataclass(frozen=True)
-class SitePage:
+class SitePage(NamedTuple):
     kind: str
     """One of index, routing, component, manifest and schema."""
     folder: str
@@ -50,8 +48,7 @@ class SitePage:
         return escape(" ".join(self.description.split()))
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     """What the index, the navigation and `gallery.json` need to know of a component."""
 
     name: str

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from fable_gallery.loading.entries import Entry
 from fable_gallery.loading.gallery import Gallery
@@ -26,15 +26,13 @@ _SCRIPT_PARTS = ("shared", "code", "gallery", "replay", "edges")
 _STATIC = Path(__file__).parent / "static"
 
 
-@dataclass(frozen=True)
-class Published:
+class Published(NamedTuple):
     listing: Listing
     pages: list[SitePage]
     assets: Assets
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(NamedTuple):
     folder: Path
     addresses: Addresses
     site_name: str
