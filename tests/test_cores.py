@@ -75,3 +75,38 @@ def test_a_mistake_in_a_template_keeps_its_file_and_line(project):
     said = project.mistakes()
     assert "gallery/card20/view.html.jinja:2: " in said
     assert "gallery/card21/view.html.jinja:3: " in said
+
+
+def test_every_edge_case_is_written_before_other_plugins_read_the_site(project):
+    pause = "to_props=lambda note: time.sleep(0.05 * ('🫖' in note.text)) or vars(note)"
+    for number in range(40):
+        project.add(f"card{number:02}", renderer=pause)
+        project.edit(f"gallery/card{number:02}/component.py", "card = ", "import time\ncard = ")
+    project.write(
+        "hook.py",
+        """\
+        import json
+        from pathlib import Path
+
+        def on_post_build(config):
+            files = Path(config.site_dir).rglob("fable-edges.json")
+            print(sum("emoji" in str(json.loads(file.read_bytes())) for file in files))
+        """,
+    )
+    project.configure("hooks: [hook.py]\n")
+    assert project.run("mkdocs", "build").stdout == "40\n"
+
+
+@pytest.mark.parametrize("text", ["Hello", "🫖"], ids=["in a preview", "in an edge case"])
+def test_a_worker_that_dies_fails_the_build(project, text):
+    dying = f"to_props=lambda note: os._exit(1) if {text!r} in note.text else vars(note)"
+    project.add("card20", renderer=dying)
+    project.edit("gallery/card20/component.py", "card = ", "import os\ncard = ")
+    assert project.mistakes().count("a process that was drawing cards died") == 1
+
+
+def test_an_interrupt_is_not_taken_for_a_dead_worker(project):
+    stopping = "to_props=lambda note: os.killpg(0, signal.SIGINT) or time.sleep(5)"
+    project.add("card20", renderer=stopping)
+    project.edit("gallery/card20/component.py", "card = ", "import os, signal, time\ncard = ")
+    assert project.start("check").communicate(timeout=60)[0].strip() == "Aborted!"

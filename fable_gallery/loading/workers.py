@@ -1,4 +1,4 @@
-"""Runs work on the other cores, in forks."""
+"""Spreads the components over the cores, in forks."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from mmap import mmap
+from contextlib import ExitStack, contextmanager
 from signal import SIG_DFL, SIGINT, signal
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -27,7 +26,7 @@ _MOST_WORKERS = 8
 _TURNS = 24
 _LONGEST_BACKLOG = 300
 """Each piece of work keeps a component's previews in memory."""
-_BELOW_PARENT = 5
+BELOW_PARENT = 5
 """How much nicer a fork is while its parent has work of its own."""
 
 
@@ -61,7 +60,7 @@ def spread(
     function: Callable[[Item], Result], items: Sequence[Item], fewest_each: int, backlog: Backlog
 ) -> list[Result]:
     """Only the results need to pickle: the workers are forks, which already hold the rest."""
-    workers = min(_free_cores(), len(items) // fewest_each, _MOST_WORKERS)
+    workers = min(free_cores(), len(items) // fewest_each, _MOST_WORKERS)
     if workers < 2:
         return list(map(function, items))
     return backlog.enter_context(_forks(workers, function, items, backlog))
@@ -103,7 +102,7 @@ def _work(index: int) -> Any:
 
 
 def _work_off_backlog() -> None:
-    os.nice(_BELOW_PARENT)
+    os.nice(BELOW_PARENT)
     try:
         while _job.backlog.work:
             _job.backlog.work.pop()()
@@ -120,40 +119,7 @@ def is_worth_forks(components: int) -> bool:
     return components >= 2 * FEWEST_EACH
 
 
-def in_background(work: Iterator[Result]) -> Callable[[], list[Result]]:
-    """Start optional work. The function that this gives stops it, and has the results so far."""
-    if _free_cores() < 2:
-        return list
-    from multiprocessing import get_context
-
-    context = get_context("fork")
-    receiving, sending = context.Pipe(duplex=False)
-    is_wanted = mmap(-1, 1)  # A byte that both processes see.
-
-    def run() -> None:
-        receiving.close()
-        with suppress(Exception, KeyboardInterrupt):
-            os.nice(_BELOW_PARENT)
-            done = []
-            for result in work:
-                done.append(result)
-                if is_wanted[0]:
-                    break
-            sending.send(done)
-
-    context.Process(target=run, daemon=True).start()
-    sending.close()
-
-    def results() -> list[Result]:
-        is_wanted[0] = True
-        with receiving, suppress(EOFError):
-            return list(receiving.recv())
-        return []
-
-    return results
-
-
-def _free_cores() -> int:
+def free_cores() -> int:
     # Forking is safe on Linux alone, and only while no other thread could be holding a lock.
     if sys.platform == "linux" and threading.active_count() == 1:
         return len(os.sched_getaffinity(0))

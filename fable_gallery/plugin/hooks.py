@@ -8,7 +8,7 @@ from __future__ import annotations
 import gc
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +49,9 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     _theme: Precompiled | None = None
     _is_serving = False
 
+    def __init__(self) -> None:
+        self._backlog = Backlog()
+
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Having this hook also keeps one plugin for all the builds of a server."""
         self._is_serving, self._started, self.live = command == "serve", time.time_ns(), None
@@ -79,7 +82,6 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         index = base if any(file.dest_uri == "index.html" for file in included) else ""
         addresses = Addresses(base, index, config.use_directory_urls)
         destination = Destination(Path(config.site_dir), addresses, config.site_name)
-        self._backlog = Backlog()
         with _reporting_mistakes():
             if self._is_serving:
                 live = self._live_site(folder, destination)
@@ -121,6 +123,10 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
             self._backlog.close()
         if index := getattr(config.plugins.get("material/search"), "search_index", None):
             index.entries += self.build.search_entries()
+
+    def on_build_error(self, *, error: Exception) -> None:
+        with suppress(Exception):  # The first error is the one to report.
+            self._backlog.close()
 
     def on_shutdown(self) -> None:
         gc.freeze()  # Python need not collect all these pages in order to exit.
