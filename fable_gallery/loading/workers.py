@@ -79,9 +79,10 @@ def _forks(
     gc.freeze()  # A collection in a fork would touch, and so copy, all that it inherited.
     try:
         with ProcessPoolExecutor(workers, context, _begin, (job,)) as pool:
-            results = pool.map(_work, range(len(items)), chunksize=size)
+            # Not `pool.map`: on Ctrl-C, the way that it cancels ends in a traceback on Python 3.11.
+            batches = [pool.submit(_work, at, at + size) for at in range(0, len(items), size)]
             afterwards = [pool.submit(_work_off_backlog) for _ in range(workers)]
-            yield list(results)
+            yield [result for batch in batches for result in batch.result()]
             for each in afterwards:
                 each.result()
     except BrokenExecutor:
@@ -97,8 +98,8 @@ def _begin(job: _Job) -> None:
     signal(SIGINT, SIG_DFL)  # Ctrl-C ends a worker without a word, and is the parent's to report.
 
 
-def _work(index: int) -> Any:
-    return _job.function(_job.items[index])
+def _work(start: int, stop: int) -> list[Any]:
+    return list(map(_job.function, _job.items[start:stop]))
 
 
 def _work_off_backlog() -> None:
