@@ -105,8 +105,14 @@ def test_a_worker_that_dies_fails_the_build(project, text):
     assert project.mistakes().count("a process that was drawing cards died") == 1
 
 
-def test_an_interrupt_is_not_taken_for_a_dead_worker(project):
-    stopping = "to_props=lambda note: os.killpg(0, signal.SIGINT) or time.sleep(5)"
-    project.add("card20", renderer=stopping)
+@pytest.mark.parametrize(
+    ("stop", "code"),
+    [("os.killpg(0, signal.SIGINT)", 130), ("os.kill(os.getpgid(0), signal.SIGKILL)", -9)],
+    ids=["Ctrl-C", "killed"],
+)
+def test_workers_end_with_the_command_and_say_nothing(project, stop, code):
+    project.add("card20", renderer=f"to_props=lambda note: {stop} or time.sleep(5)")
     project.edit("gallery/card20/component.py", "card = ", "import os, signal, time\ncard = ")
-    assert project.start("check").communicate(timeout=60)[0].strip() == "Aborted!"
+    run = project.start("check")
+    # The output ends once every process that holds it has.
+    assert (run.communicate(timeout=30)[0], run.returncode) == ("", code)

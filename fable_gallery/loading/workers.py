@@ -96,6 +96,16 @@ def _begin(job: _Job) -> None:
     global _job
     _job = job
     signal(SIGINT, SIG_DFL)  # Ctrl-C ends a worker without a word, and is the parent's to report.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for more work for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work(start: int, stop: int) -> list[Any]:
