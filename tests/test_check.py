@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import REPOSITORY, part, serving, violations
+from tests.support import REPOSITORY, as_sse, part, serving, violations
 
 SCHEMAS = """\
 from datetime import date
@@ -227,6 +227,16 @@ def test_stored_chats_name_the_line_the_call_and_the_field(project):
     assert (result.returncode, "3 saved calls" in result.stdout) == (0, True)
     assert "web_search (1)" in result.stdout
     assert project.command("check", "--chats", "missing.jsonl").returncode == 2
+
+
+def test_a_recording_names_the_line_of_each_call(project):
+    project.add()
+    call = {"type": "tool-input-available", "toolName": "note", "toolCallId": "call-1"}
+    step, error = {"type": "start-step"}, {"type": "error", "errorText": "Overloaded"}
+    chunks = [call | {"input": {"text": "Fine"}}, step, call | {"input": {}}, error]
+    project.write("chat.sse", as_sse([*chunks, step, call | {"input": {}}]).rstrip())
+    found = check(project, "--chats", "chat.sse")
+    assert {p["line"]: p["component"] for p in found} == {5: "note", 7: None, 11: "note"}
 
 
 def test_a_call_id_that_repeats_is_named_at_each_line_where_it_is_wrong(project):

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+from functools import cache
 from io import StringIO
 from itertools import chain
 from pathlib import Path
@@ -23,14 +25,14 @@ _LONGEST = 100_000_000
 _EVENTS = re.compile(r"\s*(data|event|id|retry)?:")
 _WHOLE_LINE = re.compile(r"[\[{].*[\]}]\s*$")
 _CHUNK = re.compile(r"start|finish|text-|tool-|reasoning-(?!file)")
+_CALL_ID = re.compile(r'(?<!\\)"toolCallId"\s*:\s*("(?:[^"\\]|\\.)*+")')
 _SPACE = re.compile(r"\s*")
 
 
 class Saved(NamedTuple):
     messages: list[dict[str, Any]]
-    line: int
-    text: str
-    """The JSON that they were read from."""
+    line_of: Callable[[dict[str, Any]], int]
+    """Where a tool part is written. Ask for each once, in order."""
 
 
 def read_chat(file: Path, problems: Problems) -> list[dict[str, Any]]:
@@ -80,12 +82,15 @@ def _within_limit(size: int, file: Path, line: int) -> None:
 def _events(file: Path, problems: Problems) -> Iterator[Saved]:
     reducer = Reducer()
     messages: list[dict[str, Any]] = []
+    lines: dict[int, int] = {}
     with problems.collect():
-        for chunk, _ in recorded_chunks(file, reducer, on_next_message=messages.append):
+        for chunk, part, line in recorded_chunks(file, reducer, on_next_message=messages.append):
+            lines[id(part)] = line
             if chunk["type"] == "error":
                 cause = f"the server sent an error: {json.dumps(chunk['errorText'])}"
-                problems.add(Problem(cause, "The reply may be incomplete.", file))
-    yield Saved([*messages, reducer.message] if reducer.message["parts"] else messages, 1, "")
+                problems.add(Problem(cause, "The reply may be incomplete.", file, line))
+    messages += [reducer.message] if reducer.message["parts"] else []
+    yield Saved(messages, lambda part: lines[id(part)])
 
 
 def _values(text: str, file: Path, line: int) -> Iterator[Saved]:
@@ -100,7 +105,25 @@ def _values(text: str, file: Path, line: int) -> Iterator[Saved]:
             raise GalleryError(explain_json(error, file, first_line)) from None
         except (ValueError, RecursionError) as error:
             raise GalleryError(explain_json(error, file, line)) from None
-        yield Saved(list(_messages_in(value, file, line)), line, text[at:end])
+        yield Saved(list(_messages_in(value, file, line)), _line_finder(text[at:end], line))
+
+
+def _line_finder(text: str, first_line: int) -> Callable[[dict[str, Any]], int]:
+    @cache
+    def lines_by_id() -> dict[str | None, deque[int]]:
+        """Each line on which each id is written, since ids repeat across steps."""
+        lines: dict[str | None, deque[int]] = defaultdict(deque)
+        line, at = first_line, 0
+        for found in _CALL_ID.finditer(text) if "\n" in text else ():
+            line, at = line + text.count("\n", at, found.start()), found.start()
+            lines[json.loads(found[1])].append(line)
+        return lines
+
+    def line_of(part: dict[str, Any]) -> int:
+        own = lines_by_id().get(text_at(part, "toolCallId"))
+        return own.popleft() if own else first_line
+
+    return line_of
 
 
 def _messages_in(value: Any, file: Path, line: int) -> Iterator[dict[str, Any]]:

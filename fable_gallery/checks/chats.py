@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import json
-import re
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fable_gallery.chat.saved import Saved, saved_values
+from fable_gallery.chat.saved import saved_values
 from fable_gallery.component import Component
 from fable_gallery.errors import Problem, Problems
 from fable_gallery.limits import LimitError
 from fable_gallery.loading.samples import schema_errors
-from fable_gallery.parts import get_tool_name, text_at
+from fable_gallery.parts import get_tool_name
 from fable_gallery.reading.failures import explain_failure
 from fable_gallery.reading.mismatches import mismatches_in
 from fable_gallery.registry import Registry
 
 _FIX = "Let the schema accept it, with a default or an alias, or migrate the chat."
-_CALL_ID = re.compile(r'(?<!\\)"toolCallId"\s*:\s*("(?:[^"\\]|\\.)*+")')
 
 
 @dataclass
@@ -31,12 +29,10 @@ class Tally:
 
 def check_chat(file: Path, registry: Registry, problems: Problems, tally: Tally) -> None:
     for saved in saved_values(file, problems):
-        lines = _lines_of_calls(saved)
         for part in (part for message in saved.messages for part in message["parts"]):
             if (name := get_tool_name(part)) is None:
                 continue
-            own = lines.get(text_at(part, "toolCallId"))
-            line = own.popleft() if own else saved.line
+            line = saved.line_of(part)
             if name not in registry:
                 tally.without_card[name] += 1
                 continue
@@ -45,16 +41,6 @@ def check_chat(file: Path, registry: Registry, problems: Problems, tally: Tally)
                 call = json.dumps(part.get("toolCallId"), ensure_ascii=False)
                 said = f"the call {call} of `{name}`: {cause}"
                 problems.add(Problem(said, _FIX, file, line, component=name))
-
-
-def _lines_of_calls(saved: Saved) -> dict[str | None, deque[int]]:
-    """Each line on which each id is written, since ids repeat across steps."""
-    lines: dict[str | None, deque[int]] = defaultdict(deque)
-    line, at = saved.line, 0
-    for found in _CALL_ID.finditer(saved.text) if "\n" in saved.text else ():
-        line, at = line + saved.text.count("\n", at, found.start()), found.start()
-        lines[json.loads(found[1])].append(line)
-    return lines
 
 
 def _causes(part: dict[str, Any], component: Component) -> list[str]:

@@ -36,7 +36,7 @@ def render(file: Path, gallery: Path, output: Path | None) -> None:
         if output and output.resolve() == file.resolve():
             raise GalleryError(Problem("the page would replace the chat", "Name another output."))
         loaded = Gallery(gallery)
-        loaded.map(lambda entry: None, only=())
+        loaded.require_loaded()
         messages = read_chat(file.absolute(), problems)
         if not messages:
             problems.raise_any()

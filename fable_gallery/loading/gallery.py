@@ -123,6 +123,10 @@ class Gallery:
         problems.raise_any()
         return results
 
+    def require_loaded(self) -> None:
+        """Raise the mistakes in the settings and the definitions, and draw nothing."""
+        self.map(lambda entry: None, only=())
+
     def emptiness(self) -> Problem:
         fix = "Add a component, or name another folder with `--gallery`."
         return Problem("the gallery has no components", fix, self.folder)

@@ -87,7 +87,7 @@ def replays_of(entry: Entry) -> dict[str, list[Moment]]:
 def _recorded(file: Path, tool: str) -> list[Moment]:
     def own(reducer: Reducer) -> Iterator[tuple[Chunk, dict[str, Any]]]:
         applied = recorded_chunks(file, reducer)
-        return ((chunk, part) for chunk, part in applied if part and get_tool_name(part) == tool)
+        return ((chunk, part) for chunk, part, _ in applied if part and get_tool_name(part) == tool)
 
     # Read twice, to parse only the partial inputs that become frames.
     kinds = [chunk["type"] for chunk, _ in own(Reducer())]

@@ -12,9 +12,11 @@ _Keys: TypeAlias = dict[str, type]
 class StreamError(ValueError):
     """A stream is broken here. All that came before it still stands."""
 
-    def __init__(self, cause: str, line: int | None = None) -> None:
+    def __init__(self, cause: str, line: int | None = None, fix: str | None = None) -> None:
         super().__init__(f"line {line}: {cause}" if line else cause)
         self.cause, self.line = cause, line
+        self.fix = fix
+        """What to do if it was read from a recording."""
 
 
 def _texts(*names: str) -> _Keys:

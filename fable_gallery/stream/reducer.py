@@ -17,6 +17,7 @@ Message: TypeAlias = dict[str, Any]
 
 _REWRITTEN = ("input", "output", "errorText", "rawInput", "inputEncoding", "preliminary")
 _KEPT = ("title", "toolMetadata", "providerExecuted")
+_CONTINUES = "If this response continues another, put that one before it in the file."
 _APPROVAL_KEYS = {
     "approvalId": "id",
     "reason": "requestReason",
@@ -187,7 +188,8 @@ class Reducer:
             self._parts.note_approval(part)
             return part
         if (asked := self._parts.with_approval(chunk["approvalId"])) is None:
-            raise StreamError(f"the approval `{chunk['approvalId']}` is answered, but nobody asked")
+            cause = f"the approval `{chunk['approvalId']}` is answered, but nobody asked"
+            raise StreamError(cause, fix=_CONTINUES)
         asked["approval"] = asked["approval"] | _pick(chunk, "approved", "reason")
         asked.update(_pick(chunk, "providerExecuted"), state="approval-responded")
         if "providerMetadata" in chunk:
@@ -203,9 +205,8 @@ class Reducer:
     def _earlier_call(self, chunk: Chunk) -> Part:
         call = chunk["toolCallId"]
         if (part := self._parts.in_step(call) or self._parts.latest(call)) is None:
-            raise StreamError(
-                f"a `{chunk['type']}` chunk is for the call `{call}`, which never began"
-            )
+            cause = f"a `{chunk['type']}` chunk is for the call `{call}`, which never began"
+            raise StreamError(cause, fix=_CONTINUES)
         return self._read(part)
 
     def _write(self, part: Part, state: str, chunk: Chunk, fields: Part) -> Part:

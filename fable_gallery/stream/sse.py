@@ -71,4 +71,6 @@ def _parse(text: str, line: int) -> dict[str, Any] | None:
     except RecursionError:
         raise StreamError(f"this event is {TOO_DEEP}", line) from None
     except ValueError as error:
-        raise StreamError(f"this event is not JSON: {getattr(error, 'msg', error)}", line) from None
+        cause = f"this event is not JSON: {getattr(error, 'msg', error)}"
+        fix = "Leave a blank line after each event." if "\n" in text else None
+        raise StreamError(cause, line, fix) from None
