@@ -10,10 +10,12 @@ from typing import Any
 import click
 
 from fable_gallery.errors import GalleryError, Problem, printable, short_path
+from fable_gallery.loading.workers import collect_rarely
 
 
 @contextmanager
 def running(as_json: bool = False) -> Iterator[None]:
+    collect_rarely()
     try:
         with redirect_stdout(sys.stderr):  # A component's own `print` is not our output.
             yield

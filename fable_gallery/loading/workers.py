@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import sys
@@ -124,6 +125,7 @@ def _work_off_backlog() -> None:
 def collect_rarely() -> None:
     """For a process that is ours and soon ends. Most of what it makes lives that long."""
     gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)  # Nor need Python collect it all in order to exit.
 
 
 def is_worth_forks(components: int) -> bool:

@@ -5,7 +5,6 @@ A step imports what it needs, so that the theme is being compiled while Pydantic
 
 from __future__ import annotations
 
-import gc
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -127,9 +126,6 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     def on_build_error(self, *, error: Exception) -> None:
         with suppress(Exception):  # The first error is the one to report.
             self._backlog.close()
-
-    def on_shutdown(self) -> None:
-        gc.freeze()  # Python need not collect all these pages in order to exit.
 
     @event_priority(-100)  # After the other plugins have said what they watch.
     def on_serve(
