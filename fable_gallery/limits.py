@@ -29,39 +29,50 @@ def to_json(payload: Any) -> bytes:
     """Encode a payload, or refuse it if it is past a limit."""
     if payload is None:
         return b"null"
-    _refuse_early(payload)
-    if len(data := encoded(payload)) > MAX_BYTES:
+    encode = encoded if _is_plain_within_limits(payload) else _encoded_as_python_would
+    if len(data := encode(payload)) > MAX_BYTES:
         raise LimitError(TOO_LARGE)
     return data
 
 
 def encoded(value: Any) -> bytes:
-    """As compact JSON, of any size."""
+    """JSON data of any size, as compact JSON."""
     try:
         return pydantic_core.to_json(value)
     except pydantic_core.PydanticSerializationError:
-        # A stream can be cut inside a surrogate pair, which UTF-8 cannot hold.
-        plain = pydantic_core.to_jsonable_python
-        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=plain)
-        return text.encode(errors="replace")
+        return _encoded_as_python_would(value)
 
 
-def _refuse_early(payload: Any) -> None:
-    """A value that repeats its own parts, as YAML's aliases do, would fill memory if encoded."""
-    level, least_size = [payload], 0
+def _encoded_as_python_would(value: Any) -> bytes:
+    """Slower, but it asks a subclass such as Flask's `MultiDict` for its items."""
+    plain = pydantic_core.to_jsonable_python
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=plain)
+    # A stream can be cut inside a surrogate pair, which UTF-8 cannot hold.
+    return text.encode(errors="replace")
+
+
+def _is_plain_within_limits(payload: Any) -> bool:
+    """Whether it holds JSON's own types alone. Past a limit it is refused now, unencoded.
+
+    A value that repeats its own parts, as YAML's aliases do, would fill memory if encoded.
+    """
+    level, least_size, is_plain = [payload], 0, True
     for _ in range(MAX_DEPTH + 1):
         least_size += sum(map(length_hint, level))
         if least_size > MAX_BYTES:
             raise LimitError(TOO_LARGE)
-        held = [v if type(v) in _PLAIN else _as_plain(v) for v in level if type(v) not in _SCALARS]
-        if not held:
-            return
+        if not (held := [value for value in level if type(value) not in _SCALARS]):
+            return is_plain
+        if not _PLAIN.issuperset(map(type, held)):
+            held, is_plain = list(map(_as_plain, held)), False
         level = gc.get_referents(*held)  # What they hold, at the speed of C.
     raise LimitError(TOO_DEEP)
 
 
 def _as_plain(value: Any) -> object:
     """Any other object also refers to its class and its attributes, which are not encoded."""
+    if type(value) in _PLAIN:
+        return value
     if isinstance(value, dict):
         return list(value.values())
     return list(value) if isinstance(value, list | tuple) else None

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.skipif(
 )
 # The last card to be imported leaves the other core time to compile every template.
 SLOWLY = "import time\ntime.sleep(1)\n"
+DEAF = "import os, signal\nsignal.signal(signal.SIGTERM, lambda *given: None)\n"
 
 
 @pytest.fixture
@@ -101,7 +102,7 @@ def test_every_edge_case_is_written_before_other_plugins_read_the_site(project):
 def test_a_worker_that_dies_fails_the_build(project, text):
     dying = f"to_props=lambda note: os._exit(1) if {text!r} in note.text else vars(note)"
     project.add("card20", renderer=dying)
-    project.edit("gallery/card20/component.py", "card = ", "import os\ncard = ")
+    project.edit("gallery/card20/component.py", "card = ", f"{DEAF}card = ")
     assert project.mistakes().count("a process that was drawing cards died") == 1
 
 
@@ -116,3 +117,16 @@ def test_workers_end_with_the_command_and_say_nothing(project, stop, code):
     run = project.start("check")
     # The output ends once every process that holds it has.
     assert (run.communicate(timeout=30)[0], run.returncode) == ("", code)
+
+
+def test_a_build_in_a_fork_of_the_users_writes_every_file(project):
+    script = """\
+        from multiprocessing import get_context
+        from mkdocs.commands.build import build
+        from mkdocs.config import load_config
+
+        get_context("fork").Process(target=build, args=(load_config(),)).start()
+        """
+    project.write("building.py", script)
+    project.run("building")
+    assert len(list(project.site.rglob("fable-edges.json"))) == 40

@@ -254,3 +254,24 @@ def test_the_theme_gives_the_files_that_it_gives_without_the_plugin(project):
     added = ("assets/fable-gallery/", "components/", "gallery.json", "llms.txt")
     assert {name for name in ours if not name.startswith(added)} == plain
     assert project.page("assets/images/favicon.png") == "assets/images/favicon.png"
+
+
+def test_later_plugins_get_the_theme_as_it_was(project):
+    hook = """\
+        import pickle
+
+        def on_post_build(config):
+            theme = pickle.loads(pickle.dumps(config.theme))
+            print(".icons/material/menu.svg" in theme.get_env().list_templates())
+        """
+    project.write("hook.py", hook)
+    project.configure("hooks: [hook.py]\n")
+    assert project.run("mkdocs", "build").stdout == "True\n"
+
+
+def test_a_file_that_cannot_be_written_is_named(project):
+    project.add()
+    project.write("site/assets/fable-gallery", "In the way")
+    result = project.run("mkdocs", "build", "--dirty")
+    assert result.returncode == 1
+    assert re.search(r"could not be built: .*fable-gallery", result.stderr)

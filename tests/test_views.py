@@ -5,6 +5,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from werkzeug.datastructures import ImmutableMultiDict
 
 from fable_gallery.parts import STATE_LABELS
 from tests.support import Project, part
@@ -129,6 +130,11 @@ def test_payloads_past_a_limit_get_the_error_view(registry):
         assert "nested deeper than 100" in registry.render(part(input=nested(depth)))
     large = part("asks", "approval-requested", input={"text": "x" * 10_000_001})
     assert "larger than 10 MB" in registry.render(large)
+
+
+def test_a_mapping_of_the_hosts_is_read_as_it_presents_itself(registry):
+    form = ImmutableMultiDict([("text", "From a form")])
+    assert "From a form" in registry.render(part(input=form))
 
 
 def test_half_a_surrogate_pair_still_encodes(registry):

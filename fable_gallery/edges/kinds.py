@@ -117,7 +117,7 @@ def _short_list(slot: Slot, seen: Seen) -> Iterator[Edit]:
 
 def _longest_list(slot: Slot, seen: Seen) -> Iterator[Edit]:
     # Of lists within lists only the first grows, so that the sizes add up and do not multiply.
-    if slot.value and not _numbering(slot.path):
+    if slot.value and not any(type(step) is int and step for step in slot.path):
         length = min(slot.node.get("maxItems", _USUAL_LIST), _LONGEST_LIST)
         yield slot.path, [*slot.value, *further_items(slot, length)]
 

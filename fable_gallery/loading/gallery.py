@@ -47,7 +47,6 @@ class Gallery:
         # They most likely import the app too, and its mistake need not be told twice.
         is_broken = self.settings.environment and not app
         stand_ins = None if is_broken else import_setting("stand_ins", dict, written, self.problems)
-        # What an app's filter makes of a constant is compiled in, and an import may change that.
         plain = CardEnvironment()
         self._compiled = None if app or found else _precompile(plain, self.folder)
         # All of them before any is drawn, as in an app: one may register what another uses.
@@ -59,6 +58,7 @@ class Gallery:
         self.templates = self.registry.templates
         self.templates.share(self.folder)
         self.templates.globals.update(stand_ins or {})
+        # What a filter makes of a constant is compiled in, and an import may replace a filter.
         if (self.templates.filters, self.templates.tests) == (plain.filters, plain.tests):
             self.templates.bytecode_cache = self._compiled
         self._previewer = Previewer(self.registry, self.settings.context)
@@ -93,7 +93,7 @@ class Gallery:
         if self._compiled:
             self._compiled.collect()
         with Backlog() as own:
-            return first + spread(attempt, homes[1:], fewest_each, backlog or own)
+            return first + spread(attempt, homes[1:], len(homes) // fewest_each, backlog or own)
 
     def map(
         self,

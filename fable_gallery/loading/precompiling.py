@@ -35,6 +35,7 @@ class Precompiled(BytecodeCache):
         self._compiled[_key(bucket)] = marshal.dumps(bucket.code)
 
     def _compile(self, env: Environment, names: Iterable[str]) -> Iterator[_Compiled]:
+        """This runs in the fork, on its own copy of the cache."""
         env.bytecode_cache = self
         for name in names:
             with suppress(Exception):  # Whoever needs the template meets it again, and reports it.
@@ -51,7 +52,7 @@ def _in_background(work: Iterator[_Compiled]) -> Callable[[], list[_Compiled]]:
 
     context = get_context("fork")
     receiving, sending = context.Pipe(duplex=False)
-    is_wanted = mmap(-1, 1)  # A byte that both processes see.
+    must_stop = mmap(-1, 1)  # A byte that both processes see.
 
     def run() -> None:
         receiving.close()
@@ -60,7 +61,7 @@ def _in_background(work: Iterator[_Compiled]) -> Callable[[], list[_Compiled]]:
             done = []
             for result in work:
                 done.append(result)
-                if is_wanted[0]:
+                if must_stop[0]:
                     break
             sending.send(done)
 
@@ -68,7 +69,7 @@ def _in_background(work: Iterator[_Compiled]) -> Callable[[], list[_Compiled]]:
     sending.close()
 
     def results() -> list[_Compiled]:
-        is_wanted[0] = True
+        must_stop[0] = True
         with receiving, suppress(EOFError):
             return list(receiving.recv())
         return []

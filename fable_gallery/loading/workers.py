@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from signal import SIG_DFL, SIGINT, signal
+from signal import SIG_DFL, SIGINT, SIGTERM, signal
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from fable_gallery.errors import GalleryError, Problem
@@ -25,6 +25,7 @@ FEWEST_EACH = 16
 _MOST_WORKERS = 8
 # With fewer, the last batch leaves cores idle. With more, handing them out takes too long.
 _TURNS = 24
+_USUAL_THRESHOLDS = gc.get_threshold()
 _LONGEST_BACKLOG = 300
 """Each piece of work keeps a component's previews in memory."""
 BELOW_PARENT = 5
@@ -36,14 +37,14 @@ class Backlog(ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
-        self._parent = os.getpid()
+        self.is_in_worker = False
         self.work: list[Callable[[], object]] = []
 
     def add(self, work: Callable[[], object]) -> None:
-        if os.getpid() == self._parent or len(self.work) >= _LONGEST_BACKLOG:
-            work()
-        else:
+        if self.is_in_worker and len(self.work) < _LONGEST_BACKLOG:
             self.work.append(work)
+        else:
+            work()
 
 
 class _Job(NamedTuple):
@@ -58,10 +59,13 @@ _job: _Job
 
 
 def spread(
-    function: Callable[[Item], Result], items: Sequence[Item], fewest_each: int, backlog: Backlog
+    function: Callable[[Item], Result], items: Sequence[Item], wanted: int, backlog: Backlog
 ) -> list[Result]:
-    """Only the results need to pickle: the workers are forks, which already hold the rest."""
-    workers = min(free_cores(), len(items) // fewest_each, _MOST_WORKERS)
+    """Only the results need to pickle: the workers are forks, which already hold the rest.
+
+    They live until the backlog is closed.
+    """
+    workers = min(free_cores(), wanted, _MOST_WORKERS)
     if workers < 2:
         return list(map(function, items))
     return backlog.enter_context(_forks(workers, function, items, backlog))
@@ -95,7 +99,8 @@ def _forks(
 
 def _begin(job: _Job) -> None:
     global _job
-    _job = job
+    _job, job.backlog.is_in_worker = job, True
+    signal(SIGTERM, SIG_DFL)  # The app's own handler would keep a broken pool from ending.
     signal(SIGINT, SIG_DFL)  # Ctrl-C ends a worker without a word, and is the parent's to report.
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
@@ -126,6 +131,10 @@ def collect_rarely() -> None:
     """For a process that is ours and soon ends. Most of what it makes lives that long."""
     gc.set_threshold(50_000, 20, 100)
     atexit.register(gc.freeze)  # Nor need Python collect it all in order to exit.
+
+
+def collect_as_usual() -> None:
+    gc.set_threshold(*_USUAL_THRESHOLDS)
 
 
 def is_worth_forks(components: int) -> bool:

@@ -23,8 +23,8 @@ from mkdocs.structure.pages import Page
 
 from fable_gallery.errors import GalleryError, counted
 from fable_gallery.loading.precompiling import Precompiled
-from fable_gallery.loading.workers import Backlog, collect_rarely
-from fable_gallery.plugin.theme import hasten
+from fable_gallery.loading.workers import Backlog, collect_as_usual, collect_rarely
+from fable_gallery.plugin.theme import hasten, release
 from fable_gallery.site.addresses import Addresses
 
 if TYPE_CHECKING:
@@ -75,6 +75,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         from fable_gallery.plugin.building import Build
         from fable_gallery.site.publishing import Destination, Publisher
 
+        release(config.theme)
         folder = Path(config.config_file_path or "").parent / self.config.gallery_dir
         base = self.config.site_path.strip("/")
         included = (file for file in files if file.inclusion is not InclusionLevel.EXCLUDED)
@@ -132,6 +133,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> None:
         if self.live is None:  # With `--clean`, each build is like a published one.
+            collect_as_usual()
             server.watch(str(self.build.gallery.folder))
             return
         from fable_gallery.plugin.serving import take_over
@@ -146,3 +148,5 @@ def _reporting_mistakes() -> Iterator[None]:
     except GalleryError as error:
         found = counted(len(error.problems), "mistake")
         raise PluginError(f"The gallery has {found}:\n{error}") from None
+    except OSError as error:
+        raise PluginError(f"The gallery could not be built: {error}") from None

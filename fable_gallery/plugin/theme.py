@@ -49,3 +49,8 @@ def hasten(theme: Theme, earlier: Precompiled | None) -> Precompiled:
     compiled = earlier or Precompiled(environment(), _TEMPLATES)
     theme.get_env = caching  # type: ignore[method-assign]
     return compiled
+
+
+def release(theme: Theme) -> None:
+    """MkDocs has its environment, and other plugins get the theme as it was."""
+    vars(theme).pop("get_env", None)

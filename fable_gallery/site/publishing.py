@@ -66,9 +66,14 @@ class Publisher:
         for preview in entry.previews:
             _write(folder, preview.file_name, entry.page(preview).encode())
         _write(folder, replays.NAME, replays.replay_file(entry))
-        (backlog or Backlog()).add(
-            lambda: _write(folder, edge_cases.NAME, edge_cases.edge_case_file(entry))
-        )
+
+        def write_edge_cases() -> None:
+            _write(folder, edge_cases.NAME, edge_cases.edge_case_file(entry))
+
+        if backlog:
+            backlog.add(write_edge_cases)
+        else:
+            write_edge_cases()
         listing = _listing(entry, self.to.addresses)
         return Published(listing, self.pages.of(entry), entry.own_assets)
 
