@@ -247,7 +247,8 @@ class Component(Generic[In, Out]):
 def _context_argument(execute: Callable[..., Any], context: Any) -> dict[str, Any]:
     _, *others = inspect.signature(execute).parameters.values()
     named = (p for p in others if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY))
-    return {p.name: context for p in named if p.name == "context" or p.default is p.empty}
+    takers = [p.name for p in named if p.name == "context" or p.default is p.empty]
+    return dict.fromkeys(["context"] if "context" in takers else takers[:1], context)
 
 
 def _calling_frame() -> FrameType:

@@ -1,5 +1,7 @@
 """A card that uses an app's own templates, where they are."""
 
+import json
+
 import pytest
 from jinja2 import Environment, FileSystemLoader
 
@@ -67,3 +69,15 @@ def test_a_wrong_environment_is_a_mistake_with_its_line(project, name, said):
     project.write("shop/broken.py", "1 / 0\n")
     project.write("gallery/gallery.yml", f"environment: {name}\n")
     assert said in project.mistakes()
+
+
+def test_a_macro_that_would_lack_the_request_in_the_app_lacks_it_in_a_preview(project):
+    made = "from starlette.templating import Jinja2Templates as T\nenv = T('shop/templates').env"
+    project.write("shop/made.py", made)
+    said = project.mistakes()
+    assert "shop/templates/ui.html:1: this needs a request" in said
+    assert "`with context`" in said
+    project.edit("shop/templates/cards/note.html", "import link", "import link with context")
+    assert 'href="#home"' in project.page(project.build()["note"]["previews"][0]["url"])
+    project.write("chat.json", json.dumps(part(input={"text": "a"})))
+    assert 'href="#home"' in project.command("render", "chat.json").stdout

@@ -282,3 +282,16 @@ def test_render_drops_nothing_without_a_word(project, saved, code, cause):
 def test_a_link_that_is_used_many_times_does_not_swell_the_page(catalogue):
     text = f"[r]: https://far.example/{'a' * 20_000}\n\n{'[r] ' * 5_000}"
     assert len(catalogue.render_message(message({"type": "text", "text": text}))) < 2 * len(text)
+
+
+def test_a_new_part_replaces_the_last_call_with_its_id(project):
+    project.add()
+    earlier, waiting = part(input={"text": "Earlier"}), part(state="approval-requested")
+    parts = [earlier, {"type": "step-start"}, waiting]
+    live = LiveMessage(project.registry(), {"id": "m", "role": "assistant", "parts": parts})
+    done = part(input={"text": "Done"})
+    (update,) = live.changed(done)
+    assert "<p>Done</p>" in update["html"]
+    assert live.message["parts"][::2] == [earlier, done]
+    with pytest.raises(ValueError, match="no call `other`"):
+        live.changed(part(toolCallId="other"))

@@ -181,3 +181,8 @@ def test_run_validates_once_and_never_gives_what_could_not_be_drawn():
     assert run(Price(cents=1)) == {"cents": 100}
     with pytest.raises(ValueError, match="Give a field one `alias`"):
         run(OneWay(order_id="A"))
+
+
+def test_only_one_parameter_gets_the_context():
+    with pytest.raises(TypeError, match="'db'"):
+        asyncio.run(lookup(lambda query, db, context: query).run(INPUT, "the context"))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from fable_gallery.chat.places import Places
+from fable_gallery.parts import text_at
 from fable_gallery.registry import Registry
 from fable_gallery.rendering.messages import message_id, wrap_message
 from fable_gallery.rendering.scope import Binding, element_id
@@ -59,8 +60,8 @@ class LiveMessage:
         return Update(id=message_id(self.message), parent=None, html=html)
 
     def changed(self, part: Mapping[str, Any]) -> list[Update]:
-        """Call this after you have edited one of the message's parts, as for an answer."""
-        self._touched.add(id(part))
+        """Call this with one of the message's parts that you edited, or with its replacement."""
+        self._touched.add(id(self._take(part)))
         return self._place_again() + self._draw(everything=False)
 
     def apply(self, chunk: Chunk) -> list[Update]:
@@ -82,6 +83,18 @@ class LiveMessage:
         """Call this however the stream ended, so that nothing is left spinning."""
         self._is_finished = True
         return self._place_again() + self._draw(everything=True)
+
+    def _take(self, part: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A part that is not the message's own replaces the last call with its id."""
+        parts, call = self.message["parts"], text_at(part, "toolCallId")
+        if call is None or any(own is part for own in parts):
+            return part
+        for own in reversed(parts):
+            if text_at(own, "toolCallId") == call:
+                own.clear()  # In place, since the reducer holds it too.
+                own.update(part)
+                return cast(dict[str, Any], own)
+        raise ValueError(f"this message has no call `{call}`")
 
     def _place_again(self) -> list[Update]:
         """Gives the updates that remove the parts which are gone."""

@@ -23,7 +23,9 @@ def chat_page(gallery: Gallery, messages: list[dict[str, Any]], title: str) -> s
     registry, context = gallery.registry, gallery.settings.context
     body = "\n".join(
         # Ids in a saved file may be missing or repeated.
-        registry.render_message(message | {"id": str(number)}, context=context, finished=True)
+        registry.render_message(
+            message | {"id": str(number)}, context=context, finished=True, names=gallery.names
+        )
         for number, message in enumerate(messages)
     )
     used = {get_tool_name(part) for message in messages for part in message["parts"]}

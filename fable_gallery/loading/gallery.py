@@ -57,11 +57,11 @@ class Gallery:
         )
         self.templates = self.registry.templates
         self.templates.share(self.folder)
-        self.templates.globals.update(stand_ins or {})
+        self.names = self.templates.stand_in(stand_ins or {})
         # What a filter makes of a constant is compiled in, and an import may replace a filter.
         if (self.templates.filters, self.templates.tests) == (plain.filters, plain.tests):
             self.templates.bytecode_cache = self._compiled
-        self._previewer = Previewer(self.registry, self.settings.context)
+        self._previewer = Previewer(self.registry, self.settings.context, self.names)
 
     def entry(self, home: Path) -> Entry:
         """Raises `GalleryError` with every mistake in the folder."""

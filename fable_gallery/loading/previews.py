@@ -71,9 +71,12 @@ class Preview(NamedTuple):
 class Previewer(NamedTuple):
     registry: Registry
     context: Any
+    names: dict[str, Any]
 
     def draw(self, part: dict[str, Any], *, finished: bool = False) -> Card:
-        return self.registry.draw(part, context=self.context, finished=finished, now=NOW)
+        return self.registry.draw(
+            part, context=self.context, finished=finished, now=NOW, names=self.names
+        )
 
     def previews(
         self, component: Component, samples: list[Sample], problems: Problems

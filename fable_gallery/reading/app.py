@@ -38,7 +38,7 @@ def import_setting(key: str, kind: type[T], settings: Document, problems: Proble
         found = found() if callable(found) else found
         if isinstance(found, kind):
             return found
-        fix = f"Name a `{kind.__name__}`, or a function that returns one."
+        fix = f"Name the `{kind.__name__}` itself, or a function that returns it."
         problem = Problem(f"`{name}` is a `{type(found).__name__}`", fix)
     except Exception as error:
         problem = _explained(error, name)

@@ -79,6 +79,9 @@ def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tupl
             exported = dir(sys.modules.get(error.name or ""))
             text = re.sub(r"_fable_gallery_\w+\.| \(.*\)$", "", text)
             return text, did_you_mean(quoted[0] if quoted else "", exported, "Correct the import.")
+        case KeyError() if text == "'request'" and file.suffix != ".py":
+            fix = "Give this function one of the `stand_ins`, and import macros `with context`."
+            return "this needs a request, and there is none", fix
         case NameError():
             return text, did_you_mean(error.name or "", names, "Define or import it.")
         case AttributeError():

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from jinja2 import BaseLoader, Environment, Template, TemplateNotFound
 from pydantic_core import to_jsonable_python
@@ -52,6 +52,17 @@ class CardEnvironment(EscapingEnvironment):
         """Give cards the macros and views of this gallery."""
         if (folder := gallery / "_shared") not in self.shared_folders and folder.is_dir():
             self.shared_folders.append(folder)
+
+    def stand_in(self, stand_ins: Mapping[str, Any]) -> dict[str, Any]:
+        """Make them globals, except those that this gives back, to be passed as `names`.
+
+        A global such as Starlette's `url_for` reads the request from the template's context. In the
+        app it fails in a macro that has no context, and so it must in a preview.
+        """
+        marks = {name: getattr(self.globals.get(name), "jinja_pass_arg", "") for name in stand_ins}
+        names = {n: v for n, v in stand_ins.items() if getattr(marks[n], "name", "") == "context"}
+        self.globals.update({n: v for n, v in stand_ins.items() if n not in names})
+        return names
 
     def word(self, text: str) -> str:
         if text not in WORDS:
