@@ -158,7 +158,7 @@ class Component(Generic[In, Out]):
         if execute is None:
             return self.input.dump(value, exclude_unset=True)
         # On a thread, so that a sync tool does not hold up the app. An async one only starts there.
-        result = await asyncio.to_thread(execute, value, **_context_argument(execute, context))
+        result = await asyncio.to_thread(execute, value, **context_argument(execute, context))
         if inspect.isawaitable(result):
             result = await result
         schema = self.output or self.answer or self.input
@@ -244,8 +244,8 @@ class Component(Generic[In, Out]):
             require(function is None or callable(function), name, "a function")
 
 
-def _context_argument(execute: Callable[..., Any], context: Any) -> dict[str, Any]:
-    _, *others = inspect.signature(execute).parameters.values()
+def context_argument(execute: Callable[..., Any], context: Any) -> dict[str, Any]:
+    others = list(inspect.signature(execute).parameters.values())[1:]
     named = (p for p in others if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY))
     takers = [p.name for p in named if p.name == "context" or p.default is p.empty]
     return dict.fromkeys(["context"] if "context" in takers else takers[:1], context)

@@ -18,6 +18,11 @@ env.filters["shout"] = str.upper
 env.add_extension("jinja2.ext.do")
 previews = {"url_for": lambda name: f"#{name}"}
 """
+APPS = """
+from flask import Flask
+from starlette.templating import Jinja2Templates
+flask, templates = Flask(__name__), Jinja2Templates("shop/templates")
+"""
 
 
 @pytest.fixture
@@ -61,14 +66,24 @@ def test_the_app_keeps_its_environment_and_gets_no_stand_ins(project):
         ("shop.made:evn", "gallery.yml:1: module 'shop.made' has no attribute 'evn'"),
         ("shop.made", "gallery.yml:1: `shop.made` cannot be imported"),
         ("shop.web:previews", "gallery.yml:1: `shop.web:previews` is a `dict`"),
+        ("shop.apps:templates", "Write `shop.apps:templates.env`"),
+        ("shop.apps:flask", "Write `shop.apps:flask.jinja_env`"),
         ("shop.broken:env", "shop/broken.py:1: ZeroDivisionError"),
     ],
 )
 def test_a_wrong_environment_is_a_mistake_with_its_line(project, name, said):
     project.write("shop/made.py", MADE)
+    project.write("shop/apps.py", APPS)
     project.write("shop/broken.py", "1 / 0\n")
     project.write("gallery/gallery.yml", f"environment: {name}\n")
     assert said in project.mistakes()
+
+
+@pytest.mark.parametrize(("meant", "typed"), [("shout", "shuot"), ("ui.html", "ui.htm")])
+def test_the_apps_own_names_are_suggested(project, meant, typed):
+    project.write("shop/made.py", MADE)
+    project.edit("shop/templates/cards/note.html", meant, typed)
+    assert f"Did you mean `{meant}`?" in project.mistakes()
 
 
 def test_a_macro_that_would_lack_the_request_in_the_app_lacks_it_in_a_preview(project):

@@ -143,6 +143,18 @@ CASES = {
         "`onOpen` is used but not declared",
         card("<a {{ fable.on('onOpen') }}>", "handlers=['onOpen']"),
     ),
+    "expected": (
+        card(renderer="handlers=['onOpen']", sample=SAMPLE + "  steps:\n  - expect: {handler: onOpne}\n"),
+        "samples.yaml:8",
+        "no handler `onOpne`. Did you mean `onOpen`?",
+        card(renderer="handlers=['onOpen']", sample=SAMPLE + "  steps:\n  - expect: {handler: onOpen}\n"),
+    ),
+    "misnamed": (
+        card(styles_css="p { color: red }"),
+        "styles.css:1",
+        "Rename it to `style.css`",
+        card("<link rel=stylesheet href=\"{{ fable.asset('styles.css') }}\">", styles_css="", style_scss="", input_css=""),
+    ),
     "other": (card(manifest="---\ntool: memo\n---\nUse it."), f"{MANIFEST}:2", "is for `memo`", card(manifest="Use it.")),
     "example": (
         card(manifest=example('{\n"text": "a",\n"tone": "loud"\n}')),
@@ -205,6 +217,29 @@ def test_what_providers_refuse_and_what_stops_a_build_are_problems(project):
     assert found.keys() == {"a note", "list", "wrong"}
     assert "refuses the name" in found["a note"]
     assert "only an object" in found["list"]
+
+
+def test_a_tool_that_could_never_be_called_is_a_problem(project):
+    for name, parameters in {
+        "none": "",
+        "three": "note, context, db",
+        "two": "note, session",
+        "optional": "note, db=None, *, context",
+    }.items():
+        project.add(name, tool=f"execute=lambda {parameters}: 1")
+    found = {problem["component"]: problem["message"] for problem in check(project)}
+    assert found.keys() == {"none", "three"}
+    assert "missing a required argument: 'db'" in found["three"]
+
+
+def test_only_the_named_tools_are_checked(project):
+    project.add("fine")
+    project.add("broken", "{{ 1 // (text | length) }}")
+    assert check(project, "fine") == []
+    assert {problem["component"] for problem in check(project, "broken", "fine")} == {"broken"}
+    result = project.command("check", "fien")
+    assert (result.returncode, "Did you mean `fine`?" in result.stderr) == (2, True)
+    assert "`--chats FILE...`" in project.command("check", "mkdocs.yml").stderr
 
 
 def test_stored_chats_name_the_line_the_call_and_the_field(project):

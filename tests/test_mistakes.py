@@ -17,11 +17,14 @@ CASES = {
         ("from .naer import x", 1, "No module named 'note.naer'", "Did you mean `near`?"),
         ("x = 1\ndef f(:\n", 2, "invalid Python", "Correct the syntax"),
         ("import sys\nsys.exit(3)", 2, "SystemExit: 3", "Correct this line"),
+        ("from fable_gallery import Tool\nTool('', need_approval=True)", 2, "`Tool` takes no `need_approval`", "`needs_approval`?"),
         ("x = 1", 1, "holds no Component", "Component(…)"),
     ],
     "view.html.jinja": [
         ("<p>\n{{ txet }}", 2, "'txet' is undefined", "Did you mean `text`?"),
-        ("\n\n{{ fable.input.txt }}", 3, "no attribute 'txt'", "Did you mean `text`?"),
+        ("\n\n{{ fable.input.txt }}", 3, "`Note` has no attribute 'txt'", "Did you mean `text`?"),
+        ("{{ fable.veiw }}", 1, "`fable` has no attribute 'veiw'", "Did you mean `view`?"),
+        ("{% import 'fable/ui.html.jinja' as ui %}{{ ui.bagde() }}", 1, "the imported template has no", "`badge`?"),
         ("\n{% if text %}", 2, "Unexpected end of template", "close each tag"),
         ("{{ text | uper }}", 1, "No filter named 'uper'", "Did you mean `upper`?"),
         ("\n{% include 'gone.jinja' %}", 2, "no template `gone.jinja`", "_shared/"),
@@ -33,6 +36,7 @@ CASES = {
         (GOOD + "b:\n  input:\n    text: 12", 4, "input.text: expected text, got 12", "in quotes"),
         (GOOD + "b:\n  input: {txet: x}", 3, "input.text: this is required", "Rename `txet`"),
         (GOOD + "b:\n  input:\n    text: x\n    n:\n    - 1\n    - 12k", 7, "n[1]", "in digits"),
+        (GOOD + "b:\n  input: {text:12}", 3, "this is required", "Put a space after `text:`"),
         (GOOD + "b:\n  inptu: {}", 3, "inptu: unknown key", "Did you mean `input`?"),
         (GOOD + "b: {}", 2, "has no `input`", "Add `input:`"),
         (GOOD + "b: hello", 2, "expected a mapping", "Write a name"),
@@ -69,7 +73,7 @@ CASES = {
         ("stylesheets:\n- ../app.css", 2, "no file `../app.css`", "Build it first"),
         ("scripts: [https://cdn.example/x.js]", 1, "nothing from other hosts", "Save the file"),
     ],
-}
+}  # fmt: skip
 
 
 @pytest.mark.parametrize(

@@ -141,6 +141,16 @@ def test_new_says_what_is_wrong_and_writes_nothing(project, arguments, cause):
     assert {path.name for path in project.gallery.iterdir()} == {"memo", "gallery.yml"}
 
 
+@pytest.mark.parametrize("command", ["new memo", "add show_metric"])
+@pytest.mark.parametrize("within", ["gallery", "gallery/note"])
+def test_no_gallery_is_started_inside_one(project, command, within):
+    project.add()
+    project.root /= within
+    result = project.command(*command.split())
+    assert (result.returncode, "from the project's folder" in result.stderr) == (2, True)
+    assert not (project.root / "gallery").exists()
+
+
 def test_new_shows_unions_and_maps_field_by_field(project):
     models = """
         from pydantic import BaseModel

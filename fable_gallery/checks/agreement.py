@@ -10,9 +10,11 @@ from jinja2 import TemplateSyntaxError
 
 from fable_gallery.adapters import tool_definitions
 from fable_gallery.checks.chats import Tally, check_chat
+from fable_gallery.checks.definitions import misnamed_files, unrunnable
 from fable_gallery.checks.manifests import disagreements
 from fable_gallery.checks.payloads import Stress
-from fable_gallery.checks.samples import dropped_keys
+from fable_gallery.checks.samples import dropped_keys, unknown_handlers
+from fable_gallery.checks.spelling import unknown_tools
 from fable_gallery.checks.templates import Templates
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.edge_cases import EdgeCases
@@ -31,14 +33,19 @@ class Findings:
     chats: Tally
 
 
-def check(gallery: Gallery, chats: Sequence[Path] = ()) -> Findings:
-    """The mistakes that would stop a build are among the problems."""
+def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Findings:
+    """Of the named tools, or of all. What would stop a build is among the problems."""
+    if unknown := list(unknown_tools(names, gallery.registry)):
+        gallery.require_loaded()  # That may be why.
+        raise GalleryError(*unknown)
 
     def check_one(entry: Entry) -> int:
         problems, count = Problems(), 0
         with problems.collect():
             tool_definitions(Registry([entry.component]), "openai")
-        problems.add(*dropped_keys(entry), *disagreements(entry, gallery.registry))
+        problems.add(*unrunnable(entry.component), *misnamed_files(entry))
+        problems.add(*dropped_keys(entry), *unknown_handlers(entry))
+        problems.add(*disagreements(entry, gallery.registry))
         with problems.collect():
             count = _check_card(entry, gallery, problems)
         if problems:
@@ -47,7 +54,7 @@ def check(gallery: Gallery, chats: Sequence[Path] = ()) -> Findings:
 
     problems, counts, tally = Problems(), [], Tally()
     with problems.collect():
-        counts = gallery.map(check_one, is_slow=True)
+        counts = gallery.map(check_one, names or None, is_slow=True)
     for file in chats:
         check_chat(file, gallery.registry, problems, tally)
     return Findings(list(_owned(problems, gallery)), len(counts), sum(counts), tally)

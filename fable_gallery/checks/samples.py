@@ -1,4 +1,4 @@
-"""Finds keys in samples that the schema drops without a word."""
+"""Finds names in samples that the component does not know: keys and handlers."""
 
 from __future__ import annotations
 
@@ -22,6 +22,16 @@ def dropped_keys(entry: Entry) -> Iterator[Problem]:
         for key, schema in (("input", component.input), ("output", output)):
             if schema and key in preview.sample.written:
                 yield from _dropped(preview.sample, key, schema)
+
+
+def unknown_handlers(entry: Entry) -> Iterator[Problem]:
+    known = [*entry.component.renderer.handlers, "approve", "deny"]
+    for preview in entry.previews:
+        for number, step in enumerate(preview.steps):
+            if "expect" in step and (name := step["expect"]["handler"]) not in known:
+                at = (preview.sample.name, "steps", number, "expect", "handler")
+                fix = did_you_mean(name, known, "Add it to the renderer's `handlers`.")
+                yield preview.sample.document.problem(at, f"there is no handler `{name}`", fix)
 
 
 def _dropped(sample: Sample, key: str, schema: Schema[Any]) -> Iterator[Problem]:

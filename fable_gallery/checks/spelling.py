@@ -2,9 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from fable_gallery.errors import bare_name
+from fable_gallery.errors import Problem, bare_name, did_you_mean
+from fable_gallery.registry import Registry
+
+
+def unknown_tools(names: Iterable[str], registry: Registry) -> Iterator[Problem]:
+    for name in (name for name in names if name not in registry):
+        known = (component.name for component in registry)
+        fix = did_you_mean(name, known, "`fable-gallery tools` lists them.")
+        yield Problem(f"no tool is named `{name}`", fix)
 
 
 def near_name(word: str, names: Iterable[str]) -> str | None:

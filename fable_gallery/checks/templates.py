@@ -83,6 +83,7 @@ class Templates:
                 self._read(other, has_props=has_props and (is_inline or is_own))
             elif not getattr(node, "ignore_missing", False):
                 fix = "Put it in the component's folder, in `_shared/`, or among your app's."
+                fix = did_you_mean(str(other), self._environment.list_templates(), fix, 0.8)
                 self.missing.append(
                     Problem(f"there is no template `{other}`", fix, file, node.lineno)
                 )

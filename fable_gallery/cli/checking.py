@@ -14,12 +14,13 @@ from fable_gallery.errors import GalleryError, counted, printable
 from fable_gallery.loading.gallery import Gallery
 
 
-def check(files: tuple[Path, ...], gallery: Path, has_chats: bool, as_json: bool) -> None:
-    if has_chats != bool(files):
+def check(names: tuple[str, ...], gallery: Path, has_chats: bool, as_json: bool) -> None:
+    if has_chats != bool(names) and (has_chats or any(Path(name).is_file() for name in names)):
         raise click.UsageError("Name saved chats as `--chats FILE...`.")
+    tools, chats = ((), names) if has_chats else (names, ())
     with running(as_json):
         loaded = Gallery(gallery)
-        findings = agreement.check(loaded, [file.absolute() for file in files])
+        findings = agreement.check(loaded, tools, [Path(name).absolute() for name in chats])
         if not findings.components and not findings.problems:
             raise GalleryError(loaded.emptiness())
     if as_json:

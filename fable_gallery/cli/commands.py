@@ -92,12 +92,15 @@ def add(**given: Any) -> None:
 
 
 @commands.command()
-@click.argument("files", nargs=-1, type=_PATH, metavar="[FILE]...")
+@_names
 @_gallery
-@click.option("--chats", "has_chats", is_flag=True, help="Also check the saved chats in FILE...")
+@click.option("--chats", "has_chats", is_flag=True, help="Also check saved chats, the files named.")
 @_as_json
 def check(**given: Any) -> None:
-    """Find what disagrees in each component, and payloads that break its card."""
+    """Find what disagrees in each component, and payloads that break its card.
+
+    NAME is a tool's name, or with --chats a file. With no tool's name, all are checked.
+    """
     from fable_gallery.cli import checking
 
     checking.check(**given)

@@ -8,7 +8,7 @@ import click
 
 from fable_gallery import catalogue
 from fable_gallery.cli.running import running
-from fable_gallery.errors import gallery_option, short_path
+from fable_gallery.errors import GalleryError, Problem, gallery_option, short_path
 from fable_gallery.registry import Registry
 from fable_gallery.starting.component import start_component
 from fable_gallery.starting.project import WORKFLOW, start_project
@@ -27,6 +27,7 @@ def init(folder: Path) -> None:
 
 def new(name: str, gallery: Path, model: str | None, payload: Path | None) -> None:
     with running():
+        _refuse_nesting(gallery)
         folder = start_component(name, gallery, model, payload)
     click.echo(f"added   {short_path(folder)}")
     click.echo(
@@ -39,8 +40,18 @@ def add(names: tuple[str, ...], gallery: Path) -> None:
         _print_catalogue(catalogue.components())
         return
     with running():
+        _refuse_nesting(gallery)
         added = catalogue.add(names, gallery)
     _print_added(added)
+
+
+def _refuse_nesting(gallery: Path) -> None:
+    """The command was run in the gallery, or in one of its components."""
+    if not gallery.exists():
+        for outer in gallery.resolve().parents[:2]:
+            if (outer / "gallery.yml").is_file():
+                fix = "Run it from the project's folder."
+                raise GalleryError(Problem(f"this would start a gallery inside {outer.name}/", fix))
 
 
 def _print_catalogue(components: Registry) -> None:

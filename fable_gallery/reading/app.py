@@ -14,6 +14,8 @@ from fable_gallery.reading.failures import explain_failure
 from fable_gallery.reading.importing import Importer
 
 T = TypeVar("T")
+_HOLDING = ("env", "jinja_env")
+"""Where Starlette's templates and a Flask app keep their environment."""
 
 
 def import_named(name: str, gallery: Path) -> Any:
@@ -35,10 +37,12 @@ def import_setting(key: str, kind: type[T], settings: Document, problems: Proble
         return None
     try:
         found = import_named(name, settings.file.parent)
-        found = found() if callable(found) else found
+        inner = next((a for a in _HOLDING if isinstance(getattr(found, a, None), kind)), None)
+        found = found() if callable(found) and not inner else found
         if isinstance(found, kind):
             return found
         fix = f"Name the `{kind.__name__}` itself, or a function that returns it."
+        fix = f"Write `{name}.{inner}`." if inner else fix
         problem = Problem(f"`{name}` is a `{type(found).__name__}`", fix)
     except Exception as error:
         problem = _explained(error, name)

@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 import sys
 import sysconfig
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from types import FrameType
+from typing import TypeVar
 
-from jinja2 import TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError
-from jinja2.filters import FILTERS
+from jinja2 import Environment, TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError
 from jinja2.utils import missing
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, did_you_mean
 
+T = TypeVar("T")
 _PACKAGE = str(Path(__file__).parent.parent)
+_OWNER = re.compile(r"^'(?:\S+\.)?(\S+) object'")
+_AS_WRITTEN = {"Scope": "`fable`", "TemplateModule": "the imported template"}
+_UNKNOWN_KEYWORD = re.compile(
+    r"(\w+)(?:\.__init__)?\(\) got an unexpected keyword argument '(\w+)'"
+)
 
 
 def explain_failure(error: BaseException, file: Path, line: int, doing: str) -> list[Problem]:
@@ -49,24 +58,30 @@ def is_users(filename: str) -> bool:
 def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tuple[str, str]:
     text = " ".join(str(error).split("For further information")[0].split())
     quoted = re.findall(r"'([^']+)'", text)
-    names = [*frame.f_locals, *frame.f_globals] if frame else []
+    names = {**frame.f_globals, **frame.f_locals} if frame else {}
+    environment = next(_in_frames(error, Environment), None)
     neighbours = [path.name for path in file.parent.glob("*.*")]
     match error:
         case SyntaxError():
             return f"invalid Python: {error.msg}", "Correct the syntax."
         case TemplateSyntaxError():
             fix = "Correct the syntax, and close each tag and block."
-            if text.startswith("No filter named"):
-                fix = did_you_mean(quoted[0], FILTERS, "Compute the value in `to_props`.")
+            if text.startswith("No filter named") and environment:
+                fix = did_you_mean(
+                    quoted[0], environment.filters, "Compute the value in `to_props`."
+                )
             return f"invalid template: {error.message}", fix
         case TemplateNotFound():
             fix = "Put it in the component's folder, in `_shared/`, or among your app's."
-            return f"there is no template `{text}`", did_you_mean(text, neighbours, fix)
+            others = environment.list_templates() if environment else []
+            fix = did_you_mean(text, neighbours, did_you_mean(text, others, fix, 0.8))
+            return f"there is no template `{text}`", fix
         case UndefinedError() if text == "'fable' is undefined":
             return text, "Pass it to the macro, or import the macro `with context`."
         case UndefinedError():
             fix = "Use a field's Python name, or supply it in this view's props."
             known = _undefined_choices(error) or [name for name in names if name != "fable"]
+            text = _OWNER.sub(lambda owner: _AS_WRITTEN.get(owner[1], f"`{owner[1]}`"), text)
             return text, did_you_mean(quoted[-1], known, fix) if quoted else fix
         case ModuleNotFoundError():
             module = (error.name or "").rpartition(".")[2]
@@ -82,6 +97,9 @@ def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tupl
         case KeyError() if text == "'request'" and file.suffix != ".py":
             fix = "Give this function one of the `stand_ins`, and import macros `with context`."
             return "this needs a request, and there is none", fix
+        case TypeError() if (call := _UNKNOWN_KEYWORD.match(text)) and callable(names.get(call[1])):
+            taken = _parameters(names[call[1]])
+            return f"`{call[1]}` takes no `{call[2]}`", did_you_mean(call[2], taken, "Remove it.")
         case NameError():
             return text, did_you_mean(error.name or "", names, "Define or import it.")
         case AttributeError():
@@ -93,10 +111,19 @@ def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tupl
 
 def _undefined_choices(error: UndefinedError) -> list[str]:
     """The attributes or keys of the object that lacked the name, if there was an object."""
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    undefined = (value for frame in frames for value in frame.f_locals.values())
-    for value in undefined:
-        if isinstance(value, Undefined) and value._undefined_obj is not missing:
+    for value in _in_frames(error, Undefined):
+        if value._undefined_obj is not missing:
             owner = value._undefined_obj
             return [str(name) for name in (owner if isinstance(owner, dict) else dir(owner))]
+    return []
+
+
+def _in_frames(error: BaseException, kind: type[T]) -> Iterator[T]:
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return (value for f in frames for value in f.f_locals.values() if issubclass(type(value), kind))
+
+
+def _parameters(function: Callable[..., object]) -> list[str]:
+    with suppress(ValueError):  # Some that are written in C have no signature.
+        return list(inspect.signature(function).parameters)
     return []

@@ -87,7 +87,10 @@ def _describe(details: list[ErrorDetails], place: Location, keys: Iterable[str])
     given, code = first["input"], first["type"]
     if code == "missing":
         name = str(place[-1])
-        near = did_you_mean(name, given if isinstance(given, dict) else (), "", cutoff=0.75)
+        others = given if isinstance(given, dict) else ()
+        if any(str(key).startswith(f"{name}:") for key in others):
+            return "this is required", f"Put a space after `{name}:`."
+        near = did_you_mean(name, others, "", cutoff=0.75)
         typo = near.removeprefix("Did you mean ").rstrip("?")
         return "this is required", f"Rename {typo} to `{name}`." if typo else f"Add `{name}`."
     if code in ("extra_forbidden", "unexpected_keyword_argument"):

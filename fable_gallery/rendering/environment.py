@@ -87,6 +87,13 @@ class CardEnvironment(EscapingEnvironment):
         folder = Path(parent).parent
         return self._find(template, folder, folder.parent)
 
+    def list_templates(self, *_: Any, **__: Any) -> list[str]:
+        """Those that any card can name."""
+        names = [file.name for folder in self.shared_folders for file in folder.glob("*.jinja")]
+        with suppress(TypeError):  # Not every loader can list.
+            names += self._app.loader.list_templates() if self._app and self._app.loader else []
+        return names
+
     def found_files(self) -> set[str]:
         """With those of the app that were missing, and are there now."""
         # Copies, since another thread may be drawing.

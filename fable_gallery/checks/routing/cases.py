@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean
+from fable_gallery.checks.spelling import unknown_tools
+from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.loading.manifests import read_manifest
 from fable_gallery.reading.text import Folder
 from fable_gallery.registry import Registry
@@ -22,10 +23,7 @@ def read_cases(registry: Registry, names: Sequence[str]) -> list[Case]:
     """The cases of the named tools, or of all. A run that would ask nothing is a mistake."""
     problems = Problems()
     known = [component.name for component in registry]
-    for name in names:
-        if name not in registry:
-            fix = did_you_mean(name, known, "`fable-gallery tools` lists them.")
-            problems.add(Problem(f"no tool is named `{name}`", fix))
+    problems.add(*unknown_tools(names, registry))
     cases: dict[str, list[Case]] = {name: [] for name in known if not names or name in names}
     for name, own in cases.items():
         with problems.collect():
