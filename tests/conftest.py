@@ -1,4 +1,5 @@
 import json
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -11,6 +12,8 @@ from tests.support import REPOSITORY, Project, serving
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+# A shell's background job ignores Ctrl-C, and so would the commands that tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

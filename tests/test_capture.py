@@ -275,14 +275,14 @@ def test_baselines_approved_with_other_fonts_pass(project):
         rule = (
             f'<match><edit name="family" binding="strong"><string>{family}</string></edit></match>'
         )
-        config = f"<fontconfig><include>/etc/fonts/fonts.conf</include>{rule}</fontconfig>"
+        config = f"<fontconfig>{rule}<include>/etc/fonts/fonts.conf</include></fontconfig>"
         return {"FONTCONFIG_FILE": str(project.write(f"{family}.conf", config))}
 
     project.add(template="<p style='font-family: sans-serif'>{{ text }}</p>")
-    assert project.command("approve", env=fonts("Liberation Mono")).returncode == 0
+    assert project.command("approve", env=fonts("monospace")).returncode == 0
     approved = project.stored()
-    assert project.test("--all", env=fonts("Liberation Serif")).code == 0
-    project.command("approve", "--refresh", env=fonts("Liberation Serif"))
+    assert project.test("--all", env=fonts("serif")).code == 0
+    project.command("approve", "--refresh", env=fonts("serif"))
     if project.stored()["note.png"] == approved["note.png"]:
-        pytest.skip("this machine cannot switch between the Liberation fonts")
+        pytest.skip("this machine cannot switch between a monospace and a serif font")
     assert project.stored()["note.baseline.json"] == approved["note.baseline.json"]
