@@ -199,3 +199,17 @@ def test_a_report_replaces_only_its_own_files(project):
     theirs = project.write("site/index.html", "mine")
     assert project.test("--report", "site").code == 2
     assert theirs.read_text() == "mine"
+
+
+@pytest.mark.parametrize(("window", "shown"), [(1280, "light-720"), (360, "light-360")])
+def test_it_opens_on_the_first_width_that_fits(project, page, window, shown):
+    project.write("gallery/gallery.yml", "themes: [light]\nwidths: [720, 360]\n")
+    project.add()
+    project.test("--report", "report")
+    page.context.unroute_all()
+    page.set_viewport_size({"width": window, "height": 800})
+    page.goto((project.root / "report/index.html").as_uri())
+    expect(page.locator("button[data-cell][aria-pressed=true]")).to_have_attribute(
+        "data-cell", shown
+    )
+    expect(page.locator("img:visible").first).to_have_attribute("src", re.compile(shown))

@@ -11,9 +11,27 @@
     for (const other of button.parentElement.children) other.ariaPressed = other === button;
   }
 
+  function showCell(button) {
+    press(button);
+    for (const shown of all("div[data-cell]", button.closest(".body"))) {
+      shown.hidden = shown.dataset.cell !== button.dataset.cell;
+    }
+  }
+
+  // On a phone, a wide shot would be too small to read.
+  function chooseFitting(root) {
+    for (const body of all(".body", root)) {
+      const fitting = all("button[data-cell]", body).find((button) => button.dataset.cell.split("-")[1] <= innerWidth);
+      if (fitting) showCell(fitting);
+    }
+  }
+
   function setOpen(entry, isOpen) {
     const waiting = entry.querySelector(":scope > template");
-    if (isOpen) waiting?.replaceWith(waiting.content);
+    if (isOpen && waiting) {
+      chooseFitting(waiting.content);
+      waiting.replaceWith(waiting.content);
+    }
     entry.querySelector(":scope > .body")?.toggleAttribute("hidden", !isOpen);
     entry.querySelector(":scope > header > .fold")?.setAttribute("aria-expanded", isOpen);
     nearing.unobserve(entry);
@@ -56,12 +74,7 @@
       press(target);
       document.body.dataset.mode = target.dataset.mode;
     }
-    if (target.matches("button[data-cell]")) {
-      press(target);
-      for (const shown of all("div[data-cell]", target.closest(".body"))) {
-        shown.hidden = shown.dataset.cell !== target.dataset.cell;
-      }
-    }
+    if (target.matches("button[data-cell]")) showCell(target);
     if (target.id === "all") {
       const isOn = !ticks.every((tick) => tick.checked);
       for (const tick of all("[data-component]")) tick.checked = isOn;
@@ -87,5 +100,6 @@
     if (key === "s") document.querySelector("button[data-mode][aria-pressed=false]").click();
   });
 
+  chooseFitting(document);
   showCommand();
 })();
