@@ -56,8 +56,7 @@ class LiveSite:
         self._files: dict[str, Path] = {}
         self._load(None)
         homes = list(self.gallery.found)
-        results = self.gallery.attempts(self._publisher.component, homes)
-        for home, result in zip(homes, results, strict=True):
+        for home, result in zip(homes, self._publisher.components(homes), strict=True):
             self._record(home, result)
         self._publisher.copy(self._files)
 
@@ -92,7 +91,7 @@ class LiveSite:
         """Publish one component, and give its pages."""
         shutil.rmtree(self._previews_of(home), ignore_errors=True)
         try:
-            result = self.gallery.attempt(self._publisher.component, home)
+            (result,) = self._publisher.components([home])
         except OSError as error:  # It is being moved or deleted, and another edit will follow.
             result = GalleryError(Problem(str(error), "Save it again.", home))
         self._record(home, result)

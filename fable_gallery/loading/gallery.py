@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from jinja2 import Environment
 
@@ -17,7 +18,7 @@ from fable_gallery.loading.precompiling import Precompiled
 from fable_gallery.loading.preview_pages import PreviewPages
 from fable_gallery.loading.previews import Previewer
 from fable_gallery.loading.relocating import FROM_A_PREVIEW
-from fable_gallery.loading.workers import FEWEST_EACH, Backlog, is_worth_forks, spread
+from fable_gallery.loading.workers import Backlog, is_worth_forks, spread
 from fable_gallery.reading.app import import_setting
 from fable_gallery.reading.discovery import Discovered, discover
 from fable_gallery.reading.settings import read_settings
@@ -25,7 +26,9 @@ from fable_gallery.reading.text import Folder
 from fable_gallery.registry import Registry
 from fable_gallery.rendering.environment import CardEnvironment
 
+Given = TypeVar("Given")
 T = TypeVar("T")
+Steps: TypeAlias = Sequence[Callable[[Entry], None]]
 
 
 class Gallery:
@@ -74,32 +77,50 @@ class Gallery:
             read_folder(Folder(home), problems)
         raise GalleryError(*found.problems, *problems)
 
-    def attempt(self, function: Callable[[Entry], T], home: Path) -> T | GalleryError:
-        try:
-            return function(self.entry(home))
-        except GalleryError as error:
-            return error
-
     def attempts(
         self,
         function: Callable[[Entry], T],
         homes: Sequence[Path],
-        fewest_each: int = FEWEST_EACH,
+        *,
+        steps: Steps = (),
+        is_slow: bool = False,
         backlog: Backlog | None = None,
     ) -> list[T | GalleryError]:
-        """The function may run in another process, and leave work in the backlog."""
-        attempt = partial(self.attempt, function)
-        first = list(map(attempt, homes[:1]))  # What it compiles and caches, the forks need not.
+        """Each entry goes through the steps and then the function, until one finds a mistake.
+
+        They may run in another process, and leave work in the backlog.
+        """
+        attempt = partial(self._attempt_together, function, steps)
+        first = attempt(homes[:1])  # What it compiles and caches, the forks need not.
         if self._compiled:
             self._compiled.collect()
         with Backlog() as own:
-            return first + spread(attempt, homes[1:], len(homes) // fewest_each, backlog or own)
+            return first + spread(attempt, homes[1:], backlog or own, is_slow=is_slow)
+
+    def _attempt_together(
+        self, function: Callable[[Entry], T], steps: Steps, homes: Sequence[Path]
+    ) -> list[T | GalleryError]:
+        """All take one step before any takes the next, so its code stays in the processor's cache.
+
+        That is about a quarter quicker than finishing each in turn.
+        """
+        components = [c for home in homes if isinstance(c := self.found[home], Component)]
+        for prepare in (self.templates.of_component, Component.json_schemas):
+            for component in components:
+                with suppress(Exception):  # `entry` meets it again, and reports it.
+                    prepare(component)
+        entries = [_attempt(self.entry, home) for home in homes]
+        for step in steps:
+            mistakes = [_attempt(step, entry) for entry in entries]
+            entries = [mistake or entry for mistake, entry in zip(mistakes, entries, strict=True)]
+        return [_attempt(function, entry) for entry in entries]
 
     def map(
         self,
         function: Callable[[Entry], T],
         only: Collection[str] | None = None,
         *,
+        steps: Steps = (),
         is_slow: bool = False,
         backlog: Backlog | None = None,
     ) -> list[T]:
@@ -115,7 +136,7 @@ class Gallery:
             homes = homes[-1:] + homes[:-1]  # The first runs alone.
         problems, results = Problems(), []
         problems.add(*self.problems)
-        for result in self.attempts(function, homes, 2 if is_slow else FEWEST_EACH, backlog):
+        for result in self.attempts(function, homes, steps=steps, is_slow=is_slow, backlog=backlog):
             if isinstance(result, GalleryError):
                 problems.add(*result.problems)
             else:
@@ -130,6 +151,13 @@ class Gallery:
     def emptiness(self) -> Problem:
         fix = "Add a component, or name another folder with `--gallery`."
         return Problem("the gallery has no components", fix, self.folder)
+
+
+def _attempt(function: Callable[[Given], T], given: Given | GalleryError) -> T | GalleryError:
+    try:
+        return given if isinstance(given, GalleryError) else function(given)
+    except GalleryError as error:
+        return error
 
 
 def _precompile(environment: Environment, gallery: Path) -> Precompiled | None:

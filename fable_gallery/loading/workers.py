@@ -20,11 +20,10 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-FEWEST_EACH = 16
+_FEWEST_EACH = 16
 """A fork is not worth its start for fewer components."""
 _MOST_WORKERS = 8
-# With fewer, the last batch leaves cores idle. With more, handing them out takes too long.
-_TURNS = 24
+_LARGEST_BATCH = 40
 _USUAL_THRESHOLDS = gc.get_threshold()
 _LONGEST_BACKLOG = 300
 """Each piece of work keeps a component's previews in memory."""
@@ -48,8 +47,8 @@ class Backlog(ExitStack):
 
 
 class _Job(NamedTuple):
-    function: Callable[[Any], Any]
-    items: Sequence[Any]
+    function: Callable[[Any], list[Any]]
+    batches: list[Any]
     backlog: Backlog
     all_workers: Barrier
 
@@ -59,35 +58,50 @@ _job: _Job
 
 
 def spread(
-    function: Callable[[Item], Result], items: Sequence[Item], wanted: int, backlog: Backlog
+    function: Callable[[Sequence[Item]], list[Result]],
+    items: Sequence[Item],
+    backlog: Backlog,
+    *,
+    is_slow: bool,
 ) -> list[Result]:
-    """Only the results need to pickle: the workers are forks, which already hold the rest.
+    """The function is given batches or, if it is slow, one item at a time.
 
-    They live until the backlog is closed.
+    Only the results need to pickle: the workers are forks, which already hold the rest. They live
+    until the backlog is closed.
     """
+    wanted = (len(items) + 1) // (2 if is_slow else _FEWEST_EACH)
     workers = min(free_cores(), wanted, _MOST_WORKERS)
+    batches = list(_batches(items, 1 if is_slow else _LARGEST_BATCH, max(workers, 1)))
     if workers < 2:
-        return list(map(function, items))
-    return backlog.enter_context(_forks(workers, function, items, backlog))
+        return [result for batch in batches for result in function(batch)]
+    return backlog.enter_context(_forks(workers, function, batches, backlog))
+
+
+def _batches(items: Sequence[Item], largest: int, workers: int) -> Iterator[Sequence[Item]]:
+    """They shrink towards the end, so that the workers finish together."""
+    at = 0
+    while at < len(items):
+        size = min(largest, (len(items) - at) // (2 * workers) + 1)
+        yield items[at : at + size]
+        at += size
 
 
 @contextmanager
 def _forks(
-    workers: int, function: Callable[[Item], Result], items: Sequence[Item], backlog: Backlog
+    workers: int, function: Callable[[Item], list[Result]], batches: list[Item], backlog: Backlog
 ) -> Iterator[list[Result]]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     context = get_context("fork")
-    job = _Job(function, items, backlog, context.Barrier(workers))
-    size = max(len(items) // (workers * _TURNS), 1)
+    job = _Job(function, batches, backlog, context.Barrier(workers))
     gc.freeze()  # A collection in a fork would touch, and so copy, all that it inherited.
     try:
         with ProcessPoolExecutor(workers, context, _begin, (job,)) as pool:
             # Not `pool.map`: on Ctrl-C, the way that it cancels ends in a traceback on Python 3.11.
-            batches = [pool.submit(_work, at, at + size) for at in range(0, len(items), size)]
+            turns = [pool.submit(_work, number) for number in range(len(batches))]
             afterwards = [pool.submit(_work_off_backlog) for _ in range(workers)]
-            yield [result for batch in batches for result in batch.result()]
+            yield [result for turn in turns for result in turn.result()]
             for each in afterwards:
                 each.result()
     except BrokenExecutor:
@@ -114,8 +128,8 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work(start: int, stop: int) -> list[Any]:
-    return list(map(_job.function, _job.items[start:stop]))
+def _work(number: int) -> list[Any]:
+    return _job.function(_job.batches[number])
 
 
 def _work_off_backlog() -> None:
@@ -138,7 +152,7 @@ def collect_as_usual() -> None:
 
 
 def is_worth_forks(components: int) -> bool:
-    return components >= 2 * FEWEST_EACH
+    return components >= 2 * _FEWEST_EACH
 
 
 def free_cores() -> int:

@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from fable_gallery.errors import GalleryError
 from fable_gallery.loading.entries import Entry
-from fable_gallery.loading.gallery import Gallery
+from fable_gallery.loading.gallery import Gallery, Steps
 from fable_gallery.loading.workers import Backlog
 from fable_gallery.rendering.assets import Assets, merge
 from fable_gallery.site import edge_cases, replays
@@ -45,7 +46,7 @@ class Publisher:
 
     def everything(self, backlog: Backlog) -> tuple[list[SitePage], list[Listing]]:
         """The pages come first. All files are there once the backlog is closed."""
-        published = self.gallery.map(partial(self.component, backlog=backlog), backlog=backlog)
+        published = self.gallery.map(self._published, steps=self._steps(backlog), backlog=backlog)
         self.copy(self.files(each.assets for each in published))
         return self.site(published)
 
@@ -59,23 +60,31 @@ class Publisher:
         overviews = [self.pages.index(listings), self.pages.routing(listings)]
         return [*overviews, *(page for each in published for page in each.pages)], listings
 
-    def component(self, entry: Entry, backlog: Backlog | None = None) -> Published:
-        """Write its previews, and what its page loads on request."""
-        folder = self.to.folder / FILES / entry.folder_address
-        folder.mkdir(parents=True, exist_ok=True)
-        for preview in entry.previews:
-            _write(folder, preview.file_name, entry.page(preview).encode())
-        _write(folder, replays.NAME, replays.replay_file(entry))
+    def components(self, homes: Sequence[Path]) -> list[Published | GalleryError]:
+        """Write the previews of these, and what their pages load on request."""
+        return self.gallery.attempts(self._published, homes, steps=self._steps(Backlog()))
 
-        def write_edge_cases() -> None:
-            _write(folder, edge_cases.NAME, edge_cases.edge_case_file(entry))
+    def _steps(self, backlog: Backlog) -> Steps:
+        def previews(entry: Entry) -> None:
+            (self.to.folder / FILES / entry.folder_address).mkdir(parents=True, exist_ok=True)
+            for preview in entry.previews:
+                self._write(entry, preview.file_name, entry.page(preview).encode())
 
-        if backlog:
-            backlog.add(write_edge_cases)
-        else:
-            write_edge_cases()
-        listing = _listing(entry, self.to.addresses)
-        return Published(listing, self.pages.of(entry), entry.own_assets)
+        def replay(entry: Entry) -> None:
+            self._write(entry, replays.NAME, replays.replay_file(entry))
+
+        def edges(entry: Entry) -> None:
+            self._write(entry, edge_cases.NAME, edge_cases.edge_case_file(entry))
+
+        return previews, replay, lambda entry: backlog.add(partial(edges, entry))
+
+    def _write(self, entry: Entry, name: str, data: bytes) -> None:
+        path = f"{self.to.folder}/{FILES}/{entry.folder_address}/{name}"
+        with open(path, "wb") as file:  # noqa: PTH123 (`Path` doubles the cost.)
+            file.write(data)
+
+    def _published(self, entry: Entry) -> Published:
+        return Published(_listing(entry, self.to.addresses), self.pages.of(entry), entry.own_assets)
 
     def files(self, of_components: Iterable[Assets]) -> dict[str, Path]:
         own = {STYLESHEET: _STATIC / "site.css"}
@@ -95,11 +104,6 @@ def _script() -> bytes:
     """An exported page names it itself, so instant navigation may run it more than once."""
     joined = b"\n".join((_STATIC / f"{name}.js").read_bytes() for name in _SCRIPT_PARTS)
     return b"if (!globalThis.fableGallery) {\n%b}\n" % joined
-
-
-def _write(folder: Path, name: str, data: bytes) -> None:
-    with open(f"{folder}/{name}", "wb") as file:  # noqa: PTH123 (`Path` doubles the cost.)
-        file.write(data)
 
 
 def _listing(entry: Entry, addresses: Addresses) -> Listing:
