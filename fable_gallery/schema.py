@@ -18,11 +18,14 @@ T = TypeVar("T")
 PACKAGE_PREFIX = "_fable_gallery_"
 
 
-class _PortableNames(GenerateJsonSchema):
-    """Pydantic tells namesake models apart by module, which must not depend on the machine."""
-
+class _Generator(GenerateJsonSchema):
     def normalize_name(self, name: str) -> str:
+        """Pydantic tells namesake models apart by module, which must not depend on the machine."""
         return super().normalize_name(re.sub(rf"{PACKAGE_PREFIX}\w+\.", "", name))
+
+    def encode_default(self, dft: Any) -> Any:
+        """Pydantic builds a serialiser for each default, which the commonest do not need."""
+        return dft if dft is None or type(dft) in (str, int, bool) else super().encode_default(dft)
 
 
 class Schema(Generic[T]):
@@ -35,7 +38,7 @@ class Schema(Generic[T]):
 
     @cached_property
     def json_schema(self) -> dict[str, Any]:
-        return self._adapter.json_schema(by_alias=True, schema_generator=_PortableNames)
+        return self._adapter.json_schema(by_alias=True, schema_generator=_Generator)
 
     def validate(self, payload: Any) -> T:
         """Validate as JSON, by wire name, so that a strict model accepts a date's text."""

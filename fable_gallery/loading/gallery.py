@@ -50,8 +50,9 @@ class Gallery:
         # They most likely import the app too, and its mistake need not be told twice.
         is_broken = self.settings.environment and not app
         stand_ins = None if is_broken else import_setting("stand_ins", dict, written, self.problems)
-        plain = CardEnvironment()
-        self._compiled = None if app or found else _precompile(plain, self.folder)
+        plain, self._early = CardEnvironment(), Precompiled()
+        if not (app or found):
+            _precompile(self._early, plain, self.folder)
         # All of them before any is drawn, as in an app: one may register what another uses.
         self.found = discover(self.folder) if found is None else found
         components = [c for c in self.found.values() if isinstance(c, Component)]
@@ -62,8 +63,8 @@ class Gallery:
         self.templates.share(self.folder)
         self.names = self.templates.stand_in(stand_ins or {})
         # What a filter makes of a constant is compiled in, and an import may replace a filter.
-        if (self.templates.filters, self.templates.tests) == (plain.filters, plain.tests):
-            self.templates.bytecode_cache = self._compiled
+        is_same = (self.templates.filters, self.templates.tests) == (plain.filters, plain.tests)
+        self.templates.bytecode_cache = self._compiled = self._early if is_same else Precompiled()
         self._previewer = Previewer(self.registry, self.settings.context, self.names)
 
     def entry(self, home: Path) -> Entry:
@@ -92,8 +93,7 @@ class Gallery:
         """
         attempt = partial(self._attempt_together, function, steps)
         first = attempt(homes[:1])  # What it compiles and caches, the forks need not.
-        if self._compiled:
-            self._compiled.collect()
+        self._early.collect()
         with Backlog() as own:
             return first + spread(attempt, homes[1:], backlog or own, is_slow=is_slow)
 
@@ -105,6 +105,7 @@ class Gallery:
         That is about a quarter quicker than finishing each in turn.
         """
         components = [c for home in homes if isinstance(c := self.found[home], Component)]
+        self._compiled.add(self.templates, dict.fromkeys(map(self.templates.path_of, components)))
         for prepare in (self.templates.of_component, Component.json_schemas):
             for component in components:
                 with suppress(Exception):  # `entry` meets it again, and reports it.
@@ -160,11 +161,11 @@ def _attempt(function: Callable[[Given], T], given: Given | GalleryError) -> T |
         return error
 
 
-def _precompile(environment: Environment, gallery: Path) -> Precompiled | None:
+def _precompile(cache: Precompiled, environment: Environment, gallery: Path) -> None:
     """Compile the cards' templates while this process imports their Python."""
     homes = list(gallery.glob("[!_.]*/"))
-    names = (str(file) for home in homes for file in home.glob("*.jinja"))
-    return Precompiled(environment, names) if is_worth_forks(len(homes)) else None
+    if is_worth_forks(len(homes)):
+        cache.start(environment, (str(file) for home in homes for file in home.glob("*.jinja")))
 
 
 def _size_of_samples(home: Path) -> int:

@@ -1,4 +1,4 @@
-"""Compiles templates on a core that would be idle. Nothing is kept from one run to the next."""
+"""Compiles templates before they are needed. Nothing is kept from one run to the next."""
 
 from __future__ import annotations
 
@@ -6,45 +6,72 @@ import marshal
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 from mmap import mmap
-from typing import TypeAlias
+from types import CodeType
+from typing import Any, TypeAlias
 
 from jinja2 import BytecodeCache, Environment
 from jinja2.bccache import Bucket
 
 from fable_gallery.loading.workers import BELOW_PARENT, free_cores
 
-_Compiled: TypeAlias = tuple[object, bytes]
+_Sent: TypeAlias = tuple[object, bytes]
+_BATCH = 20
+"""In the background. Its parent waits for the batch that it is at."""
 
 
 class Precompiled(BytecodeCache):
-    def __init__(self, env: Environment, names: Iterable[str]) -> None:
-        self._compiled: dict[object, bytes] = {}
-        self._pending = [_in_background(self._compile(env, names))]
+    """A template that fails is left out: whoever needs it meets it again, and reports it."""
+
+    def __init__(self) -> None:
+        self._code: dict[object, CodeType | None] = {}
+        self._pending: list[Callable[[], list[_Sent]]] = []
+
+    def add(self, env: Environment, names: Iterable[str]) -> None:
+        """All go through one stage of compiling before the next, which is a fifth quicker."""
+        forms: dict[tuple[str, str, Bucket], Any] = {}
+        for name in names:
+            with suppress(Exception):
+                source, file, _ = env.loader.get_source(env, name)  # type: ignore[union-attr]
+                if not (bucket := self.get_bucket(env, name, file, source)).code:
+                    forms[name, file or name, bucket] = source
+        for stage in (env.parse, partial(env.compile, raw=True), _python):
+            given, forms = forms, {}
+            for (name, file, bucket), form in given.items():
+                with suppress(Exception):
+                    forms[name, file, bucket] = stage(form, name, file)
+        self._code.update((_key(bucket), code) for (_, _, bucket), code in forms.items())
+
+    def start(self, env: Environment, names: Iterable[str]) -> None:
+        """Add them on a core that would be idle."""
+        self._pending.append(_in_background(_batches(env, iter(names))))
 
     def collect(self) -> None:
-        """Take what is ready. Any other template is compiled when it is needed."""
+        """Take what that core has ready. Any other template is compiled when it is needed."""
         while self._pending:
-            self._compiled.update(self._pending.pop()())
+            self._code.update((key, marshal.loads(code)) for key, code in self._pending.pop()())
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        if code := self._compiled.get(_key(bucket)):
-            bucket.code = marshal.loads(code)
+        bucket.code = self._code.get(_key(bucket))
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        self._compiled[_key(bucket)] = marshal.dumps(bucket.code)
-
-    def _compile(self, env: Environment, names: Iterable[str]) -> Iterator[_Compiled]:
-        """This runs in the fork, on its own copy of the cache."""
-        env.bytecode_cache = self
-        for name in names:
-            with suppress(Exception):  # Whoever needs the template meets it again, and reports it.
-                env.get_template(name)
-            while self._compiled:
-                yield self._compiled.popitem()
+        self._code[_key(bucket)] = bucket.code
 
 
-def _in_background(work: Iterator[_Compiled]) -> Callable[[], list[_Compiled]]:
+def _python(source: str, name: str, file: str) -> CodeType:
+    return compile(source, file, "exec", dont_inherit=True)
+
+
+def _batches(env: Environment, names: Iterator[str]) -> Iterator[list[_Sent]]:
+    while some := list(islice(names, _BATCH)):
+        batch = Precompiled()
+        batch.add(env, some)
+        yield [(key, marshal.dumps(code)) for key, code in batch._code.items()]
+
+
+def _in_background(work: Iterator[list[_Sent]]) -> Callable[[], list[_Sent]]:
     """Start optional work. The function that this gives stops it, and has the results so far."""
     if free_cores() < 2:
         return list
@@ -59,8 +86,8 @@ def _in_background(work: Iterator[_Compiled]) -> Callable[[], list[_Compiled]]:
         with suppress(Exception, KeyboardInterrupt):
             os.nice(BELOW_PARENT)
             done = []
-            for result in work:
-                done.append(result)
+            for batch in work:
+                done += batch
                 if must_stop[0]:
                     break
             sending.send(done)
@@ -68,7 +95,7 @@ def _in_background(work: Iterator[_Compiled]) -> Callable[[], list[_Compiled]]:
     context.Process(target=run, daemon=True).start()
     sending.close()
 
-    def results() -> list[_Compiled]:
+    def results() -> list[_Sent]:
         must_stop[0] = True
         with receiving, suppress(EOFError):
             return list(receiving.recv())

@@ -91,7 +91,8 @@ class GalleryNavigation:
                 listed += members
                 title = escape(group)
                 if len(entries) > _MOST_LISTED:
-                    span = f"{members[0].title} – {members[-1].title}"
+                    # An entity, since a page that is all ASCII is quicker to join and to encode.
+                    span = f"{members[0].title} &ndash; {members[-1].title}"
                     title = f"{title}: {span}" if title else span
                 self._add_group(title or ("Other" if is_large else ""), members, is_large)
         return listed

@@ -46,7 +46,9 @@ def hasten(theme: Theme, earlier: Precompiled | None) -> Precompiled:
         env.bytecode_cache = env.bytecode_cache or compiled
         return env
 
-    compiled = earlier or Precompiled(environment(), _TEMPLATES)
+    compiled = earlier or Precompiled()
+    if not earlier:
+        compiled.start(environment(), _TEMPLATES)
     theme.get_env = caching  # type: ignore[method-assign]
     return compiled
 

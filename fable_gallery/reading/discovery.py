@@ -22,7 +22,9 @@ def discover(gallery: Path) -> Discovered:
     """Each component folder, with its component or with why that did not load."""
     importer, by_name = Importer(gallery), dict[str, Component]()
     found: Discovered = {}
-    for folder in component_folders(gallery):
+    folders = component_folders(gallery)
+    importer.prepare(folder / "component.py" for folder in folders)
+    for folder in folders:
         try:
             found[folder] = claim_name(_load(folder, importer), by_name)
         except GalleryError as error:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import importlib
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from hashlib import blake2s
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import module_from_spec
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -17,8 +18,10 @@ from fable_gallery.schema import PACKAGE_PREFIX
 class _UncachedLoader(SourceFileLoader):
     """Bytecode goes stale on two quick edits of one size, and writing it triggers a rebuild."""
 
+    ready: CodeType | None = None
+
     def get_code(self, fullname: str) -> CodeType:
-        return self.source_to_code(self.get_data(self.path), self.path)
+        return self.ready or self.source_to_code(self.get_data(self.path), self.path)
 
 
 class _Finder:
@@ -27,10 +30,14 @@ class _Finder:
         self.owners: dict[str, Path] = {}
         """The app's packages that were imported by name, and the project that each came from."""
         self.edited: set[str] = set()
+        self.ready: dict[str, _UncachedLoader] = {}
+        """Modules that were found and compiled beforehand."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        if loader := self.ready.pop(name, None):
+            return spec_from_file_location(name, loader.path, loader=loader)
         if path is None and _provides(self.project, name):
             self.owners[name] = self.project
         if not name.startswith(PACKAGE_PREFIX) and name.partition(".")[0] not in self.edited:
@@ -57,16 +64,28 @@ class Importer:
             sys.meta_path.insert(0, _finder)
         sys.path[:] = [str(project), *(entry for entry in sys.path if entry != str(project))]
         importlib.invalidate_caches()
+        _finder.ready.clear()
         _add_package(self._package, gallery)
+
+    def prepare(self, files: Iterable[Path]) -> None:
+        """Compiling them all in a row is quicker than between their imports."""
+        for file in files:
+            loader = _UncachedLoader(f"{self._package_of(file)}.{file.stem}", str(file))
+            with suppress(Exception):  # Its import meets it again, and reports it.
+                loader.ready = loader.get_code(loader.name)
+                _finder.ready[loader.name] = loader
 
     def import_file(self, file: Path) -> ModuleType:
         """One of a component folder's."""
-        # A dot in a folder's name would read as one more level of package.
-        name = f"{self._package}.{file.parent.name.replace('.', '/')}"
+        name = self._package_of(file)
         is_plain = "." in file.parent.name or not (file.parent / "__init__.py").exists()
         if is_plain and name not in sys.modules:
             _add_package(name, file.parent)
         return importlib.import_module(f"{name}.{file.stem}")
+
+    def _package_of(self, file: Path) -> str:
+        # A dot in a folder's name would read as one more level of package.
+        return f"{self._package}.{file.parent.name.replace('.', '/')}"
 
 
 def forget(packages: Collection[str], *, are_edited: bool = False) -> None:
