@@ -5,6 +5,7 @@ HARNESS is the folder of the peer benchmark, with `peers.py` and `templates/card
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,11 +15,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from timing import cold_build, seconds
+from timing import ENVIRONMENT, cold_build, seconds
 from workload import write_project
 
 BUILD_PEERS = ("storybook-vite8", "storybook-vite8-test")
 SHOT_PEER = "storybook-test"
+PEERS_BROWSER = "chromium-headless-shell"
 TEST = ("fable_gallery", "test")
 
 
@@ -48,9 +50,8 @@ class Bench:
             templates = sorted(project.glob("gallery/*/view.html.jinja"))
             edits = {"none": [], "one": templates[-1:], "all": templates[:-1]}
             for label, edited in edits.items():
-                for (
-                    template
-                ) in edited:  # The markup differs and the pixels do not, as for the peer.
+                # The markup differs and the pixels do not, as for the peer.
+                for template in edited:
                     template.write_text(template.read_text().replace("<h2>", "<h2 data-edited>"))
                 taken = seconds(project, *TEST, runs=self.runs)
                 figures[f"{label} changed"] = {"seconds": taken} | _against(taken, peers)
@@ -89,6 +90,10 @@ def main() -> None:
     default_work = Path(tempfile.gettempdir(), "fable-gallery-peers")
     parser.add_argument("--work", type=Path, default=default_work, help="where peers are installed")
     args = parser.parse_args()
+    if not args.no_peers:
+        if not shutil.which(PEERS_BROWSER):
+            parser.error(f"the peer takes its screenshots with {PEERS_BROWSER}. Put it on PATH.")
+        ENVIRONMENT["FABLE_GALLERY_BROWSER"] = PEERS_BROWSER
     bench = Bench(args.harness, None if args.no_peers else args.work, args.runs)
     report = {
         "build, 100 components": bench.build(100),
