@@ -86,6 +86,12 @@ def test_the_apps_own_names_are_suggested(project, meant, typed):
     assert f"Did you mean `{meant}`?" in project.mistakes()
 
 
+def test_a_template_that_the_app_cannot_read_is_a_mistake(project):
+    project.write("shop/made.py", MADE)
+    project.write("shop/templates/cards/note.html", b"<p>\xe9</p>")
+    assert "(while loading the template)" in project.mistakes()
+
+
 def test_a_macro_that_would_lack_the_request_in_the_app_lacks_it_in_a_preview(project):
     made = "from starlette.templating import Jinja2Templates as T\nenv = T('shop/templates').env"
     project.write("shop/made.py", made)

@@ -1,10 +1,13 @@
 """What other cores compile and draw is what one core would have."""
 
+import json
 import os
 import shutil
 import sys
 
 import pytest
+
+from tests.support import Project
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs two cores on Linux"
@@ -130,3 +133,14 @@ def test_a_build_in_a_fork_of_the_users_writes_every_file(project):
     project.write("building.py", script)
     project.run("building")
     assert len(list(project.site.rglob("fable-edges.json"))) == 40
+
+
+@pytest.mark.parametrize("count", [1, 2, 33, 250])
+def test_every_card_is_drawn_once_and_in_order_however_it_is_batched(tmp_path, count):
+    project = Project(tmp_path)
+    names = [f"card{number:03}" for number in range(count)]
+    for name in names:
+        project.add(name, f"<p>I am {name}.</p>")
+    built = project.build()
+    assert [c["name"] for c in json.loads(project.page("gallery.json"))["components"]] == names
+    assert all(f"I am {name}." in project.page(built[name]["previews"][0]["url"]) for name in names)

@@ -104,12 +104,13 @@ class Gallery:
 
         That is about a quarter quicker than finishing each in turn.
         """
-        components = [c for home in homes if isinstance(c := self.found[home], Component)]
-        self._compiled.add(self.templates, dict.fromkeys(map(self.templates.path_of, components)))
-        for prepare in (self.templates.of_component, Component.json_schemas):
-            for component in components:
+        templates = set()
+        for found in (self.found[home] for home in homes):
+            if isinstance(found, Component):
                 with suppress(Exception):  # `entry` meets it again, and reports it.
-                    prepare(component)
+                    found.json_schemas()
+                    templates.add(self.templates.path_of(found))
+        self._compiled.add(self.templates, templates)
         entries = [_attempt(self.entry, home) for home in homes]
         for step in steps:
             mistakes = [_attempt(step, entry) for entry in entries]

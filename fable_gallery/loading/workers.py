@@ -69,7 +69,7 @@ def spread(
     Only the results need to pickle: the workers are forks, which already hold the rest. They live
     until the backlog is closed.
     """
-    wanted = (len(items) + 1) // (2 if is_slow else _FEWEST_EACH)
+    wanted = len(items) // (2 if is_slow else _FEWEST_EACH)
     workers = min(free_cores(), wanted, _MOST_WORKERS)
     batches = list(_batches(items, 1 if is_slow else _LARGEST_BATCH, max(workers, 1)))
     if workers < 2:
