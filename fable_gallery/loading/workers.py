@@ -23,7 +23,8 @@ Result = TypeVar("Result")
 _FEWEST_EACH = 16
 """A fork is not worth its start for fewer components."""
 _MOST_WORKERS = 8
-_LARGEST_BATCH = 100
+_LARGEST_BATCH = 50
+"""A larger one is no quicker, and holds more in memory."""
 _USUAL_THRESHOLDS = gc.get_threshold()
 _LONGEST_BACKLOG = 300
 """Each piece of work keeps a component's previews in memory."""
@@ -143,7 +144,7 @@ def _work_off_backlog() -> None:
 
 def collect_rarely() -> None:
     """For a process that is ours and soon ends. Most of what it makes lives that long."""
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(50_000, 20, 100)
     atexit.register(gc.freeze)  # Nor need Python collect it all in order to exit.
 
 
