@@ -14,6 +14,7 @@ from jinja2 import nodes
 
 from fable_gallery.component import Component
 from fable_gallery.errors import Problem, did_you_mean
+from fable_gallery.reading.failures import missing_template
 from fable_gallery.reading.text import read_text
 from fable_gallery.rendering.environment import CardEnvironment
 
@@ -82,11 +83,8 @@ class Templates:
                 is_own = other.is_relative_to(self._component.folder)
                 self._read(other, has_props=has_props and (is_inline or is_own))
             elif not getattr(node, "ignore_missing", False):
-                fix = "Put it in the component's folder, in `_shared/`, or among your app's."
-                fix = did_you_mean(str(other), self._environment.list_templates(), fix, 0.8)
-                self.missing.append(
-                    Problem(f"there is no template `{other}`", fix, file, node.lineno)
-                )
+                cause, fix = missing_template(str(other), self._environment)
+                self.missing.append(Problem(cause, fix, file, node.lineno))
 
     def unsupplied(self, supplied: set[str]) -> Iterator[Problem]:
         renderer = self._component.renderer

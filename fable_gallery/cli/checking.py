@@ -15,9 +15,9 @@ from fable_gallery.loading.gallery import Gallery
 
 
 def check(names: tuple[str, ...], gallery: Path, has_chats: bool, as_json: bool) -> None:
-    if has_chats != bool(names) and (has_chats or any(Path(name).is_file() for name in names)):
-        raise click.UsageError("Name saved chats as `--chats FILE...`.")
     tools, chats = ((), names) if has_chats else (names, ())
+    if (has_chats and not chats) or any(Path(tool).is_file() for tool in tools):
+        raise click.UsageError("Name saved chats as `--chats FILE...`.")
     with running(as_json):
         loaded = Gallery(gallery)
         findings = agreement.check(loaded, tools, [Path(name).absolute() for name in chats])

@@ -50,9 +50,9 @@ class Gallery:
         # They most likely import the app too, and its mistake need not be told twice.
         is_broken = self.settings.environment and not app
         stand_ins = None if is_broken else import_setting("stand_ins", dict, written, self.problems)
-        plain, self._early = CardEnvironment(), Precompiled()
+        plain, self._compiled = CardEnvironment(), Precompiled()
         if not (app or found):
-            _precompile(self._early, plain, self.folder)
+            _precompile(self._compiled, plain, self.folder)
         # All of them before any is drawn, as in an app: one may register what another uses.
         self.found = discover(self.folder) if found is None else found
         components = [c for c in self.found.values() if isinstance(c, Component)]
@@ -63,8 +63,10 @@ class Gallery:
         self.templates.share(self.folder)
         self.names = self.templates.stand_in(stand_ins or {})
         # What a filter makes of a constant is compiled in, and an import may replace a filter.
-        is_same = (self.templates.filters, self.templates.tests) == (plain.filters, plain.tests)
-        self.templates.bytecode_cache = self._compiled = self._early if is_same else Precompiled()
+        if (self.templates.filters, self.templates.tests) != (plain.filters, plain.tests):
+            self._compiled.collect()  # This stops the other core.
+            self._compiled = Precompiled()
+        self.templates.bytecode_cache = self._compiled
         self._previewer = Previewer(self.registry, self.settings.context, self.names)
 
     def entry(self, home: Path) -> Entry:
@@ -93,7 +95,7 @@ class Gallery:
         """
         attempt = partial(self._attempt_together, function, steps)
         first = attempt(homes[:1])  # What it compiles and caches, the forks need not.
-        self._early.collect()
+        self._compiled.collect()
         with Backlog() as own:
             return first + spread(attempt, homes[1:], backlog or own, is_slow=is_slow)
 

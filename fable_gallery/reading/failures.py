@@ -48,6 +48,13 @@ def brief_failure(error: BaseException, component: Component) -> str:
     return f"{problem.file and problem.file.name}:{problem.line}: {problem.cause}"
 
 
+def missing_template(name: str, environment: Environment | None) -> tuple[str, str]:
+    """The cause, and what to do."""
+    fix = "Put it in the component's folder, in `_shared/`, or among your app's."
+    others = environment.list_templates() if environment else []
+    return f"there is no template `{name}`", did_you_mean(name, others, fix, 0.8)
+
+
 def is_users(filename: str) -> bool:
     path = Path(filename)
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
@@ -59,23 +66,18 @@ def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tupl
     text = " ".join(str(error).split("For further information")[0].split())
     quoted = re.findall(r"'([^']+)'", text)
     names = {**frame.f_globals, **frame.f_locals} if frame else {}
-    environment = next(_in_frames(error, Environment), None)
     neighbours = [path.name for path in file.parent.glob("*.*")]
     match error:
         case SyntaxError():
             return f"invalid Python: {error.msg}", "Correct the syntax."
         case TemplateSyntaxError():
             fix = "Correct the syntax, and close each tag and block."
-            if text.startswith("No filter named") and environment:
-                fix = did_you_mean(
-                    quoted[0], environment.filters, "Compute the value in `to_props`."
-                )
+            if text.startswith("No filter named") and (env := _environment(error)):
+                fix = did_you_mean(quoted[0], env.filters, "Compute the value in `to_props`.")
             return f"invalid template: {error.message}", fix
         case TemplateNotFound():
-            fix = "Put it in the component's folder, in `_shared/`, or among your app's."
-            others = environment.list_templates() if environment else []
-            fix = did_you_mean(text, neighbours, did_you_mean(text, others, fix, 0.8))
-            return f"there is no template `{text}`", fix
+            cause, fix = missing_template(text, _environment(error))
+            return cause, did_you_mean(text, neighbours, fix)
         case UndefinedError() if text == "'fable' is undefined":
             return text, "Pass it to the macro, or import the macro `with context`."
         case UndefinedError():
@@ -116,6 +118,10 @@ def _undefined_choices(error: UndefinedError) -> list[str]:
             owner = value._undefined_obj
             return [str(name) for name in (owner if isinstance(owner, dict) else dir(owner))]
     return []
+
+
+def _environment(error: BaseException) -> Environment | None:
+    return next(_in_frames(error, Environment), None)
 
 
 def _in_frames(error: BaseException, kind: type[T]) -> Iterator[T]:
