@@ -15,8 +15,8 @@ if TYPE_CHECKING:
         state_label,
     )
     from fable_gallery.registry import Registry
-    from fable_gallery.rendering.assets import Assets
-    from fable_gallery.rendering.scope import Call
+    from fable_gallery.render.assets import Assets
+    from fable_gallery.render.scope import Call
     from fable_gallery.typed_parts import ToolPart
 
 else:

@@ -1,3 +1,3 @@
-from fable_gallery.cli import main
+from fable_gallery.tooling.cli import main
 
 main()

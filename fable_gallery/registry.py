@@ -14,19 +14,19 @@ from markupsafe import Markup
 
 from fable_gallery.component import Component, Props
 from fable_gallery.errors import CardError, GalleryError, Problems
+from fable_gallery.folder.app import import_setting
+from fable_gallery.folder.discovery import claim_name, discover
+from fable_gallery.folder.settings import read_settings
 from fable_gallery.limits import LimitError
 from fable_gallery.parts import GENERIC_ERROR, get_tool_name, is_tool_part, text_at
-from fable_gallery.reading.app import import_setting
-from fable_gallery.reading.discovery import claim_name, discover
-from fable_gallery.reading.settings import read_settings
-from fable_gallery.rendering.assets import Assets, folder_assets, library_assets, merge
-from fable_gallery.rendering.disabling import disable_controls
-from fable_gallery.rendering.environment import CardEnvironment, Words
-from fable_gallery.rendering.messages import draw_part, placed_parts, wrap_message
-from fable_gallery.rendering.printing import as_markup
-from fable_gallery.rendering.props import built_in_props, own_props
-from fable_gallery.rendering.scope import Binding, Call, Scope
-from fable_gallery.rendering.views import Outcome, View, choose_view, fable_state
+from fable_gallery.render.assets import Assets, folder_assets, library_assets, merge
+from fable_gallery.render.controls import disable_controls
+from fable_gallery.render.environment import CardEnvironment, Words
+from fable_gallery.render.markup import as_markup
+from fable_gallery.render.messages import draw_part, placed_parts, wrap_message
+from fable_gallery.render.props import built_in_props, own_props
+from fable_gallery.render.scope import Binding, Call, Scope
+from fable_gallery.render.views import View, ViewChoice, choose_view, fable_state
 
 log = logging.getLogger("fable_gallery")
 _ASSETS_URL = "/static/cards"
@@ -194,7 +194,7 @@ class Registry:
 
         supplied: list[str] = []
 
-        def paint(outcome: Outcome, template: Template | None = None) -> Markup:
+        def paint(outcome: ViewChoice, template: Template | None = None) -> Markup:
             props, word = None, self.templates.word
             if outcome.view == "error":
                 outcome = outcome._replace(error_text=word(outcome.error_text))
@@ -216,9 +216,9 @@ class Registry:
             outcome = choose_view(wire, component, disabled=disabled, finished=finished)
             return Card(outcome.view, paint(outcome), None, supplied)
         except (CardError, LimitError) as refusal:
-            outcome = Outcome("error", error_text=str(refusal) or GENERIC_ERROR)
+            outcome = ViewChoice("error", error_text=str(refusal) or GENERIC_ERROR)
         except Exception as error:
-            outcome, failure = Outcome("error"), error
+            outcome, failure = ViewChoice("error"), error
         try:
             return Card("error", paint(outcome), failure, supplied)
         except Exception as error:

@@ -60,7 +60,7 @@ class Bench:
     def unchanged(self, count: int) -> dict[str, Any]:
         with self._project(count) as project:
             # This writes the baselines as `approve` would, without its minutes of screenshots.
-            store = ("fable_gallery.visual.drawing", "gallery", "gallery/_approved")
+            store = ("fable_gallery.tooling.snapshots.isolation", "gallery", "gallery/_approved")
             seconds(project, *store, runs=1)
             return {"seconds": seconds(project, *TEST, runs=self.runs)}
 

@@ -26,7 +26,9 @@ def time_commands(project: Path, count: int) -> dict[str, Any]:
     write_chats(project / "chats.jsonl", 100 * count)
     runs = 3 if count < 500 else 1
     command = partial(seconds, project, "fable_gallery", runs=runs)
-    seconds(project, "fable_gallery.visual.drawing", "gallery", "gallery/_approved", runs=1)
+    seconds(
+        project, "fable_gallery.tooling.snapshots.isolation", "gallery", "gallery/_approved", runs=1
+    )
     return {
         "build": cold_build(project, runs),
         "test, none changed": command("test"),

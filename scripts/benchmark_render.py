@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fable_gallery import Registry
-from fable_gallery.loading.gallery import Gallery
+from fable_gallery.tooling.gallery.loader import Gallery
 
 RUNS = 200
 TYPES = ["text", "text", "badge", "date", "number", "currency", "boolean", "datetime"]

@@ -4,7 +4,7 @@ import shutil
 from itertools import cycle, islice
 from pathlib import Path
 
-from fable_gallery.reading.discovery import component_folders, written_name
+from fable_gallery.folder.discovery import component_folders, written_name
 
 CATALOGUE = Path(__file__).parent.parent / "gallery"
 MKDOCS = """\

@@ -7,7 +7,7 @@ from hypothesis import settings
 from playwright.sync_api import Error, sync_playwright
 
 from fable_gallery import Registry
-from fable_gallery.visual.browser import candidates
+from fable_gallery.tooling.browser.chromium import candidates
 from tests.support import REPOSITORY, Project, serving
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)

@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problems
-from fable_gallery.loading.manifests import read_manifest
-from fable_gallery.reading.text import Folder
+from fable_gallery.folder.manifests import read_manifest
+from fable_gallery.folder.text import Folder
 from fable_gallery.registry import Registry
 from fable_gallery.schema import resolve
 

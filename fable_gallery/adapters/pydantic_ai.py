@@ -26,9 +26,9 @@ from pydantic_core import SchemaValidator, core_schema
 from fable_gallery.adapters.calls import OnError, error_text
 from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
 from fable_gallery.component import Component
+from fable_gallery.folder.mismatches import in_pydantics_words
 from fable_gallery.limits import LimitError
 from fable_gallery.parts import is_denied, is_tool_part
-from fable_gallery.reading.mismatches import in_pydantics_words
 from fable_gallery.registry import Registry
 
 _CORRECTIONS = 3

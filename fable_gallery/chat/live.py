@@ -8,8 +8,8 @@ from typing import Any, TypedDict, cast
 from fable_gallery.chat.places import Places
 from fable_gallery.parts import text_at
 from fable_gallery.registry import Registry
-from fable_gallery.rendering.messages import message_id, wrap_message
-from fable_gallery.rendering.scope import Binding, element_id
+from fable_gallery.render.messages import message_id, wrap_message
+from fable_gallery.render.scope import Binding, element_id
 from fable_gallery.stream import Reducer
 from fable_gallery.stream.chunks import Chunk
 

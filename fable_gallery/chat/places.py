@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from fable_gallery.rendering.messages import placed_parts
+from fable_gallery.render.messages import placed_parts
 
 
 class Places:

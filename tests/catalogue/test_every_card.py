@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from fable_gallery.loading.gallery import Gallery
-from fable_gallery.loading.replays import streams_of
 from fable_gallery.stream import Reducer
+from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.gallery.replays import streams_of
 from tests.support import REPOSITORY, finish, part
 
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from fable_gallery.loading.gallery import Gallery
+from fable_gallery.tooling.gallery.loader import Gallery
 from tests.support import REPOSITORY, finish, part
 
 NOW = datetime(2027, 1, 15, tzinfo=UTC)

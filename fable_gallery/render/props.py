@@ -1,0 +1,82 @@
+"""The names that a template gets in each view."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from fable_gallery.component import Component, Props, Renderer
+from fable_gallery.limits import to_json
+from fable_gallery.parts import WirePart, get_tool_name, state_label, text_at
+from fable_gallery.render.views import ViewChoice
+
+
+def own_props(renderer: Renderer[Any], part: WirePart, outcome: ViewChoice) -> Props | None:
+    """Props for the component's template, or None where a built-in card is drawn."""
+    match outcome.view:
+        case "ready" | "disabled":
+            if renderer.to_props is None:
+                return _fields(outcome.value)
+            if (props := renderer.to_props(outcome.value)) is None:
+                raise TypeError("`to_props` returned None, and must return a dict")
+            return _fields(props)
+        case "loading" if renderer.streaming_props and part.get("state") == "input-streaming":
+            partial = {} if part.get("input") is None else part["input"]
+            return {**(renderer.loading_props or {}), **_fields(renderer.streaming_props(partial))}
+        case "loading":
+            return renderer.loading_props
+        case "empty":
+            return renderer.empty_props
+        case "error" if renderer.error_props:
+            return _fields(renderer.error_props(outcome.error_text))
+        case _:
+            return None
+
+
+def built_in_props(
+    component: Component | None, part: WirePart, outcome: ViewChoice, finished: bool, unnamed: str
+) -> Props:
+    name = get_tool_name(part)
+    label = state_label(part) if name is not None else "not a tool call"
+    if finished and label in ("running", "approved"):
+        label = "stopped"
+    return {
+        "name": name or "",
+        "title": (component and component.title) or name or unnamed,
+        "label": label,
+        "error_text": outcome.error_text,
+        "approval_id": text_at(part, "approval", "id"),
+        "reason": text_at(
+            part, "approval", "requestReason" if outcome.view == "approval" else "reason"
+        ),
+        "arguments": _arguments(part.get("input")) if outcome.view == "approval" else [],
+    }
+
+
+def _fields(value: Any) -> Props:
+    if type(value) is dict:
+        return value
+    if isinstance(value, BaseModel) and value.__pydantic_root_model__:
+        value = vars(value)["root"]
+    if isinstance(value, BaseModel):
+        computed = {name: getattr(value, name) for name in value.__pydantic_computed_fields__}
+        return {**(value.model_extra or {}), **vars(value), **computed}
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return value if isinstance(value, Mapping) else {"value": value}
+
+
+def _arguments(payload: Any) -> list[tuple[str, str]]:
+    """Exactly what would run, as rows of label and text."""
+    if payload is None:
+        return []
+    data = json.loads(to_json(payload))
+    rows = data.items() if isinstance(data, dict) else [("input", data)]
+    return [
+        (key, value if value and isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+        for key, value in rows
+    ]

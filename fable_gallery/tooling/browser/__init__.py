@@ -1,0 +1,1 @@
+"""Opens previews in Chromium and photographs them. No other package imports Playwright."""

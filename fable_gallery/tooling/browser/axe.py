@@ -1,0 +1,40 @@
+"""Checks a page that has been photographed: axe's rules, sideways overflow, and nothing drawn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fable_gallery.tooling.browser.images import is_blank
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    element: str
+    help: str
+    is_certain: bool = True
+    """False where axe could not decide, such as for text on a gradient. That fails nothing."""
+
+    def __str__(self) -> str:
+        return f"{self.rule} at {self.element}: {self.help}"
+
+
+@cache
+def _script() -> str:
+    axe = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
+    return f"{axe};\n{Path(__file__).with_name('audit.js').read_text(encoding='utf-8')}"
+
+
+async def audit(page: Page, png: bytes) -> list[Finding]:
+    await page.evaluate("() => void fableStill.release()")
+    findings = [Finding(*found) for found in await page.evaluate(_script())]
+    if is_blank(png):
+        findings.append(Finding("blank", "the page", "Nothing is drawn"))
+    return findings

@@ -1,0 +1,1 @@
+"""Saved chats: reading their files, and drawing one as a page."""

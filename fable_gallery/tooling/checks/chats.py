@@ -1,0 +1,57 @@
+"""Finds the parts of stored chats that no longer fit today's schemas."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fable_gallery.component import Component
+from fable_gallery.errors import Problem, Problems
+from fable_gallery.folder.failures import explain_failure
+from fable_gallery.folder.mismatches import mismatches_in
+from fable_gallery.limits import LimitError
+from fable_gallery.parts import get_tool_name
+from fable_gallery.registry import Registry
+from fable_gallery.tooling.chats.saved import saved_values
+from fable_gallery.tooling.gallery.samples import schema_errors
+
+_FIX = "Let the schema accept it, with a default or an alias, or migrate the chat."
+
+
+@dataclass
+class Tally:
+    checked: int = 0
+    without_card: Counter[str] = field(default_factory=Counter)
+
+
+def check_chat(file: Path, registry: Registry, problems: Problems, tally: Tally) -> None:
+    for saved in saved_values(file, problems):
+        for part in (part for message in saved.messages for part in message["parts"]):
+            if (name := get_tool_name(part)) is None:
+                continue
+            line = saved.line_of(part)
+            if name not in registry:
+                tally.without_card[name] += 1
+                continue
+            tally.checked += 1
+            for cause in _causes(part, registry[name]):
+                call = json.dumps(part.get("toolCallId"), ensure_ascii=False)
+                said = f"the call {call} of `{name}`: {cause}"
+                problems.add(Problem(said, _FIX, file, line, component=name))
+
+
+def _causes(part: dict[str, Any], component: Component) -> list[str]:
+    try:
+        causes: dict[str, str] = {}
+        for key, error in schema_errors(part, component):
+            for mismatch in mismatches_in(part.get(key), error):
+                # An output that echoes the input repeats its faults.
+                causes.setdefault(mismatch.named(), mismatch.named(key))
+        return list(causes.values())
+    except LimitError as error:
+        return [str(error)]
+    except Exception as error:
+        return [explain_failure(error, component.file, component.line, "validating it")[0].cause]

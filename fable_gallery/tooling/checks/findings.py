@@ -1,0 +1,95 @@
+"""Runs every check that needs no model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from jinja2 import TemplateSyntaxError
+
+from fable_gallery.adapters import tool_definitions
+from fable_gallery.errors import GalleryError, Problem, Problems
+from fable_gallery.folder.failures import explain_failure
+from fable_gallery.registry import Card, Registry
+from fable_gallery.tooling.checks.chats import Tally, check_chat
+from fable_gallery.tooling.checks.definitions import misnamed_files, unrunnable
+from fable_gallery.tooling.checks.edge_cases import Stress
+from fable_gallery.tooling.checks.manifests import disagreements
+from fable_gallery.tooling.checks.samples import dropped_keys, unknown_handlers
+from fable_gallery.tooling.checks.spelling import unknown_tools
+from fable_gallery.tooling.checks.templates import Templates
+from fable_gallery.tooling.edge_cases.cases import EdgeCases
+from fable_gallery.tooling.gallery.entries import Entry
+from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.gallery.previews import Preview
+
+
+@dataclass(frozen=True)
+class Findings:
+    problems: list[Problem]
+    components: int
+    edge_cases: int
+    chats: Tally
+
+
+def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Findings:
+    """Of the named tools, or of all. What would stop a build is among the problems."""
+    if unknown := list(unknown_tools(names, gallery.registry)):
+        gallery.require_loaded()  # That may be why.
+        raise GalleryError(*unknown)
+
+    def check_one(entry: Entry) -> int:
+        problems, count = Problems(), 0
+        with problems.collect():
+            tool_definitions(Registry([entry.component]), "openai")
+        problems.add(*unrunnable(entry.component), *misnamed_files(entry))
+        problems.add(*dropped_keys(entry), *unknown_handlers(entry))
+        problems.add(*disagreements(entry, gallery.registry))
+        with problems.collect():
+            count = _check_card(entry, gallery, problems)
+        if problems:
+            raise GalleryError(*(replace(p, component=entry.component.name) for p in problems))
+        return count
+
+    problems, counts, tally = Problems(), [], Tally()
+    with problems.collect():
+        counts = gallery.map(check_one, names or None, is_slow=True)
+    for file in chats:
+        check_chat(file, gallery.registry, problems, tally)
+    return Findings(list(_owned(problems, gallery)), len(counts), sum(counts), tally)
+
+
+def _check_card(entry: Entry, gallery: Gallery, problems: Problems) -> int:
+    component = entry.component
+    try:
+        templates = Templates(component, gallery.templates)
+    except TemplateSyntaxError as error:
+        found = explain_failure(error, component.file, component.line, "reading the template")
+        raise GalleryError(*found) from None
+    stress = Stress(component, EdgeCases(component, entry.previews, entry.previewer), templates)
+    broken = list(stress.problems())
+    cards: list[Preview | Card] = [*entry.previews, *(case.card for case in stress.drawn)]
+    supplied = {name for card in cards for name in card.props}
+    unsupplied = [*templates.unsupplied(supplied), *templates.missing]
+    # An edge case that reaches such a line has nothing to add.
+    said = {(problem.file, problem.line) for problem in unsupplied}
+    problems.add(*unsupplied, *(p for p in broken if (p.file, p.line) not in said))
+    problems.add(*templates.undeclared_handlers(card.html for card in cards))
+    return len(stress.drawn)
+
+
+def _owned(problems: Problems, gallery: Gallery) -> Iterator[Problem]:
+    """A mistake found while loading belongs to the component in whose folder it is."""
+    names = {component.folder: component.name for component in gallery.registry}
+    for problem in problems:
+        folders = problem.file.parents if problem.file else ()
+        component_dir = next(
+            (folder for folder in folders if folder.parent == gallery.folder), None
+        )
+        owner = (
+            names.get(component_dir, component_dir.name)
+            if component_dir and component_dir.name != "_shared"
+            else None
+        )
+        yield replace(problem, component=problem.component or owner)

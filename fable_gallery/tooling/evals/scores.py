@@ -1,0 +1,122 @@
+"""Judges answers: was the choice right, and does each payload pass its schema?"""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from pydantic import ValidationError
+
+from fable_gallery.folder.mismatches import in_pydantics_words
+from fable_gallery.limits import LimitError
+from fable_gallery.registry import Registry
+from fable_gallery.tooling.evals.answers import Answer, Failure, ModelCall
+from fable_gallery.tooling.evals.cases import RoutingCase
+
+Status: TypeAlias = Literal["right", "wrong", "invalid", "error"]
+_MOST_FIELDS = 3
+
+
+@dataclass(frozen=True)
+class Payload:
+    call: ModelCall
+    fault: str | None
+
+
+@dataclass(frozen=True)
+class RoutingResult:
+    case: RoutingCase
+    payloads: tuple[Payload, ...] = ()
+    text: str = ""
+    error: str | None = None
+
+    @property
+    def chosen(self) -> list[str]:
+        return list(dict.fromkeys(payload.call.tool for payload in self.payloads))
+
+    @property
+    def status(self) -> Status:
+        if self.error is not None:
+            return "error"
+        if (self.case.tool in self.chosen) != self.case.should_choose:
+            return "wrong"
+        return "invalid" if any(payload.fault for payload in self.payloads) else "right"
+
+
+@dataclass(frozen=True)
+class Share:
+    count: int
+    of: int
+
+    @classmethod
+    def where(cls, facts: list[bool]) -> Share:
+        return cls(sum(facts), len(facts))
+
+
+@dataclass(frozen=True)
+class Score:
+    """Requests that failed are counted in `errors`, and in nothing else."""
+
+    chosen: Share
+    avoided: Share
+    valid: Share
+    passed: Share
+    errors: int
+
+    @classmethod
+    def of(cls, outcomes: list[RoutingResult]) -> Score:
+        answered = [outcome for outcome in outcomes if outcome.status != "error"]
+        # A prompt that two manifests list is asked once, so its payloads count once.
+        payloads = {outcome.case.prompt: outcome.payloads for outcome in answered}
+        return cls(
+            chosen=Share.where([o.status != "wrong" for o in answered if o.case.should_choose]),
+            avoided=Share.where(
+                [o.status != "wrong" for o in answered if not o.case.should_choose]
+            ),
+            valid=Share.where([not p.fault for each in payloads.values() for p in each]),
+            passed=Share.where([o.status == "right" for o in answered]),
+            errors=len(outcomes) - len(answered),
+        )
+
+    @property
+    def choices(self) -> Share:
+        return Share(self.chosen.count + self.avoided.count, self.chosen.of + self.avoided.of)
+
+    def reaches(self, percent: float) -> bool:
+        return not self.errors and 100 * self.passed.count >= percent * self.passed.of
+
+
+def judge(registry: Registry, case: RoutingCase, reply: Answer | Failure) -> RoutingResult:
+    if isinstance(reply, Failure):
+        return RoutingResult(case, error=reply.reason)
+    payloads = tuple(Payload(call, _fault(registry, call)) for call in reply.calls)
+    return RoutingResult(case, payloads, reply.text)
+
+
+def confusions(outcomes: list[RoutingResult]) -> Counter[tuple[str, str | None]]:
+    """How often one tool was expected and another chosen. `None` stands for no tool at all."""
+    pairs: Counter[tuple[str, str | None]] = Counter()
+    for outcome in outcomes:
+        if outcome.status == "wrong" and outcome.case.should_choose:
+            pairs.update((outcome.case.tool, other) for other in outcome.chosen or (None,))
+    return pairs
+
+
+def _fault(registry: Registry, call: ModelCall) -> str | None:
+    if call.tool not in registry:
+        return "there is no such tool"
+    try:
+        payload = json.loads(call.arguments)
+    except (ValueError, RecursionError):
+        return "the arguments are not JSON"
+    try:
+        registry[call.tool].input.validate(payload)
+    except ValidationError as error:
+        return in_pydantics_words(error, _MOST_FIELDS)
+    except LimitError as error:
+        return str(error)
+    except Exception as error:  # Pydantic lets all but a validator's ValueError through.
+        return f"the schema raised {type(error).__name__}: {error}"
+    return None

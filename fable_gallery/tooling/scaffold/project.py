@@ -1,0 +1,74 @@
+"""`init`: a site with a gallery, ignore rules and a CI workflow."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from fable_gallery.errors import gallery_option
+from fable_gallery.folder.text import read_text
+from fable_gallery.tooling.files import write_atomically
+from fable_gallery.tooling.scaffold.mkdocs_yml import gallery_dir, read_nodes, text_of, with_plugin
+
+_FILES = Path(__file__).parent / "files"
+_CONFIGS = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
+_COMMAND = re.compile(r"fable-gallery (check|test)")
+WORKFLOW = ".github/workflows/fable-gallery.yml"
+
+
+class Started(NamedTuple):
+    files: dict[Path, str]
+    """What became of each: added, edited or kept."""
+    gallery: Path
+    """From the project's folder."""
+
+
+def start_project(folder: Path) -> Started:
+    config = next((folder / n for n in _CONFIGS if (folder / n).exists()), folder / "mkdocs.yml")
+    text = with_plugin(_as_saved(config), config) if config.exists() else _packaged("mkdocs.yml")
+    settings = read_nodes(text, config)
+    docs, gallery = folder / text_of(settings, "docs_dir", "docs"), Path(gallery_dir(settings))
+    site = text_of(settings, "site_dir", "site").removeprefix("./").strip("/")
+
+    wanted = {config: text, folder / ".gitignore": _ignoring(folder / ".gitignore", site)}
+    fresh = {folder / WORKFLOW: "workflow.yml"}
+    fresh |= {} if docs.exists() else {docs / "index.md": "index.md"}
+    fresh |= (
+        {} if (folder / gallery).exists() else {folder / gallery / "gallery.yml": "gallery.yml"}
+    )
+    for file, name in fresh.items():
+        ours = _packaged(name).replace("mkdocs build", f"{config.stem} build")
+        ours = _COMMAND.sub(lambda found: found[0] + gallery_option(gallery), ours)
+        wanted[file] = _as_saved(file) if file.exists() else ours
+
+    done = {}
+    for file, content in wanted.items():
+        if _as_saved(file) == content:
+            done[file] = "kept"
+        else:
+            done[file] = "edited" if file.exists() else "added"
+            write_atomically(file.resolve(), content.encode())  # Through a link, not over it.
+    return Started(done, gallery)
+
+
+def _packaged(name: str) -> str:
+    return read_text(_FILES / name)
+
+
+def _as_saved(file: Path) -> str:
+    """With its own line ends and byte-order mark."""
+    if not file.exists():
+        return ""
+    read_text(file)  # For its message, if this is not UTF-8.
+    return file.read_bytes().decode()
+
+
+def _ignoring(file: Path, site: str) -> str:
+    text = _as_saved(file)
+    present = {line.strip("\ufeff /") for line in text.splitlines()}
+    rules = [f"/{site}/", "/report/", ".fable-gallery/", "__pycache__/"]
+    missing = [rule for rule in rules if rule.strip("/") not in present]
+    newline = "\r\n" if "\r\n" in text else "\n"
+    opening = newline if missing and text and not text.endswith("\n") else ""
+    return text + opening + "".join(rule + newline for rule in missing)

@@ -1,0 +1,38 @@
+"""The app's Python that a gallery has imported, so that an edit to it can take effect."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+from fable_gallery.folder.failures import is_users
+from fable_gallery.folder.imports import forget
+from fable_gallery.schema import PACKAGE_PREFIX
+
+
+class AppModules:
+    def __init__(self) -> None:
+        """What is imported already belongs to the docs host, and is left alone."""
+        self._hosts = {name.partition(".")[0] for name in list(sys.modules)}
+        self._files: dict[str, Path | None] = {}
+
+    def files(self) -> set[Path]:
+        for name in sys.modules.copy().keys() - self._files.keys():
+            is_apps = name.partition(".")[0] not in self._hosts
+            file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or ""
+            is_apps = is_apps and not name.startswith(PACKAGE_PREFIX) and file.endswith(".py")
+            self._files[name] = Path(file) if is_apps and is_users(file) else None
+        return set(filter(None, self._files.copy().values()))
+
+    def reload_on_next_import(self) -> None:
+        """All of them, since one that was not edited may hold a class of one that was."""
+        self.files()
+        forget({n.partition(".")[0] for n, f in self._files.copy().items() if f}, are_edited=True)
+        # Django keeps an app's settings, models and filters in modules of its own.
+        if (django := sys.modules.get("django.apps")) and "django" not in self._hosts:
+            forget(
+                {
+                    "django",
+                    *(app.name.partition(".")[0] for app in django.apps.app_configs.values()),
+                }
+            )

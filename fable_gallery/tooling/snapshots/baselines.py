@@ -1,0 +1,138 @@
+"""The approved pages in `_approved/`.
+
+Each component has one JSON file, and the files that pages load are shared by hash in `files/`.
+Everything is checked against a hash, or a search-and-replace could change both sides alike.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fable_gallery.errors import GalleryError, Problem, short_path
+from fable_gallery.tooling.files import digest, write_atomically
+from fable_gallery.tooling.snapshots.snapshots import Blob, ComponentSnapshot, Snapshot
+
+FORMAT = 1
+_SUFFIX = ".baseline.json"
+_BLOB_NAME = re.compile(r"[0-9a-f]{20}(\.\w+)?")
+
+
+class Baselines:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._blobs: dict[str, Blob | None] = {}
+
+    def slugs(self) -> list[str]:
+        return sorted(path.name.removesuffix(_SUFFIX) for path in self.folder.glob(f"*{_SUFFIX}"))
+
+    def picture(self, slug: str) -> Path:
+        return self.folder / f"{slug}.png"
+
+    def read(self, slug: str) -> ComponentSnapshot | None:
+        """A component's baseline. Damage is reported in its `fault`, or in a snapshot's."""
+        path = self._path(slug)
+        try:
+            stored = json.loads(path.read_text(encoding="utf-8-sig"))
+            if stored["format"] > FORMAT:
+                cause = f"this baseline has format {stored['format']}, from a newer fable-gallery"
+                raise GalleryError(Problem(cause, "Upgrade fable-gallery.", path))
+            tool = _verified(stored["tool"])
+            if tool is not None:
+                snapshots = [self._snapshot(record, path) for record in stored["previews"]]
+                return ComponentSnapshot(tool["name"], slug, tool["contract"], snapshots)
+        except FileNotFoundError:
+            return None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            pass
+        return ComponentSnapshot(slug, slug, {}, [], _damaged(path))
+
+    def write(self, subject: ComponentSnapshot) -> None:
+        """Files first and the index last, so that an interruption leaves the old baseline whole."""
+        for snapshot in subject.snapshots:
+            for blob in snapshot.files.values():
+                if self._blob(blob.name) is None:
+                    write_atomically(self.folder / "files" / blob.name, blob.data)
+                    self._blobs[blob.name] = blob
+        stored = {
+            "format": FORMAT,
+            "tool": _sealed({"name": subject.name, "contract": subject.contract}),
+            "previews": [_sealed(_record(snapshot)) for snapshot in subject.snapshots],
+        }
+        text = json.dumps(stored, indent=1, ensure_ascii=False) + "\n"
+        write_atomically(self._path(subject.slug), text.encode())
+
+    def remove(self, slug: str) -> None:
+        self._path(slug).unlink()
+        self.picture(slug).unlink(missing_ok=True)
+
+    def prune(self) -> int:
+        """Delete the stored files that no baseline uses, and say how many there were."""
+        subjects = list(filter(None, map(self.read, self.slugs())))
+        snapshots = [snapshot for subject in subjects for snapshot in subject.snapshots]
+        if any(subject.fault for subject in subjects) or any(s.fault for s in snapshots):
+            return 0  # There is no telling what a damaged one needs once it is restored.
+        used = {blob.name for snapshot in snapshots for blob in snapshot.files.values()}
+        ours = [path for path in self.folder.glob("files/*") if _BLOB_NAME.fullmatch(path.name)]
+        unused = [path for path in ours if path.name not in used]
+        for path in unused:
+            path.unlink()
+            self._blobs.pop(path.name, None)
+        return len(unused)
+
+    def _path(self, slug: str) -> Path:
+        return self.folder / f"{slug}{_SUFFIX}"
+
+    def _snapshot(self, sealed: dict[str, Any], path: Path) -> Snapshot:
+        blank = Snapshot(str(sealed["id"]), str(sealed["view"]), "", "", {}, (), ())
+        record = _verified(sealed)
+        if record is None:
+            return replace(blank, fault=_damaged(path))
+        files = {}
+        for address, name in record["files"].items():
+            if (blob := self._blob(name)) is None:
+                return replace(blank, fault=_damaged(self.folder / "files" / name))
+            files[address] = blob
+        record.update(html="\n".join(record["html"]), files=files)
+        return Snapshot(**record)
+
+    def _blob(self, name: str) -> Blob | None:
+        if name not in self._blobs:
+            path = self.folder / "files" / name
+            blob = Blob.read(path) if _BLOB_NAME.fullmatch(name) and path.is_file() else None
+            self._blobs[name] = blob if blob and blob.name == name else None
+        return self._blobs[name]
+
+
+def _record(snapshot: Snapshot) -> dict[str, Any]:
+    return {
+        "id": snapshot.id,
+        "view": snapshot.view,
+        "address": snapshot.address,
+        "themes": snapshot.themes,
+        "widths": snapshot.widths,
+        "steps": snapshot.steps,
+        "files": {address: blob.name for address, blob in snapshot.files.items()},
+        "html": snapshot.html.split("\n"),  # By line, so that a pull request shows what changed.
+    } | ({"fault": snapshot.fault} if snapshot.fault else {})
+
+
+def _hash(record: dict[str, Any]) -> str:
+    return digest(json.dumps(record, sort_keys=True).encode())
+
+
+def _sealed(record: dict[str, Any]) -> dict[str, Any]:
+    return record | {"hash": _hash(record)}
+
+
+def _verified(sealed: dict[str, Any]) -> dict[str, Any] | None:
+    record = {key: value for key, value in sealed.items() if key != "hash"}
+    return record if sealed.get("hash") == _hash(record) else None
+
+
+def _damaged(path: Path) -> str:
+    what = "was edited or has a merge conflict" if path.exists() else "is missing"
+    return f"its baseline is damaged: {short_path(path)} {what}. Restore it, or approve again."

@@ -1,0 +1,80 @@
+"""Draws a gallery in a process of its own, which writes it down in the format of baselines.
+
+That keeps its imports apart from this process's, and lets each side run its own release of
+fable-gallery. The arguments and `outcome.json` are therefore kept stable between releases.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from fable_gallery.errors import GalleryError, Problem
+from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.snapshots.baselines import Baselines
+from fable_gallery.tooling.snapshots.snapshots import component_snapshots
+
+_OUTCOME = "outcome.json"
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """A copy of a repository at another commit."""
+
+    working_tree: Path
+    copy: Path
+
+    def twin(self, path: Path) -> Path:
+        return self.copy / path.relative_to(self.working_tree)
+
+
+def draw_apart(
+    gallery: Path, output: Path, checkout: Checkout | None = None
+) -> tuple[Baselines, list[Path]]:
+    """The drawn gallery, and the stylesheets and scripts that a checkout lacks."""
+    here = Path.cwd().resolve()
+    command: list[str | Path] = ["-m", __name__, gallery, output]
+    if checkout:
+        redirect = Path(__file__).with_name("redirect.py")
+        command = [redirect, checkout.working_tree, checkout.copy, __name__]
+        command += [checkout.twin(gallery), output, "lenient"]
+        here = checkout.twin(here) if here.is_relative_to(checkout.working_tree) else here
+        here.mkdir(parents=True, exist_ok=True)
+    output.mkdir(parents=True, exist_ok=True)
+    env = {"PYTHONHASHSEED": "0"} | dict(os.environ)
+    child = subprocess.run([sys.executable, "-P", *command], cwd=here, env=env, capture_output=True)
+    if not (output / _OUTCOME).exists():
+        last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise GalleryError(Problem(f"drawing the gallery stopped: {last_words}", "Put that right."))
+    outcome = json.loads((output / _OUTCOME).read_text(encoding="utf-8"))
+    if outcome["problems"]:
+        raise GalleryError(
+            *(
+                Problem(cause, fix, file and Path(file), line)
+                for cause, fix, file, line in outcome["problems"]
+            )
+        )
+    return Baselines(output), list(map(Path, outcome["missing_files"]))
+
+
+def _main(gallery: str, output: str, lenient: str = "") -> None:
+    missing_files: list[Path] = []
+    problems: list[object] = []
+    try:
+        baselines = Baselines(Path(output))
+        for subject in component_snapshots(
+            Gallery(Path(gallery), missing_files if lenient else None)
+        ):
+            baselines.write(subject)
+    except GalleryError as error:
+        problems = [(p.cause, p.fix, p.file, p.line) for p in error.problems]
+    outcome = json.dumps({"problems": problems, "missing_files": missing_files}, default=str)
+    Path(output, _OUTCOME).write_text(outcome, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])

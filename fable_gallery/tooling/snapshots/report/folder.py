@@ -1,0 +1,74 @@
+"""Writes a report into a folder, where it replaces only the files of an earlier report."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+from fable_gallery.errors import counted
+from fable_gallery.tooling.files import write_atomically
+from fable_gallery.tooling.mirror import Mirror
+from fable_gallery.tooling.snapshots.git import Earlier
+from fable_gallery.tooling.snapshots.report.review import review
+from fable_gallery.tooling.snapshots.results import Results
+from fable_gallery.tooling.snapshots.snapshots import Blob, Snapshot
+
+_HERE = Path(__file__).parent
+_TOP_LEVEL = ("index.html", "summary.md", "report.css", "report.js")
+
+
+class Report:
+    """It is made in `scratch`, and then moved into place."""
+
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self.folder, self._draft = folder, scratch / "report"
+        self.images = self._draft / "images"
+        self._roots: list[dict[str, object]] = []
+        self._mirror = Mirror(folder, ".fable-gallery-report", "Give `--report` a new folder.")
+        self._mirror.refuse_taken(*_TOP_LEVEL)
+
+    def write(self, results: Results, earlier: Earlier, approve: str) -> None:
+        """`approve` is the command that the reviewer's ticks are added to."""
+        templates = Environment(
+            loader=FileSystemLoader(_HERE / "templates"),
+            autoescape=select_autoescape(["html.jinja"]),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        templates.filters |= {"counted": counted, "live": self._write_page, "code": _as_code}
+        names = {
+            "review": review(results),
+            "results": results,
+            "earlier": earlier,
+            "approve": approve,
+        }
+        for name in ("index.html", "summary.md"):
+            text = templates.get_template(f"{name}.jinja").render(names)
+            write_atomically(self._draft / name, text.encode(errors="replace"))
+        shutil.copytree(_HERE / "static", self._draft, dirs_exist_ok=True)
+        self._mirror.fill_from(self._draft)
+
+    def _write_page(self, snapshot: Snapshot) -> str:
+        """Write a page with its files, and give its address. Pages share what they agree on."""
+        needed: dict[str, Blob | str] = {**snapshot.files, snapshot.address: snapshot.html}
+        agrees = (all(root.get(a, c) == c for a, c in needed.items()) for root in self._roots)
+        number = next((number for number, fits in enumerate(agrees) if fits), len(self._roots))
+        if number == len(self._roots):
+            self._roots.append({})
+        pages = self._draft / "pages" / str(number)
+        for address in needed.keys() - self._roots[number].keys():
+            content = self._roots[number][address] = needed[address]
+            if ".." not in Path(address).parts and not Path(address).anchor:
+                path = pages / address
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content.data if isinstance(content, Blob) else content.encode())
+        return f"pages/{number}/{quote(snapshot.address)}"
+
+
+def _as_code(text: object) -> str:
+    """Text that stays text in a Markdown table."""
+    return "`" + " ".join(str(text).split())[:300].replace("`", "'").replace("|", "\\|") + "`"

@@ -1,0 +1,104 @@
+"""Putting a card in a page that is open must give the pixels that loading its own page gives."""
+
+from functools import partial
+
+from PIL import ImageFont
+
+from fable_gallery.tooling.browser.images import are_alike
+from fable_gallery.tooling.browser.pool import BrowserPool
+from fable_gallery.tooling.browser.swap import swap_key
+from fable_gallery.tooling.browser.tab import Tab
+from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.snapshots.snapshots import component_snapshots
+from tests.support import REPOSITORY, finish
+from tests.tooling.browser.test_capture import picture
+
+CARDS = {
+    "picture": '<img src="a.gif"><p style="background: url(a.gif); height: 30px">{{ text }}</p>',
+    "tall": '<p style="height: 900px; border: 1px solid">{{ text }}</p><input value="x">',
+    "wide": '<p style="width: 900px; border: 1px solid">{{ text }}</p>',
+    "moving": '<p class="spin">{{ text }}</p><progress></progress><details open><summary>a</summary>b</details>',
+    "unclosed": "<table><tr><td><b>{{ text }}</div></main><p>after",
+    "drawing": '<svg height="20"><linearGradient id="g"><stop stop-color="red"/></linearGradient><rect id="r" width="20" height="20" fill="url(#g)"/><use href="#r" x="30"/></svg>',
+}
+
+
+def compare_ways(gallery, monkeypatch):
+    """The ids whose pixels differ, and how many shots were swapped in."""
+    snapshots = [s for subject in component_snapshots(Gallery(gallery)) for s in subject.snapshots]
+    snapshots = list(filter(swap_key, snapshots))
+    photograph, swapped, pixels = Tab.photograph, [], {}
+
+    def counted(tab, snapshot, cell, *, swaps):
+        swapped.append(swaps)
+        return photograph(tab, snapshot, cell, swaps=swaps)
+
+    async def shoot_all(afresh, camera):
+        for snapshot in snapshots:
+            for cell in snapshot.cells:
+                shot = await camera.shoot(snapshot, cell, afresh=afresh)
+                assert shot.error is None
+                pixels.setdefault((snapshot.id, cell), []).append(shot.png)
+
+    async def both_ways():
+        async with BrowserPool() as pool:
+            await pool.run([partial(shoot_all, False), partial(shoot_all, True)])
+
+    monkeypatch.setattr(Tab, "photograph", counted)
+    finish(both_ways())
+    return [key for key, pair in pixels.items() if not are_alike(*pair)], sum(swapped)
+
+
+def test_the_catalogue_looks_the_same_either_way(monkeypatch):
+    differing, swapped = compare_ways(REPOSITORY / "gallery", monkeypatch)
+    assert differing == []
+    assert swapped > 100
+
+
+def test_awkward_cards_look_the_same_either_way(project, monkeypatch):
+    for name, template in CARDS.items():
+        project.add(name, template, files={"a.gif": picture("red") if name == "picture" else None})
+    css = """@keyframes turn { to { rotate: 1turn } } .spin { animation: turn 1s infinite }
+        * { transition: all 5s } .night { background: #345; color: tan }"""
+    project.write("gallery/_shared/style.css", css)
+    project.write("gallery/gallery.yml", "widths: [320, 500]\ndark_mode: body.night\n")
+    differing, swapped = compare_ways(project.gallery, monkeypatch)
+    assert differing == []
+    assert swapped > 80
+
+
+def test_a_card_that_runs_code_or_takes_the_focus_is_always_loaded(project):
+    project.add("inline", "<p onclick = 'go()'></p>")
+    project.add("focused", "<input AUTOFOCUS>")
+    project.add("scripted", files={"script.js": ""})
+    project.add("stepped", files={"samples.yaml": "hello: {input: {text: a}, steps: [hover: p]}"})
+    firsts = [subject.snapshots[0] for subject in component_snapshots(Gallery(project.gallery))]
+    assert list(map(swap_key, firsts)) == [None] * 4
+
+
+def test_the_small_image_of_a_srcset_is_seen(project):
+    template = '<img style="width: 100%" srcset="small.gif 360w, big.gif 720w" sizes="100vw">'
+    project.add(template=template, files={"small.gif": picture("red"), "big.gif": picture("red")})
+    project.write("gallery/gallery.yml", "themes: [light]\n")
+    project.approve()
+    project.write("gallery/note/small.gif", picture("blue"))
+    assert project.test().statuses["note.hello"] == "changed"
+
+
+def test_one_cards_dark_image_is_not_missed_by_the_next(project):
+    template = '<picture><source media="(prefers-color-scheme: dark)" srcset="d.gif"><img src="l.gif"></picture>'
+    for number in range(5):
+        project.add(
+            f"card{number}", template, files={"d.gif": picture("red"), "l.gif": picture("tan")}
+        )
+    project.write("gallery/gallery.yml", "widths: [320]\n")
+    project.approve()
+
+
+def test_an_optional_font_is_in_the_picture(project):
+    font = ImageFont.load_default(14).font_bytes
+    css = "@font-face { font-family: O; src: url(o.ttf); font-display: optional } p { font-family: O, serif }"
+    project.add(files={"style.css": css, "o.ttf": font, "script.js": ""})
+    project.approve()
+    project.edit("gallery/note/style.css", "O, serif", "serif")
+    assert project.test().statuses["note.hello"] == "changed"

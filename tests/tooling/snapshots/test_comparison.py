@@ -1,0 +1,52 @@
+"""A flaky shot cannot be had on demand from a browser, so these script the camera."""
+
+import asyncio
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from fable_gallery.tooling.browser.camera import Shot
+from fable_gallery.tooling.snapshots.comparison import CompareOptions, Pair, judge
+from fable_gallery.tooling.snapshots.snapshots import ComponentSnapshot, Snapshot
+
+
+class ScriptedStudio:
+    """Each side's HTML is the grey level of each of its shots, in order."""
+
+    def __init__(self):
+        self.levels = {}
+
+    async def run(self, jobs):
+        for job in jobs:
+            await job(self)
+
+    async def shoot(self, snapshot, cell, afresh):
+        level = next(self.levels.setdefault(id(snapshot), iter(snapshot.html)))
+        buffer = BytesIO()
+        Image.new("L", (1, 1), int(level)).save(buffer, "PNG")
+        return Shot(buffer.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "is_approvable"),
+    [
+        ("11", "22", "changed", True),
+        ("11", "21", "same", True),
+        ("21", "11", "same", True),
+        ("11", "234567", "unstable", False),
+        ("11", "233332", "unstable", False),
+        ("232323", "11", "unstable", True),
+        ("11", "233333", "changed", True),
+        ("131111", "211111", "same", True),
+    ],
+)
+def test_both_sides_are_shot_again_before_saying_changed(old, new, status, is_approvable):
+    def subject(html):
+        return ComponentSnapshot(
+            "a", "a", {}, [Snapshot("a.b", "ready", "", html, {}, ["light"], [320])]
+        )
+
+    pair = Pair(subject(new), subject(old))
+    asyncio.run(judge([pair], ScriptedStudio(), CompareOptions()))
+    assert (pair.verdicts[0].status, pair.verdicts[0].is_approvable) == (status, is_approvable)
