@@ -14,7 +14,7 @@ from fable_gallery.tooling.browser.proxy import SnapshotServer
 from fable_gallery.tooling.browser.steps import ShotError
 from fable_gallery.tooling.browser.swap import swap_key
 from fable_gallery.tooling.browser.tab import Tab
-from fable_gallery.tooling.snapshots.snapshots import Cell, Snapshot
+from fable_gallery.tooling.snapshot import Cell, Snapshot
 
 _SHOT_SECONDS = 20
 _ATTEMPTS = 3

@@ -15,7 +15,7 @@ from threading import Thread
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from fable_gallery.tooling.snapshots.snapshots import Snapshot
+from fable_gallery.tooling.snapshot import Snapshot
 
 ORIGIN = "http://preview.localhost"
 """The same on every run, and a secure context as a deployed app's is."""

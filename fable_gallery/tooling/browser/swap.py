@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 
-from fable_gallery.tooling.snapshots.snapshots import Snapshot
+from fable_gallery.tooling.snapshot import Snapshot
 
 _TITLE = re.compile(r"<title>[^<]*</title>")
 _PASSIVE_SCRIPT = re.compile(r'<script (defer )?src="\.\./\.\./_fable/(fable|preview)\.js"[^<>]*>')

@@ -15,7 +15,7 @@ from playwright.async_api import Browser, CDPSession, ConsoleMessage, Error, Pag
 from fable_gallery.tooling.browser.proxy import NO_MOTION, ORIGIN
 from fable_gallery.tooling.browser.steps import ShotError, perform
 from fable_gallery.tooling.gallery.previews import NOW
-from fable_gallery.tooling.snapshots.snapshots import Cell, Snapshot
+from fable_gallery.tooling.snapshot import Cell, Snapshot
 
 _HEIGHT = 600
 _LARGEST = 30_000

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 from fable_gallery.tooling.browser.images import side_by_side
 from fable_gallery.tooling.browser.pool import BrowserPool, Job
 from fable_gallery.tooling.files import remove_drafts, write_atomically
+from fable_gallery.tooling.snapshot import Cell, Snapshot
 from fable_gallery.tooling.snapshots.baselines import Baselines
 from fable_gallery.tooling.snapshots.comparison import CompareOptions, Pair, PreviewResult, judge
 from fable_gallery.tooling.snapshots.contracts import ContractChange
 from fable_gallery.tooling.snapshots.results import changed_contracts
-from fable_gallery.tooling.snapshots.snapshots import Cell, Snapshot
 
 if TYPE_CHECKING:
     from fable_gallery.tooling.browser.camera import Camera

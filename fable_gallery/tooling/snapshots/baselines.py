@@ -8,17 +8,29 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.files import digest, write_atomically
-from fable_gallery.tooling.snapshots.snapshots import Blob, ComponentSnapshot, Snapshot
+from fable_gallery.tooling.snapshot import Blob, Snapshot
 
 FORMAT = 1
 _SUFFIX = ".baseline.json"
 _BLOB_NAME = re.compile(r"[0-9a-f]{20}(\.\w+)?")
+
+
+@dataclass(frozen=True)
+class ComponentSnapshot:
+    """What is tested and approved together: one component, as it is today or as it was."""
+
+    name: str
+    slug: str
+    contract: Mapping[str, Any]
+    snapshots: Sequence[Snapshot]
+    fault: str | None = None
 
 
 class Baselines:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from fable_gallery.tooling.browser.axe import Finding
 from fable_gallery.tooling.browser.images import Measures, are_alike
 from fable_gallery.tooling.browser.pool import BrowserPool, Job
-from fable_gallery.tooling.snapshots.snapshots import Cell, ComponentSnapshot, Snapshot
+from fable_gallery.tooling.snapshot import Cell, Snapshot
+from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot
 
 if TYPE_CHECKING:
     from fable_gallery.tooling.browser.camera import Camera

@@ -16,7 +16,7 @@ from pathlib import Path
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.snapshots.baselines import Baselines
-from fable_gallery.tooling.snapshots.snapshots import component_snapshots
+from fable_gallery.tooling.snapshots.components import component_snapshots
 
 _OUTCOME = "outcome.json"
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.slugs import tool_slug
-from fable_gallery.tooling.snapshots.baselines import Baselines
+from fable_gallery.tooling.snapshots.baselines import Baselines, ComponentSnapshot
 from fable_gallery.tooling.snapshots.comparison import Pair
-from fable_gallery.tooling.snapshots.snapshots import ComponentSnapshot, component_snapshots
+from fable_gallery.tooling.snapshots.components import component_snapshots
 
 
 def pair_up(

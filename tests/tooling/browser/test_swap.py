@@ -9,7 +9,7 @@ from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.browser.swap import swap_key
 from fable_gallery.tooling.browser.tab import Tab
 from fable_gallery.tooling.gallery.loader import Gallery
-from fable_gallery.tooling.snapshots.snapshots import component_snapshots
+from fable_gallery.tooling.snapshots.components import component_snapshots
 from tests.support import REPOSITORY, finish
 from tests.tooling.browser.test_capture import picture
 

@@ -12,11 +12,11 @@ import pytest
 
 from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.site.layout import FILES
+from fable_gallery.tooling.snapshot import Blob, Snapshot
 from fable_gallery.tooling.snapshots.approval import approve
-from fable_gallery.tooling.snapshots.baselines import Baselines
+from fable_gallery.tooling.snapshots.baselines import Baselines, ComponentSnapshot
 from fable_gallery.tooling.snapshots.pairs import pair_up
 from fable_gallery.tooling.snapshots.results import run_tests
-from fable_gallery.tooling.snapshots.snapshots import Blob, ComponentSnapshot, Snapshot
 from tests.support import REPOSITORY, Project
 
 LOOK = REPOSITORY / "tests/look"

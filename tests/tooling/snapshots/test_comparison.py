@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 
 from fable_gallery.tooling.browser.camera import Shot
+from fable_gallery.tooling.snapshot import Snapshot
+from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot
 from fable_gallery.tooling.snapshots.comparison import CompareOptions, Pair, judge
-from fable_gallery.tooling.snapshots.snapshots import ComponentSnapshot, Snapshot
 
 
 class ScriptedStudio:

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
-from fable_gallery.tooling.snapshots.snapshots import Blob, Snapshot
+from fable_gallery.tooling.snapshot import Blob, Snapshot
 
 _CONTEXT_LINES = 2
 _MOST_LINES = 120

@@ -11,10 +11,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from fable_gallery.errors import counted
 from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.mirror import Mirror
+from fable_gallery.tooling.snapshot import Blob, Snapshot
 from fable_gallery.tooling.snapshots.git import Earlier
 from fable_gallery.tooling.snapshots.report.review import review
 from fable_gallery.tooling.snapshots.results import Results
-from fable_gallery.tooling.snapshots.snapshots import Blob, Snapshot
 
 _HERE = Path(__file__).parent
 _TOP_LEVEL = ("index.html", "summary.md", "report.css", "report.js")
