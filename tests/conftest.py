@@ -1,5 +1,7 @@
+import compileall
 import json
 import signal
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -8,7 +10,7 @@ from playwright.sync_api import Error, sync_playwright
 
 from fable_gallery import Registry
 from fable_gallery.tooling.browser.chromium import candidates
-from tests.support import REPOSITORY, Project, serving
+from tests.support import REPOSITORY, Project, forget_imports, serving
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -19,6 +21,27 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_addoption(parser):
     help = "approve the present look of the site's own pages"
     parser.addoption("--approve-look", action="store_true", help=help)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def bytecode():
+    """The package has bytecode, so that processes start quickly. A test's project has none, as
+    bytecode would hide an edit of the same size that is made within a second."""
+    compileall.compile_dir(REPOSITORY / "fable_gallery", quiet=2)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "dont_write_bytecode", True)
+        patch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def own_imports(tmp_path_factory):
+    """No test sees the gallery or the app that another test has imported."""
+    path, modules = sys.path.copy(), set(sys.modules)
+    yield
+    if sys.modules.keys() != modules:
+        forget_imports(tmp_path_factory.getbasetemp())
+    sys.path[:] = path
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A user's project on disk, and the commands that they would run in it."""
 
 import asyncio
+import importlib
 import json
 import os
 import subprocess
@@ -77,6 +78,8 @@ class Project:
                 self.write(f"gallery/{folder or name}/{file}", content)
 
     def registry(self):
+        """The gallery as it is on disk now, although an earlier state of it was imported."""
+        forget_imports(self.root)
         return Registry.from_folder(self.gallery)
 
     def run(self, module, *arguments, env=None):
@@ -142,6 +145,21 @@ class Run:
         self.statuses = {preview["id"]: preview["status"] for preview in previews}
         self.reasons = {preview["id"]: preview.get("reason") for preview in previews}
         self.found = {id: status for id, status in self.statuses.items() if status != "same"}
+
+
+def forget_imports(folder):
+    """Drop the modules that came from this folder, so that their next import reads their files."""
+    inside = f"{folder.resolve()}{os.sep}"
+
+    def is_inside(module):
+        # Asking the module itself would set off the lazy imports of some libraries.
+        spec = getattr(module, "__dict__", {}).get("__spec__")
+        places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
+        return any(f"{place}{os.sep}".startswith(inside) for place in places)
+
+    for name in [name for name, module in sys.modules.copy().items() if is_inside(module)]:
+        del sys.modules[name]
+    importlib.invalidate_caches()
 
 
 def git(folder, *arguments):
