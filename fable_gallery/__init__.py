@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 else:
     # Each name is imported when it is first used, so that the command starts without Pydantic.
     _MODULES = {
-        "Assets": "rendering.assets",
-        "Call": "rendering.scope",
+        "Assets": "render.assets",
+        "Call": "render.scope",
         "Registry": "registry",
         "ToolPart": "typed_parts",
         **dict.fromkeys(("CardError", "GalleryError"), "errors"),

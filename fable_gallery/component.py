@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, overload
 
 from pydantic import BaseModel, ValidationError
 from typing_extensions import TypeForm, TypeVar
@@ -26,6 +26,7 @@ Out = TypeVar("Out", default=Any)
 Given = TypeVar("Given")
 Value = TypeVar("Value")
 Answer = TypeVar("Answer")
+Kind: TypeAlias = Literal["echo", "result", "answer"]
 Props: TypeAlias = Mapping[str, Any]
 Execute: TypeAlias = (
     Callable[[Given], Value | Awaitable[Value]] | Callable[[Given, Any], Value | Awaitable[Value]]
@@ -125,6 +126,9 @@ class Component(Generic[In, Out]):
         self.input: Schema[In] = Schema(schema)
         self.output: Schema[Any] | None = None if output_schema is None else Schema(output_schema)
         self.answer: Schema[Any] | None = None if answer_schema is None else Schema(answer_schema)
+        self.kind: Kind = "result" if self.output else "answer" if self.answer else "echo"
+        self.drawn: Schema[Any] = self.output or self.input
+        self.returned: Schema[Any] = self.answer or self.drawn
 
         caller = _calling_frame()
         self.file = Path(caller.f_code.co_filename).absolute()
@@ -161,7 +165,7 @@ class Component(Generic[In, Out]):
         result = await asyncio.to_thread(execute, value, **context_argument(execute, context))
         if inspect.isawaitable(result):
             result = await result
-        schema = self.output or self.answer or self.input
+        schema = self.returned
         is_validated = isinstance(result, BaseModel) and type(result) is schema.annotation
         output = schema.dump(result if is_validated else schema.validate(result))
         try:
@@ -189,15 +193,14 @@ class Component(Generic[In, Out]):
 
     def drawn_from(self, part: WirePart) -> tuple[str, Schema[Any]]:
         """The key of the part that the card shows, and the schema that it must fit."""
-        if self.output:
-            return "output", self.output
         has_output = part.get("state") == "output-available" and part.get("output") is not None
-        return "output" if has_output and not self.answer else "input", self.input
+        shows_output = self.kind == "result" or (self.kind == "echo" and has_output)
+        return "output" if shows_output else "input", self.drawn
 
     def is_answered(self, part: WirePart) -> bool:
         """Whether the output holds something other than an echo of a valid input."""
         output = part.get("output")
-        if not self.answer or output is None or part.get("state") != "output-available":
+        if self.kind != "answer" or output is None or part.get("state") != "output-available":
             return False
         asked = self.input.validate(part.get("input"))
         return output not in (
@@ -208,15 +211,13 @@ class Component(Generic[In, Out]):
         )
 
     def read_answer(self, part: WirePart) -> Any:
-        if self.answer and self.is_answered(part):
-            return self.answer.validate(part["output"])
-        return None
+        return self.returned.validate(part["output"]) if self.is_answered(part) else None
 
     def problem(self, cause: str, fix: str) -> Problem:
         return Problem(cause, fix, self.file, self.line)
 
     def _read_output(self, part: WirePart) -> Any:
-        if self.answer:
+        if self.kind == "answer":
             return self.read_answer(part)
         key, schema = self.drawn_from(part)
         return schema.validate(part.get(key))

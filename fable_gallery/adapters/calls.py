@@ -38,7 +38,7 @@ async def run_call(
         if component.tool.needs_approval and not is_approved:
             request = {"id": secrets.token_urlsafe(12)}
             return call | {"state": "approval-requested", "approval": request}
-        if component.answer and not component.tool.execute:
+        if component.kind == "answer" and not component.tool.execute:
             return call
         output = await component.run(call.get("input"), context)
     except Exception as error:

@@ -72,7 +72,7 @@ def _tool(component: Component, schema: dict[str, Any], on_error: OnError | None
             raise ToolFailed(error_text(component.name, error, on_error)) from error
 
     async def call(ctx: RunContext[Any], /, **payload: Any) -> Any:
-        if component.answer and not component.tool.execute:
+        if component.kind == "answer" and not component.tool.execute:
             raise CallDeferred
         try:
             return await component.run(payload, ctx.deps)
