@@ -1,3 +1,4 @@
+import asyncio
 import compileall
 import json
 import signal
@@ -10,6 +11,7 @@ from playwright.sync_api import Error, sync_playwright
 
 from fable_gallery import Registry
 from fable_gallery.tooling.browser.chromium import candidates
+from tests.in_process import running_loop, shared_browser
 from tests.support import REPOSITORY, Project, forget_imports, serving
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -44,6 +46,10 @@ def own_imports(tmp_path_factory):
     sys.path[:] = path
 
 
+def pytest_sessionfinish():
+    shared_browser.close()
+
+
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "my prøject")
@@ -67,17 +73,27 @@ def fable_payloads(reference):
     return json.loads((reference / "fable/payloads.json").read_text(encoding="utf-8"))
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def chromium():
+    """The browser that tests drive, and its loop, which is set only while a module uses it."""
     with sync_playwright() as playwright:
         for path in candidates():
             try:
                 launched = playwright.chromium.launch(executable_path=path)
             except Error:
                 continue
-            yield launched
+            loop = asyncio.get_running_loop()
+            with running_loop(None):
+                yield launched, loop
             return
     pytest.fail("There is no browser. Run scripts/get-browser.")
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    launched, loop = chromium
+    with running_loop(loop):
+        yield launched
 
 
 @pytest.fixture

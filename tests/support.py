@@ -15,9 +15,13 @@ from textwrap import dedent
 from threading import Thread
 
 from axe_playwright_python.sync_playwright import Axe
+from mkdocs.__main__ import cli as mkdocs_commands
 
 from fable_gallery import Registry
+from fable_gallery.tooling.cli.commands import commands
+from tests.in_process import invoke
 
+QUIET = {"NO_MKDOCS_2_WARNING": "1"}
 REPOSITORY = Path(__file__).parent.parent
 COMPONENT = """\
 from pydantic import BaseModel, Field
@@ -41,6 +45,14 @@ card = Component(
 
 
 class Project:
+    """A project whose commands run in the test's process, unless they are given an environment.
+
+    Set `uses_processes` where a test needs what only a new process has: forks, signals, its own
+    hash seed or browser, or a library's global state that the project's code changes.
+    """
+
+    uses_processes = False
+
     def __init__(self, root):
         self.root = root
         self.gallery = root / "gallery"
@@ -83,19 +95,36 @@ class Project:
         return Registry.from_folder(self.gallery)
 
     def run(self, module, *arguments, env=None):
+        """Run a module in a process of its own."""
         result = subprocess.run(
             [sys.executable, "-m", module, *arguments],
             cwd=self.root,
             capture_output=True,
             encoding="utf-8",
-            env=os.environ | {"NO_MKDOCS_2_WARNING": "1"} | (env or {}),
+            env=os.environ | QUIET | (env or {}),
             timeout=300,
         )
         assert "Traceback" not in result.stderr, result.stderr
         return result
 
     def command(self, *arguments, env=None):
-        return self.run("fable_gallery", *arguments, env=env)
+        if env or self.uses_processes:
+            return self.run("fable_gallery", *arguments, env=env)
+        return self._invoke(commands, "fable-gallery", arguments)
+
+    def mkdocs(self, *arguments):
+        if self.uses_processes:
+            return self.run("mkdocs", *arguments)
+        return self._invoke(mkdocs_commands, "mkdocs", arguments)
+
+    def _invoke(self, group, name, arguments):
+        forget_imports(self.root)
+        try:
+            result = invoke(group, arguments, name=name, cwd=self.root, env=QUIET)
+        finally:
+            forget_imports(self.root)
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
 
     def approve(self, *arguments):
         result = self.command("approve", *arguments)
@@ -117,13 +146,13 @@ class Project:
         )
 
     def build(self):
-        result = self.run("mkdocs", "build", "--strict")
+        result = self.mkdocs("build", "--strict")
         assert result.returncode == 0, result.stderr
         listing = json.loads((self.site / "gallery.json").read_text())
         return {component["name"]: component for component in listing["components"]}
 
     def mistakes(self):
-        result = self.run("mkdocs", "build")
+        result = self.mkdocs("build")
         assert result.returncode == 1
         return result.stderr
 

@@ -93,6 +93,7 @@ def test_a_mistake_is_named_once(project, file, content, line, cause, fix):
 
 @pytest.mark.parametrize("padding", [0, 40], ids=["small", "spread over cores"])
 def test_one_build_names_them_all(project, padding):
+    project.uses_processes = padding > 0
     for number in range(padding):
         project.add(f"card{number}")
     project.add("a", files={"component.py": "import nowhere", "samples.yaml": GOOD + GOOD})

@@ -19,6 +19,7 @@ DEAF = "import os, signal\nsignal.signal(signal.SIGTERM, lambda *given: None)\n"
 
 @pytest.fixture
 def project(project):
+    project.uses_processes = True
     for number in range(40):
         project.add(f"card{number:02}", f"<p>{number}: {{{{ text }}}}</p>")
     return project
@@ -138,6 +139,7 @@ def test_a_build_in_a_fork_of_the_users_writes_every_file(project):
 @pytest.mark.parametrize("count", [1, 2, 33, 250])
 def test_every_card_is_drawn_once_and_in_order_however_it_is_batched(tmp_path, count):
     project = Project(tmp_path)
+    project.uses_processes = True
     names = [f"card{number:03}" for number in range(count)]
     for name in names:
         project.add(name, f"<p>I am {name}.</p>")

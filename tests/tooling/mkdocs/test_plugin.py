@@ -21,7 +21,7 @@ def text_of(html):
 def test_it_writes_nothing_into_the_project(project):
     project.add()
     before = set(project.root.rglob("*"))
-    project.build()
+    assert project.run("mkdocs", "build", env={"PYTHONDONTWRITEBYTECODE": ""}).returncode == 0
     assert {
         path for path in project.root.rglob("*") if not path.is_relative_to(project.site)
     } == before
@@ -243,7 +243,7 @@ def test_the_theme_gives_the_files_that_it_gives_without_the_plugin(project):
         project.write(f"overrides/{name}", name)
     theme = "{name: material, custom_dir: overrides}"
     project.configure("plugins: [search]\n", theme)
-    assert project.run("mkdocs", "build", "--site-dir", "plain").returncode == 0
+    assert project.mkdocs("build", "--site-dir", "plain").returncode == 0
     project.configure("", theme)
     project.build()
     plain, ours = (
@@ -266,12 +266,12 @@ def test_later_plugins_get_the_theme_as_it_was(project):
         """
     project.write("hook.py", hook)
     project.configure("hooks: [hook.py]\n")
-    assert project.run("mkdocs", "build").stdout == "True\n"
+    assert project.mkdocs("build").stdout == "True\n"
 
 
 def test_a_file_that_cannot_be_written_is_named(project):
     project.add()
     project.write("site/assets/fable-gallery", "In the way")
-    result = project.run("mkdocs", "build", "--dirty")
+    result = project.mkdocs("build", "--dirty")
     assert result.returncode == 1
     assert re.search(r"could not be built: .*fable-gallery", result.stderr)

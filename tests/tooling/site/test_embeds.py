@@ -29,7 +29,7 @@ def test_a_misspelt_directive_fails_a_strict_build(project):
     project.write(
         "docs/a.md", "---\na: b\n---\n<!-- fable: noet -->\n\n<!-- fable: note lodaing -->\n"
     )
-    result = project.run("mkdocs", "build", "--strict")
+    result = project.mkdocs("build", "--strict")
     assert result.returncode == 1
     assert "a.md:4: no component is named `noet`. Did you mean `note`?" in result.stderr
     assert "a.md:6: `note` has no `lodaing` to show. Did you mean `loading`?" in result.stderr

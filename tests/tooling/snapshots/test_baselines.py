@@ -237,6 +237,7 @@ def test_progress_is_shown_on_a_terminal_only(project):
 
 
 def test_sets_and_nan_do_not_differ_from_run_to_run(project):
+    project.uses_processes = True
     fields = "tags: set[str] = set('abcdefgh'); ratio: float = float('nan')"
     project.add(template="{{ tags | join }}", fields=fields)
     project.approve()
