@@ -1,28 +1,25 @@
 """A component: the schema, the tool and the renderer of one card."""
 
-from __future__ import annotations
-
+import asyncio
 import inspect
 import sys
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, overload
+from typing import Any, Generic, Literal, TypeAlias, overload
 
 from pydantic import BaseModel, ValidationError
-from typing_extensions import TypeForm, TypeVar
+from typing_extensions import Format, TypeForm, TypeVar
 
 from fable_gallery.errors import GalleryError, Problem
-from fable_gallery.parts import WirePart, get_tool_name
+from fable_gallery.parts import ToolPart, WirePart, get_tool_name, parse_part
 from fable_gallery.schema import Schema
-
-if TYPE_CHECKING:
-    from fable_gallery.typed_parts import ToolPart
 
 In = TypeVar("In", default=Any)
 Out = TypeVar("Out", default=Any)
-# With a default, these would be inferred as Any, and a checker would then catch nothing.
+# With a default, the next three would be inferred as Any, and a type checker would catch nothing.
 Given = TypeVar("Given")
 Value = TypeVar("Value")
 Answer = TypeVar("Answer")
@@ -35,12 +32,18 @@ Execute: TypeAlias = (
 
 @dataclass(frozen=True)
 class Tool(Generic[Given, Value]):
-    """What the model is told about a tool, and what runs when it is called."""
+    """What the model is told about a tool, and what runs when it is called.
+
+    Args:
+        description: What the tool does, and when the model should call it.
+        execute: A sync or async function of the validated input. A second parameter gets the
+            host's context. Without this function, the tool echoes its input.
+        needs_approval: Whether a person must agree before the tool runs.
+    """
 
     description: str
     _: KW_ONLY
     execute: Execute[Given, Value] | None = None
-    """Sync or async. A second parameter gets the host's context. None echoes the input."""
     needs_approval: bool = False
 
 
@@ -49,6 +52,15 @@ class Renderer(Generic[Value]):
     """A template, and the props that it gets in each view.
 
     A view without props is drawn as a built-in card, and the template is not called.
+
+    Args:
+        template: The name of a Jinja file beside the component.
+        to_props: A function from the validated payload to the ready view's props.
+        loading_props, empty_props: The props of the loading view and of the empty view.
+        streaming_props: A function from a half-written input to the loading view's props.
+        error_props: A function from the error's text to the error view's props.
+        is_empty: A function that says whether a validated payload has nothing to show.
+        handlers: The names of the events that the template may fire.
     """
 
     template: str
@@ -63,7 +75,17 @@ class Renderer(Generic[Value]):
 
 
 class Component(Generic[In, Out]):
-    """One tool and its card."""
+    """One tool and its card.
+
+    Args:
+        name: The tool's name, as the model calls it.
+        schema: The input's type: a Pydantic model, or another type that JSON can carry.
+        output_schema: The output's type, which makes the card's `kind` "result".
+        answer_schema: The type of a person's answer, which makes the card's `kind` "answer".
+            With neither, the kind is "echo", and the output has the input's type.
+        tool, renderer: How the tool is described and run, and how its card is drawn.
+        title, group: The heading of built-in cards, and the card's group in the site.
+    """
 
     @overload
     def __init__(
@@ -80,7 +102,7 @@ class Component(Generic[In, Out]):
 
     @overload
     def __init__(
-        self: Component[In, Answer | None],
+        self: "Component[In, Answer | None]",
         *,
         name: str,
         schema: TypeForm[In],
@@ -93,7 +115,7 @@ class Component(Generic[In, Out]):
 
     @overload
     def __init__(
-        self: Component[In, In],
+        self: "Component[In, In]",
         *,
         name: str,
         schema: TypeForm[In],
@@ -127,13 +149,13 @@ class Component(Generic[In, Out]):
         self.output: Schema[Any] | None = None if output_schema is None else Schema(output_schema)
         self.answer: Schema[Any] | None = None if answer_schema is None else Schema(answer_schema)
         self.kind: Kind = "result" if self.output else "answer" if self.answer else "echo"
-        self.drawn: Schema[Any] = self.output or self.input
-        self.returned: Schema[Any] = self.answer or self.drawn
+        self.drawn: Schema[Any] = self.output or self.input  # A card's payload fits this schema.
+        self.returned: Schema[Any] = self.answer or self.drawn  # A tool's output fits this one.
 
         caller = _calling_frame()
         self.file = Path(caller.f_code.co_filename).absolute()
         self.line = caller.f_lineno
-        # Discovery moves this when a gallery folder imports its component from the app.
+        # Discovery changes `folder` when a gallery folder imports its component from the app.
         self.folder = self.file.parent
         self._check_arguments()
 
@@ -141,28 +163,21 @@ class Component(Generic[In, Out]):
         return f"Component(name={self.name!r})"
 
     def parse(self, part: WirePart) -> ToolPart[In, Out]:
-        """Type a wire part by its state. Raises `ValueError` if it breaks this tool's schemas."""
-        from fable_gallery.typed_parts import parse_part  # A build need not make its classes.
-
+        """Type a wire part by its state, or raise `ValueError` if it breaks a schema."""
         if get_tool_name(part) != self.name:
             raise ValueError(f"this is not a part of the tool {self.name}")
-        return parse_part(
-            part, lambda: self.input.validate(part.get("input")), lambda: self._read_output(part)
-        )
+        return parse_part(part, self.input.validate, self._read_output)
 
     async def run(self, payload: Any, context: Any = None) -> Any:
         """Validate an input, execute the tool, and return its validated output as JSON data.
 
-        This does not ask for approval: call it once the person has agreed.
+        `run` does not ask for approval, so call it once the person has agreed.
         """
-        import asyncio  # A build never runs a tool, and need not wait for this.
-
         value = self.input.validate(payload)
-        execute: Callable[..., Any] | None = self.tool.execute
-        if execute is None:
+        if self.tool.execute is None:
             return self.input.dump(value, exclude_unset=True)
-        # On a thread, so that a sync tool does not hold up the app. An async one only starts there.
-        result = await asyncio.to_thread(execute, value, **context_argument(execute, context))
+        # A thread keeps a sync tool from holding up the app. An async tool only starts there.
+        result = await asyncio.to_thread(bind_execute(self.tool.execute, value, context))
         if inspect.isawaitable(result):
             result = await result
         schema = self.returned
@@ -217,10 +232,8 @@ class Component(Generic[In, Out]):
         return Problem(cause, fix, self.file, self.line)
 
     def _read_output(self, part: WirePart) -> Any:
-        if self.kind == "answer":
-            return self.read_answer(part)
         key, schema = self.drawn_from(part)
-        return schema.validate(part.get(key))
+        return self.read_answer(part) if self.kind == "answer" else schema.validate(part.get(key))
 
     def _check_arguments(self) -> None:
         def require(holds: bool, argument: str, expected: str) -> None:
@@ -245,11 +258,29 @@ class Component(Generic[In, Out]):
             require(function is None or callable(function), name, "a function")
 
 
-def context_argument(execute: Callable[..., Any], context: Any) -> dict[str, Any]:
-    others = list(inspect.signature(execute).parameters.values())[1:]
-    named = (p for p in others if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY))
-    takers = [p.name for p in named if p.name == "context" or p.default is p.empty]
-    return dict.fromkeys(["context"] if "context" in takers else takers[:1], context)
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    """A function's signature, even if an annotation names what only a type checker imports."""
+    lazy: Props = {"annotation_format": Format.FORWARDREF} if sys.version_info >= (3, 14) else {}
+    try:
+        return inspect.signature(function, **lazy)
+    except ValueError:  # A built-in such as `dict` has no signature.
+        return inspect.signature(lambda _: None)
+
+
+def bind_execute(execute: Callable[..., Any], value: Any, context: Any) -> partial[Any]:
+    """Give `execute` its input, and the context if one of its other parameters is meant for it."""
+    others = list(signature_of(execute).parameters.values())[1:]
+    named = [p for p in others if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    takers = [
+        *(p for p in named if p.name == "context"),
+        *(p for p in named if p.default is p.empty),
+        *(p for p in named if p.name == "ctx"),
+        *(p for p in named if p.kind is not p.KEYWORD_ONLY),
+    ]
+    if takers and takers[0].kind is inspect.Parameter.POSITIONAL_ONLY:
+        skipped = (p.default for p in others[: others.index(takers[0])] if p.default is not p.empty)
+        return partial(execute, value, *skipped, context)
+    return partial(execute, value, **{p.name: context for p in takers[:1]})
 
 
 def _calling_frame() -> FrameType:

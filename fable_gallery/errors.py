@@ -1,7 +1,5 @@
 """Mistakes in a user's files, and how they are collected and worded."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Iterable, Iterator
@@ -12,7 +10,7 @@ from pathlib import Path
 
 
 class CardError(Exception):
-    """Raise this from `to_props` to draw the error view with the given text."""
+    """The error that `to_props` raises to draw the error view. Its argument is the text shown."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Problem:
 
 
 class GalleryError(Exception):
-    """One or more mistakes that the user can fix, listed in `problems`."""
+    """Mistakes that the user can fix. Each argument is a `Problem`, kept in `problems`."""
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
@@ -50,7 +48,7 @@ class GalleryError(Exception):
 
 
 class Problems:
-    """Collects mistakes, so that one run names them all."""
+    """A collector of mistakes, so that one run names them all."""
 
     def __init__(self) -> None:
         self._found: list[Problem] = []
@@ -83,17 +81,17 @@ def short_path(path: Path) -> str:
 
 
 def gallery_option(gallery: Path) -> str:
-    """What a command needs after it to find this gallery."""
+    """The option that a command needs to find this gallery, if it needs one."""
     return "" if gallery == Path("gallery") else f" --gallery {shlex.quote(gallery.as_posix())}"
 
 
 def printable(text: str) -> str:
-    """A model's words may be quoted, and they must not steer the terminal."""
+    """The text with control characters escaped, so that a model's words cannot steer a terminal."""
     return "".join(c if c.isprintable() or c in "\n\u200d" else ascii(c)[1:-1] for c in text)
 
 
 def bare_name(name: str) -> str:
-    """Without case and separators, so that `issueRefund` and `issue_refund` are one."""
+    """The name without case and separators, so that `issueRefund` equals `issue_refund`."""
     return re.sub(r"[\W_]", "", name).lower()
 
 

@@ -1,6 +1,4 @@
-"""How large and how deep a payload or a file may be."""
-
-from __future__ import annotations
+"""The limits on the size and depth of a payload or a file."""
 
 import gc
 import json
@@ -27,8 +25,6 @@ class LimitError(ValueError):
 
 def to_json(payload: Any) -> bytes:
     """Encode a payload, or refuse it if it is past a limit."""
-    if payload is None:
-        return b"null"
     encode = encoded if _is_plain_within_limits(payload) else _encoded_as_python_would
     if len(data := encode(payload)) > MAX_BYTES:
         raise LimitError(TOO_LARGE)
@@ -36,7 +32,7 @@ def to_json(payload: Any) -> bytes:
 
 
 def encoded(value: Any) -> bytes:
-    """JSON data of any size, as compact JSON."""
+    """Encode JSON data of any size as compact JSON."""
     try:
         return pydantic_core.to_json(value)
     except pydantic_core.PydanticSerializationError:
@@ -44,7 +40,7 @@ def encoded(value: Any) -> bytes:
 
 
 def _encoded_as_python_would(value: Any) -> bytes:
-    """Slower, but it asks a subclass such as Flask's `MultiDict` for its items."""
+    """Encode with `json`, which asks a subclass such as Flask's `MultiDict` for its items."""
     plain = pydantic_core.to_jsonable_python
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=plain)
     # A stream can be cut inside a surrogate pair, which UTF-8 cannot hold.
@@ -52,7 +48,7 @@ def _encoded_as_python_would(value: Any) -> bytes:
 
 
 def _is_plain_within_limits(payload: Any) -> bool:
-    """Whether it holds JSON's own types alone. Past a limit it is refused now, unencoded.
+    """Whether a payload holds only JSON's types. One past a limit is refused before encoding.
 
     A value that repeats its own parts, as YAML's aliases do, would fill memory if encoded.
     """
@@ -65,12 +61,12 @@ def _is_plain_within_limits(payload: Any) -> bool:
             return is_plain
         if not _PLAIN.issuperset(map(type, held)):
             held, is_plain = list(map(_as_plain, held)), False
-        level = gc.get_referents(*held)  # What they hold, at the speed of C.
+        level = gc.get_referents(*held)  # This call lists the containers' contents in C.
     raise LimitError(TOO_DEEP)
 
 
 def _as_plain(value: Any) -> object:
-    """Any other object also refers to its class and its attributes, which are not encoded."""
+    """A container's contents without its class and attributes, which are not encoded."""
     if type(value) in _PLAIN:
         return value
     if isinstance(value, dict):

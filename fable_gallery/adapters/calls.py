@@ -1,13 +1,11 @@
-"""Takes a tool call as far as it can go."""
-
-from __future__ import annotations
+"""A tool call's next state: waiting, denied, failed or done."""
 
 import logging
 import secrets
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from fable_gallery.parts import GENERIC_ERROR, WirePart, get_tool_name, is_denied
+from fable_gallery.parts import GENERIC_ERROR, WirePart, get_tool_name, is_approved, is_denied
 from fable_gallery.registry import Registry
 
 log = logging.getLogger("fable_gallery")
@@ -33,9 +31,8 @@ async def run_call(
     try:
         component = registry[name]
         component.input.validate(call.get("input"))
-        approval = call.get("approval") if call["state"] == "approval-responded" else None
-        is_approved = isinstance(approval, dict) and approval.get("approved") is True
-        if component.tool.needs_approval and not is_approved:
+        may_run = call["state"] == "approval-responded" and is_approved(call)
+        if component.tool.needs_approval and not may_run:
             request = {"id": secrets.token_urlsafe(12)}
             return call | {"state": "approval-requested", "approval": request}
         if component.kind == "answer" and not component.tool.execute:

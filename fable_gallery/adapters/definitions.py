@@ -1,6 +1,4 @@
-"""What a model is told about the tools, in the shape that each API takes."""
-
-from __future__ import annotations
+"""The tools' definitions and the routing prompt, in the shape that each API takes."""
 
 import re
 from copy import deepcopy
@@ -17,7 +15,7 @@ Format: TypeAlias = Literal["ai-sdk", "openai", "openai-chat", "anthropic", "mcp
 
 
 def tool_definitions(registry: Registry, format: Format) -> list[dict[str, Any]]:
-    """Raises `GalleryError` for a tool that the API would refuse."""
+    """Each tool's definition for an API. A tool that it would refuse raises `GalleryError`."""
     problems, definitions = Problems(), []
     for component in registry:
         with problems.collect():
@@ -39,7 +37,7 @@ def routing_prompt(registry: Registry) -> str:
 
 
 def _rooted(schema: dict[str, Any]) -> dict[str, Any]:
-    """A recursive model's schema is only a reference, where APIs want an object."""
+    """The schema with an object at its root, where a recursive model has only a reference."""
     rest = {key: value for key, value in schema.items() if key != "$ref"}
     return deepcopy(resolve(schema, schema) | rest)
 

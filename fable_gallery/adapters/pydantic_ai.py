@@ -1,6 +1,4 @@
-"""A registry as a pydantic-ai toolset, and an agent's reply as chunks. It needs the `ai` extra."""
-
-from __future__ import annotations
+"""A registry as a pydantic-ai toolset, and an agent's reply as chunks, with the `ai` extra."""
 
 import json
 import uuid
@@ -8,16 +6,8 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
 
 from pydantic import ValidationError
-from pydantic_ai import (
-    Agent,
-    CallDeferred,
-    DeferredToolRequests,
-    FunctionToolset,
-    ModelRetry,
-    RunContext,
-    Tool,
-)
-from pydantic_ai.exceptions import ToolFailed
+from pydantic_ai import Agent, DeferredToolRequests, FunctionToolset, RunContext, Tool
+from pydantic_ai.exceptions import CallDeferred, ModelRetry, ToolFailed
 from pydantic_ai.ui.vercel_ai import VercelAIAdapter
 from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
 from pydantic_ai.ui.vercel_ai.response_types import DoneChunk
@@ -28,12 +18,12 @@ from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
 from fable_gallery.component import Component
 from fable_gallery.folder.mismatches import in_pydantics_words
 from fable_gallery.limits import LimitError
-from fable_gallery.parts import is_denied, is_tool_part
+from fable_gallery.parts import is_denied, is_tool_part, pick
 from fable_gallery.registry import Registry
 
 _CORRECTIONS = 3
 _AN_OBJECT = SchemaValidator(core_schema.dict_schema())
-# Version 5 has no approvals.
+# Version 5 of the AI SDK has no approvals.
 _SDK_VERSION: Any = 6
 # pydantic-ai refuses a whole chat for one key or part that it does not know.
 _PART_KEYS = {
@@ -50,17 +40,14 @@ def toolset(registry: Registry, *, on_error: OnError | None = None) -> FunctionT
 
     For approvals and answered cards, put `DeferredToolRequests` among the agent's output types.
     """
-    schemas = {
-        tool["name"]: tool["input_schema"] for tool in tool_definitions(registry, "anthropic")
-    }
-    tools = [_tool(component, schemas[component.name], on_error) for component in registry]
-    return FunctionToolset(
-        tools, max_retries=_CORRECTIONS, instructions=routing_prompt(registry) or None
-    )
+    definitions = tool_definitions(registry, "anthropic")
+    tools = [_tool(registry[each["name"]], each["input_schema"], on_error) for each in definitions]
+    instructions = routing_prompt(registry) or None
+    return FunctionToolset(tools, max_retries=_CORRECTIONS, instructions=instructions)
 
 
 def _tool(component: Component, schema: dict[str, Any], on_error: OnError | None) -> Tool[Any]:
-    # `from_schema` checks nothing itself. This runs before anyone is asked for approval.
+    # `from_schema` checks nothing itself. `validate` runs before anyone is asked for approval.
     def validate(ctx: RunContext[Any], /, **payload: Any) -> None:
         try:
             component.input.validate(payload)
@@ -89,7 +76,7 @@ def _tool(component: Component, schema: dict[str, Any], on_error: OnError | None
         strict=False,
         requires_approval=component.tool.needs_approval,
     )
-    tool.function_schema.validator = _AN_OBJECT  # Anything else could not be passed as keywords.
+    tool.function_schema.validator = _AN_OBJECT  # Only an object can be passed as keywords.
     return tool
 
 
@@ -103,20 +90,15 @@ async def reply(
     last, given = messages[-1], agent.output_type
     # An agent with an output validator refuses any other type, so one that will do is left alone.
     can_wait = isinstance(given, Sequence) and DeferredToolRequests in given
-    adapter = VercelAIAdapter(
-        agent,
-        SubmitMessage.model_validate(
-            {"id": "chat", "messages": [_sendable(m, m is last) for m in messages]}
-        ),
-        sdk_version=_SDK_VERSION,
-        server_message_id=last.get("id") if last["role"] == "assistant" else uuid.uuid4().hex,
-    )
-    async for event in adapter.run_stream(
-        deps=context, output_type=None if can_wait else [given, DeferredToolRequests]
-    ):
+    output_type = None if can_wait else [given, DeferredToolRequests]
+    history = [_sendable(message, message is last) for message in messages]
+    chat = SubmitMessage.model_validate({"id": "chat", "messages": history})
+    message_id = last.get("id") if last["role"] == "assistant" else uuid.uuid4().hex
+    adapter = VercelAIAdapter(agent, chat, sdk_version=_SDK_VERSION, server_message_id=message_id)
+    async for event in adapter.run_stream(deps=context, output_type=output_type):
         if not isinstance(event, DoneChunk):
             chunk = json.loads(event.encode(_SDK_VERSION))
-            if chunk["type"] == "error":  # It holds the exception's own text.
+            if chunk["type"] == "error":  # The chunk holds the exception's own text.
                 chunk["errorText"] = error_text("the model", RuntimeError(chunk["errorText"]), None)
             yield chunk
 
@@ -126,7 +108,7 @@ def _sendable(message: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
     for part in message["parts"]:
         keys = _CALL_KEYS if is_tool_part(part) else _PART_KEYS.get(part["type"])
         if keys is not None and part.get("text") != "":
-            kept = {key: part[key] for key in ("type", *keys) if key in part}
+            kept = pick(part, "type", *keys)
             if is_tool_part(part):
                 kept = {"input": {}} | kept | _outcome(part, is_last)
             parts.append(kept)
@@ -135,9 +117,7 @@ def _sendable(message: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
 
 def _outcome(part: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
     state = part.get("state")
-    answer = {
-        k: v for k, v in (part.get("approval") or {}).items() if k in ("id", "approved", "reason")
-    }
+    answer = pick(part.get("approval") or {}, "id", "approved", "reason")
     if state == "approval-responded" and is_last:
         return {"state": state, "approval": answer}
     if is_denied(part):

@@ -1,9 +1,7 @@
-"""Reads YAML and JSON as JSON data, and remembers the line of each value.
+"""YAML and JSON files as JSON data, with the line of each value.
 
 YAML's own typing is not used: it makes `no` false and `02142` a number in base eight.
 """
-
-from __future__ import annotations
 
 import json
 import math
@@ -22,9 +20,9 @@ from fable_gallery.limits import MAX_BYTES, MAX_DEPTH, TOO_DEEP, TOO_LARGE
 Location: TypeAlias = tuple[str | int, ...]
 
 _JSON_SCALAR = re.compile(r"true|false|null|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
-# Python and spreadsheets write these. Left as text, `False` would pass for true in a template.
+# Python and spreadsheets write these words. As text, `False` would pass for true in a template.
 _CAPITALISED = {"True", "TRUE", "False", "FALSE", "Null", "NULL"}
-# In YAML that was copied from a web page, these would be read as text and not as structure.
+# In YAML that was copied from a web page, a no-break space turns structure into text.
 _FALSE_SPACE = re.compile(r"(-|[\w-]+:)?\xa0")
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[\[\]{}\n]|[^\s\[\]{},:"]+')
@@ -47,10 +45,22 @@ class Document(NamedTuple):
 
 
 class _Token(NamedTuple):
-    kind: str  # "{", "[", "end", "text", "plain" or "alias"
+    kind: str  # A kind is "{", "[", "end", "text", "plain" or "alias"
     line: int
     text: str = ""
     anchor: str | None = None
+
+
+class _PureLoader(yaml.BaseLoader):
+    """The parser of a PyYAML without LibYAML, made to refuse the escapes that LibYAML refuses."""
+
+    def scan_flow_scalar_non_spaces(self, double: bool, start_mark: yaml.Mark) -> list[str]:
+        scan: Any = super().scan_flow_scalar_non_spaces
+        try:
+            return ["".join(scan(double, start_mark)).encode().decode()]
+        except (ValueError, OverflowError):
+            cause, mark = "found invalid Unicode character escape code", self.get_mark()
+            raise yaml.MarkedYAMLError(problem=cause, problem_mark=mark) from None
 
 
 def read_document(file: Path, problems: Problems) -> Document:
@@ -71,7 +81,7 @@ def parse_yaml(text: str, file: Path, problems: Problems) -> Document:
 
 def _yaml_tokens(text: str, file: Path) -> Iterator[_Token]:
     try:
-        for event in yaml.parse(text, Loader=yaml.CBaseLoader):
+        for event in yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", _PureLoader)):
             line = event.start_mark.line + 1 if event.start_mark else 1
             tag = getattr(event, "tag", None)
             if tag not in (None, "!", "tag:yaml.org,2002:str"):
@@ -99,13 +109,13 @@ def _yaml_tokens(text: str, file: Path) -> Iterator[_Token]:
             cause += f" ({error.context} from line {error.context_mark.line + 1})"
         raise GalleryError(Problem(cause, _yaml_fix(cause, text, line), file, line)) from None
     except yaml.reader.ReaderError as error:
-        line = text.encode().count(b"\n", 0, error.position) + 1
+        line = text.partition(chr(error.character))[0].count("\n") + 1
         fix = "Remove it, and save the file as UTF-8."
         raise GalleryError(Problem("there is a control character", fix, file, line)) from None
 
 
 def _yaml_fix(cause: str, text: str, line: int) -> str:
-    if "escape" in cause or "hexdecimal" in cause:  # LibYAML's spelling.
+    if "escape" in cause or "hexdecimal" in cause:  # LibYAML spells the word so.
         return "In double quotes, write a backslash twice, and an emoji as itself."
     nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line])
     if "\xa0" in nearby:
@@ -119,7 +129,7 @@ def _yaml_fix(cause: str, text: str, line: int) -> str:
 
 
 def explain_json(error: ValueError | RecursionError, file: Path, first_line: int = 1) -> Problem:
-    """Why `json` refused a text that starts on this line of a file."""
+    """The reason that `json` refused a text which starts on this line of a file."""
     if isinstance(error, RecursionError):
         return Problem(f"the JSON is {TOO_DEEP}", "Flatten it.", file, first_line)
     if not isinstance(error, json.JSONDecodeError):
@@ -137,7 +147,7 @@ def explain_json(error: ValueError | RecursionError, file: Path, first_line: int
 
 def _json_tokens(text: str, file: Path) -> Iterator[_Token]:
     try:
-        # Only for its syntax errors: it gives no lines. An empty file holds nothing, as in YAML.
+        # `json` finds syntax errors, but gives no lines. An empty file holds nothing, as in YAML.
         json.loads(text.rstrip() or "null", parse_int=str)
     except (ValueError, RecursionError) as error:
         raise GalleryError(explain_json(error, file)) from None

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 import sys
 import sysconfig
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType
 from typing import TypeVar
@@ -16,7 +14,7 @@ from typing import TypeVar
 from jinja2 import Environment, TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError
 from jinja2.utils import missing
 
-from fable_gallery.component import Component
+from fable_gallery.component import Component, signature_of
 from fable_gallery.errors import GalleryError, Problem, did_you_mean
 
 T = TypeVar("T")
@@ -100,7 +98,7 @@ def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tupl
             fix = "Give this function one of the `stand_ins`, and import macros `with context`."
             return "this needs a request, and there is none", fix
         case TypeError() if (call := _UNKNOWN_KEYWORD.match(text)) and callable(names.get(call[1])):
-            taken = _parameters(names[call[1]])
+            taken = signature_of(names[call[1]]).parameters
             return f"`{call[1]}` takes no `{call[2]}`", did_you_mean(call[2], taken, "Remove it.")
         case NameError():
             return text, did_you_mean(error.name or "", names, "Define or import it.")
@@ -127,9 +125,3 @@ def _environment(error: BaseException) -> Environment | None:
 def _in_frames(error: BaseException, kind: type[T]) -> Iterator[T]:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     return (value for f in frames for value in f.f_locals.values() if issubclass(type(value), kind))
-
-
-def _parameters(function: Callable[..., object]) -> list[str]:
-    with suppress(ValueError):  # Some that are written in C have no signature.
-        return list(inspect.signature(function).parameters)
-    return []

@@ -1,7 +1,5 @@
 """The one way in to a host's resources, which checks all that a model or a person asks."""
 
-from __future__ import annotations
-
 import json
 import logging
 from collections.abc import Iterable, Mapping
@@ -27,9 +25,16 @@ from fable_gallery.resources.values import as_number, as_text
 
 log = logging.getLogger("fable_gallery")
 _LONGEST_SEARCH = 200
+_DESCRIBED = {"key", "label", "type", "description"}
 
 
 class Resources:
+    """The host's resources, behind the checks that every request must pass.
+
+    Args:
+        resources: The first resources to register.
+    """
+
     def __init__(self, resources: Iterable[Resource] = ()) -> None:
         self._resources: dict[str, Resource] = {}
         for resource in resources:
@@ -54,18 +59,13 @@ class Resources:
         return resource_id in self._resources
 
     def describe(self) -> list[dict[str, Any]]:
-        """What to tell the model, as JSON data. It names no hidden column."""
+        """The resources as JSON data for the model's prompt, without their hidden columns."""
         return [
             {
                 "id": resource.id,
                 "label": resource.label,
                 "description": resource.description,
-                "columns": [
-                    column.model_dump(
-                        include={"key", "label", "type", "description"}, exclude_none=True
-                    )
-                    for column in _visible(resource)
-                ],
+                "columns": [column.model_dump(include=_DESCRIBED) for column in _visible(resource)],
                 "filters": [offer.model_dump(mode="json") for offer in _filters(resource)],
                 "actions": [action.label for action in resource.actions],
             }
@@ -75,18 +75,16 @@ class Resources:
     def answer(self, payload: Mapping[str, Any], context: Any) -> dict[str, Any]:
         """Answer the data browser's `onQuery` or `onRowAction`, with its output's next `listing`.
 
-        Raises `ValueError` for a payload that the card could not have sent.
+        A payload that the card could not have sent raises `ValueError`.
         """
         # A database refuses half a surrogate pair, and may take NUL for the end of a text.
-        payload = json.loads(
-            to_json(payload).replace(b"\\\\", b"\\u005c").replace(b"\\u0000", b"?")
-        )
+        encoded = to_json(payload).replace(b"\\\\", b"\\u005c").replace(b"\\u0000", b"?")
+        payload = json.loads(encoded)
         request = Request.model_validate({k: v for k, v in payload.items() if k != "action"})
         notice = None
         if "action" in payload:
-            notice = self.act(
-                request.resource_id, ActionCall.model_validate(payload["action"]), context
-            )
+            call = ActionCall.model_validate(payload["action"])
+            notice = self.act(request.resource_id, call, context)
         listing = self.list(request, context).model_copy(update={"notice": notice})
         return listing.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
@@ -168,7 +166,7 @@ def _visible(resource: Resource) -> list[Column]:
 
 
 def _filters(resource: Resource) -> list[Filter]:
-    """A filter on a hidden column would give its values away one guess at a time."""
+    """The filters on visible columns. A filter on a hidden one would give its values away."""
     shown = {column.key for column in _visible(resource)}
     # The card cannot list a column's values from one page, so without options they are typed.
     return [

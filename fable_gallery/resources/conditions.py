@@ -1,12 +1,10 @@
-"""Turns the filter values that a model or a person sent into conditions on columns."""
-
-from __future__ import annotations
+"""Conditions on columns, made from the filter values that a model or a person sent."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from fable_gallery.resources.shapes import Column, Filter, FilterType
 from fable_gallery.resources.values import as_number, as_text, as_truth
@@ -23,7 +21,12 @@ _FILTER_OF_COLUMN: dict[str, FilterType] = {
 
 @dataclass(frozen=True)
 class Condition:
-    """`values` holds lower-case texts, one truth, or the two ends of a range, which may be None."""
+    """A test of one column's value.
+
+    Args:
+        key, kind: The column, and how its value is compared.
+        values: Lower-case texts, one truth, or the two ends of a range, which may be None.
+    """
 
     key: str
     kind: Literal["one of", "contains", "is", "numbers", "days"]
@@ -45,10 +48,9 @@ class Condition:
         return is_above and (high is None or point <= high)
 
 
-@dataclass(frozen=True)
-class Filtering:
+class Filtering(NamedTuple):
     filters: list[Filter]
-    """Those on offer, and one more for each column that was filtered without one."""
+    """The filters on offer, and one more for each column that was filtered without one."""
     values: dict[str, Any]
     conditions: list[Condition]
     ignored: list[str]

@@ -1,7 +1,5 @@
 """A resource over rows that are already in memory."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,15 +12,18 @@ from fable_gallery.resources.values import as_text, sort_key
 
 @dataclass(kw_only=True)
 class MemoryResource(Described):
+    """A resource whose rows are searched, filtered and sorted in Python.
+
+    Args:
+        rows: A function from the host's context to the rows that the context may see.
+        id, label, description, key, columns, filters, actions, sort: See `Resource`.
+    """
+
     rows: Callable[[Any], Iterable[Row]]
-    """From the host's context to the rows that it may see."""
 
     def list(self, query: Query, context: Any) -> Page:
-        found = [
-            row
-            for row in self.rows(context)
-            if matches(row, query.search, query.search_keys, query.conditions)
-        ]
+        tests = query.search, query.search_keys, query.conditions
+        found = [row for row in self.rows(context) if matches(row, *tests)]
         page = in_order(found, query.sort)[query.offset : query.offset + query.limit]
         return Page([found[index] for index in page], len(found))
 

@@ -1,6 +1,4 @@
-"""What a resource must offer: list, get and act."""
-
-from __future__ import annotations
+"""The protocol of a resource, whose methods are `list`, `get` and `act`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,12 +12,17 @@ Row: TypeAlias = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Query:
-    """A request once it has been checked: every key that was asked for is a visible column."""
+    """A request once it has been checked: every key that was asked for is a visible column.
+
+    Args:
+        keys: The columns that each row must hold. Other columns are dropped.
+        search, search_keys: A lower-case text, and the columns of which one must contain it.
+        conditions: The tests that a row must all pass.
+        sort, offset, limit: The rows' order, how many rows to skip, and the most to return.
+    """
 
     keys: Sequence[str]
-    """What each row must hold. More is harmless, and is dropped."""
     search: str
-    """In lower case. A row matches if any of `search_keys` contains it."""
     search_keys: Sequence[str]
     conditions: Sequence[Condition]
     sort: Sort | None
@@ -29,23 +32,29 @@ class Query:
 
 @dataclass(frozen=True)
 class Page:
+    """The `rows` that a query asked for, and the `total` of the rows that match on all pages."""
+
     rows: Sequence[Row]
     total: int
 
 
 class Resource(Protocol):
-    """Each method gets the host's context, and must keep to the rows that it allows."""
+    """A source of rows. Each method must keep to the rows that the host's context allows.
+
+    Attributes:
+        id, label, description: The name for the model, the rows' plural noun, and when to use it.
+        key, sort: The column that tells rows apart, and the order when none is asked for.
+        columns, filters, actions: The table's columns, the toolbar's controls and a row's forms.
+    """
 
     id: str
     label: str
     description: str
     key: str
-    """The column that tells rows apart."""
     columns: Sequence[Column]
     filters: Sequence[Filter]
     actions: Sequence[Action]
     sort: Sort | None
-    """The order when none is asked for."""
 
     def list(self, query: Query, context: Any) -> Page: ...
 
@@ -62,7 +71,6 @@ class Described:
 
     id: str
     label: str
-    """What its rows are called, in the plural."""
     columns: Sequence[Column]
     description: str = ""
     key: str = "id"

@@ -1,6 +1,4 @@
-"""How a resource is described, what may be asked of it, and what a card gets back."""
-
-from __future__ import annotations
+"""The models that describe a resource, a request to it, and the listing that a card gets back."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar
@@ -16,10 +14,19 @@ FilterType: TypeAlias = Literal[
     "text", "select", "multi-select", "date", "date-preset", "number", "boolean"
 ]
 Direction: TypeAlias = Literal["asc", "desc"]
+_Run: TypeAlias = Callable[[Mapping[str, Any], dict[str, Any], Any], "ActionResult"]
 
 T = TypeVar("T")
 # A listing is read by the model, which gains nothing from nulls.
 Maybe: TypeAlias = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
+
+
+def _drop_arguments(schema: dict[str, Any], shape: type) -> None:
+    """Keep these docstrings out of a tool's schema, which a model reads and a baseline stores."""
+    if shape.__module__ == __name__:
+        summary = schema.pop("description", "").partition("\n")[0]
+        if shape in (Action, Request, Listing):
+            schema["description"] = summary
 
 
 class _Shape(BaseModel):
@@ -27,12 +34,20 @@ class _Shape(BaseModel):
         alias_generator=to_camel,
         validate_by_name=True,
         frozen=True,
-        # A misspelt `hidden` must not pass in silence.
-        extra="forbid",
+        extra="forbid",  # A misspelt `hidden` must not pass in silence.
+        json_schema_extra=_drop_arguments,
     )
 
 
 class Column(_Shape):
+    """A column of a resource.
+
+    Args:
+        key, label, description: The column's key in a row, its heading, and a note for the model.
+        type, currency, align, width: How the column's cells are formatted and laid out.
+        sortable, hidden: Whether the column can be sorted by, and whether it is kept secret.
+    """
+
     key: str
     label: str
     type: ColumnType = "text"
@@ -45,11 +60,15 @@ class Column(_Shape):
 
 
 class Option(_Shape):
+    """One choice in a list, with the `label` that is shown and the `value` that is sent."""
+
     label: str
     value: str
 
 
 class Filter(_Shape):
+    """A toolbar's control for the column `key`, with its `label`, `type` and `options`."""
+
     key: str
     label: str
     type: FilterType = "select"
@@ -61,6 +80,8 @@ class Filter(_Shape):
 
 
 class ActionField(_Shape):
+    """A field of an action's form, with its `name`, `label`, `type`, `required` and `options`."""
+
     name: str
     label: str
     type: Literal["text", "textarea", "date", "number", "select", "toggle"] = "text"
@@ -69,12 +90,20 @@ class ActionField(_Shape):
 
 
 class ActionResult(_Shape):
+    """An action's outcome: whether it went `ok`, and the `message` that the person sees."""
+
     ok: bool
     message: str = ""
 
 
 class Action(_Shape):
-    """Something that a person can do to one row."""
+    """Something that a person can do to one row.
+
+    Args:
+        id, label, description: The action's name in payloads, its button's text, and a note.
+        variant, requires_confirmation: The button's look, and whether the person is asked again.
+        fields, run: The form, and a function of the row, the checked values and the context.
+    """
 
     id: str
     label: str
@@ -82,19 +111,23 @@ class Action(_Shape):
     variant: Literal["default", "warning", "destructive"] = "default"
     requires_confirmation: bool = False
     fields: Sequence[ActionField] = ()
-    run: SkipJsonSchema[Callable[[Mapping[str, Any], dict[str, Any], Any], ActionResult] | None] = (
-        Field(default=None, exclude=True)
-    )
-    """Takes the row, the checked values and the host's context."""
+    run: SkipJsonSchema[_Run | None] = Field(default=None, exclude=True)
 
 
 class Sort(_Shape):
+    """An order of rows, by the column `key` in a `direction`."""
+
     key: str
     direction: Direction
 
 
 class Request(_Shape):
-    """What a model or a person asks to see. None of it is trusted."""
+    """What a model or a person asks to see. None of it is trusted.
+
+    Args:
+        resource_id, columns: The resource, and the keys to show in place of all its columns.
+        search, filters, sort, page, page_size: Which rows to show, and in which order.
+    """
 
     resource_id: str
     search: str = ""
@@ -112,7 +145,13 @@ class ActionCall(_Shape):
 
 
 class Listing(_Shape):
-    """One page of a resource, with only what the model and the person may see."""
+    """One page of a resource, with only what the model and the person may see.
+
+    Args:
+        request, ignored, notice: What was applied, what was not, and the last action's result.
+        entity_label, columns, filters, actions: The resource's label and its visible description.
+        rows, row_ids, total: The page's rows, their keys, and how many rows match on all pages.
+    """
 
     request: Request
     entity_label: str

@@ -1,9 +1,4 @@
-"""A resource over a SQL database, where search, filters, sort and paging all run.
-
-It needs the `sql` extra.
-"""
-
-from __future__ import annotations
+"""The SQL resource, which needs the `sql` extra."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,22 +17,23 @@ Expression: TypeAlias = sa.ColumnElement[Any]
 
 @dataclass(kw_only=True)
 class SQLResource(Described):
+    """A resource whose rows are searched, filtered, sorted and paged in a database.
+
+    Args:
+        engine: The database's SQLAlchemy engine.
+        select: A function from the host's context to a SELECT of the rows that it may see.
+        id, label, description, key, columns, filters, actions, sort: See `Resource`.
+    """
+
     engine: sa.Engine
     select: Callable[[Any], sa.Select[Any]]
-    """From the host's context to a SELECT of the rows that it may see, named by column key."""
 
     def list(self, query: Query, context: Any) -> Page:
         source = self.select(context).subquery()
-        tests = [
-            self._test(self._as_shown(source.c[condition.key]), condition)
-            for condition in query.conditions
-        ]
+        tests = [self._test(self._as_shown(source.c[each.key]), each) for each in query.conditions]
         if query.search:
-            searched = (
-                self._contains(self._as_named(source.c[key]), query.search)
-                for key in query.search_keys
-            )
-            tests.append(sa.or_(sa.false(), *searched))
+            searched = (self._as_named(source.c[key]) for key in query.search_keys)
+            tests.append(sa.or_(sa.false(), *(self._contains(c, query.search) for c in searched)))
         order: list[Expression] = []
         if query.sort:
             by = self._as_shown(source.c[query.sort.key])
@@ -71,7 +67,7 @@ class SQLResource(Described):
     @contextmanager
     def _connect(self) -> Iterator[sa.Connection]:
         with self.engine.connect() as connection:
-            if self.engine.name == "sqlite":  # Its own `lower` knows only ASCII.
+            if self.engine.name == "sqlite":  # SQLite's own `lower` knows only ASCII.
                 driver: Any = connection.connection.driver_connection
                 driver.create_function("fable_lower", 1, lambda text: text and text.lower())
             yield connection
@@ -79,14 +75,11 @@ class SQLResource(Described):
     def _as_named(self, column: Expression) -> Expression:
         """An enum or a UUID as the text that is shown for it, which is not what is stored."""
         if isinstance(column.type, sa.Enum) and column.type.enum_class:
-            return sa.case(
-                *((column == member, as_text(member)) for member in column.type.enum_class)
-            )
+            members = column.type.enum_class
+            return sa.case(*((column == member, as_text(member)) for member in members))
         if isinstance(column.type, sa.Uuid) and not self.engine.dialect.supports_native_uuid:
             spans = ((1, 8), (9, 4), (13, 4), (17, 4), (21, 12))
-            pieces: list[Expression] = [
-                sa.func.substr(column, *span, type_=sa.String) for span in spans
-            ]
+            pieces: list[Expression] = [sa.func.substr(column, *s, type_=sa.String) for s in spans]
             return reduce(lambda text, piece: text + "-" + piece, pieces)
         return column
 

@@ -1,6 +1,4 @@
-"""How a cell's value is read as text, a number or a truth, and where it sorts."""
-
-from __future__ import annotations
+"""A cell's value as text, as a number, as a truth and as a key to sort by."""
 
 import math
 import re
@@ -58,13 +56,13 @@ def as_number(value: Any) -> float | None:
 
 
 def as_truth(value: Any) -> bool | None:
-    """None for what says neither, such as "unknown"."""
+    """The truth that a value states, or None for a value such as "unknown"."""
     text = as_text(value).strip().lower()
     return True if text in TRUE_WORDS else False if text in _FALSE_WORDS else None
 
 
 def sort_key(value: Any) -> tuple[int, Any]:
-    """Numbers by size, then text in natural order whatever its case and accents."""
+    """A key that sorts numbers by size, then text in natural order without case and accents."""
     if (number := as_number(value)) is not None:
         return 0, number
     plain = _ACCENTS.sub("", unicodedata.normalize("NFD", as_text(value))).lower()

@@ -1,7 +1,5 @@
 """The kinds of chunk, and the keys that each must and may have."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -10,13 +8,15 @@ _Keys: TypeAlias = dict[str, type]
 
 
 class StreamError(ValueError):
-    """A stream is broken here. All that came before it still stands."""
+    """A break in a stream. The chunks before the break still stand.
+
+    Args:
+        cause, line, fix: What is wrong, the line that it is on, and how to mend a recording.
+    """
 
     def __init__(self, cause: str, line: int | None = None, fix: str | None = None) -> None:
         super().__init__(f"line {line}: {cause}" if line else cause)
-        self.cause, self.line = cause, line
-        self.fix = fix
-        """What to do if it was read from a recording."""
+        self.cause, self.line, self.fix = cause, line, fix
 
 
 def _texts(*names: str) -> _Keys:

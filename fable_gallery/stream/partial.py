@@ -1,6 +1,4 @@
-"""Reads JSON as the AI SDK does, also when it is only half written."""
-
-from __future__ import annotations
+"""A parser that reads JSON as the AI SDK does, also when the JSON is half written."""
 
 import json
 import re
@@ -41,7 +39,7 @@ def parse_partial(text: str) -> Any:
 def _repair(text: str) -> str:
     """Cut the text after the last thing that is whole or can be closed, and close it."""
     open_: list[str] = []
-    # One of: value, first item, first key, key, colon, after, and done.
+    # `expects` is one of value, first item, first key, key, colon, after, and done.
     expects, mark, at, ending = "value", 0, 0, ""
     while at < len(text) and expects != "done":
         char, at = text[at], at + 1
@@ -72,7 +70,7 @@ def _repair(text: str) -> str:
 
 
 def _scalar(text: str, start: int, mark: int) -> tuple[int, int, str]:
-    """Where it ends, the new mark, and what would finish it if the text stops inside it."""
+    """A scalar's end, the new mark, and what would finish the scalar if the text stops in it."""
     if text[start] == '"':
         end = _end(_STRING, text, start + 1)
         return (end + 1, end + 1, "") if text[end : end + 1] == '"' else (len(text), end, '"')

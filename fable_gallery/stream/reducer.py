@@ -1,6 +1,4 @@
-"""Builds a message from its chunks, as the AI SDK's `readUIMessageStream` does."""
-
-from __future__ import annotations
+"""The reducer, which builds a message from chunks as the AI SDK's `readUIMessageStream` does."""
 
 from collections.abc import Mapping
 from copy import copy
@@ -8,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from fable_gallery.limits import TOO_DEEP
-from fable_gallery.parts import get_tool_name, is_tool_part
+from fable_gallery.parts import get_tool_name, is_dynamic_tool_part, is_tool_part, pick, text_at
 from fable_gallery.stream.chunks import SHAPES, Chunk, StreamError, kind_of
-from fable_gallery.stream.index import Part, PartIndex
 from fable_gallery.stream.partial import NO_VALUE, parse_partial
 
 Message: TypeAlias = dict[str, Any]
+Part: TypeAlias = dict[str, Any]
 
 _REWRITTEN = ("input", "output", "errorText", "rawInput", "inputEncoding", "preliminary")
 _KEPT = ("title", "toolMetadata", "providerExecuted")
@@ -44,7 +42,11 @@ class _Text:
 
 
 class Reducer:
-    """Deltas are only collected, and are joined and parsed when `message` is read."""
+    """A message that is built from chunks. Deltas are joined and parsed when `message` is read.
+
+    Args:
+        message: A stored message of the assistant's that the chunks continue. It is not changed.
+    """
 
     def __init__(self, message: Mapping[str, Any] | None = None) -> None:
         resumes = message is not None and message.get("role") == "assistant"
@@ -86,24 +88,20 @@ class Reducer:
                 self._open.clear()
             case str() if kind not in ("abort", "error"):
                 required, optional = SHAPES[kind]
-                return self._parts.append(_pick(chunk, "type", *required, *optional))
+                return self._parts.append(pick(chunk, "type", *required, *optional))
         return None
 
     def _begin(self, message: Message) -> None:
         self._message = message
-        self._parts = PartIndex(message.setdefault("parts", []))
+        self._parts = _PartIndex(message.setdefault("parts", []))
         self._open: dict[tuple[str, str], _Text] = {}
         self._unread: dict[int, _Text] = {}
         for part in self._parts.current_step():
             if is_tool_part(part) and part.get("state") == "input-streaming":
-                start = _pick(part, "toolCallId", "title", "toolMetadata", "inputEncoding")
-                start |= {
-                    "toolName": get_tool_name(part),
-                    "dynamic": part["type"] == "dynamic-tool",
-                }
-                self._open["input", part["toolCallId"]] = _Text(
-                    [part.get("rawInput", "")], part, start
-                )
+                start = pick(part, "toolCallId", "title", "toolMetadata", "inputEncoding")
+                start.update(toolName=get_tool_name(part), dynamic=is_dynamic_tool_part(part))
+                text = _Text([part.get("rawInput", "")], part, start)
+                self._open["input", part["toolCallId"]] = text
 
     def _read(self, part: Part) -> Part:
         if (text := self._unread.pop(id(part), None)) is None:
@@ -124,14 +122,14 @@ class Reducer:
 
     def _start_text(self, what: str, chunk: Chunk) -> Part:
         keys = ("id", "providerMetadata") if what == "reasoning" else ("providerMetadata",)
-        part = {"type": what, "text": "", "state": "streaming", **_pick(chunk, *keys)}
+        part = {"type": what, "text": "", "state": "streaming", **pick(chunk, *keys)}
         self._open[what, chunk["id"]] = _Text([], part, chunk)
         return self._parts.append(part)
 
     def _continue_text(self, kind: str, chunk: Chunk) -> Part:
         what, _, event = kind.partition("-")
         text = self._opened(what, chunk["id"])
-        text.part.update(_pick(chunk, *SHAPES[kind][1]))
+        text.part.update(pick(chunk, *SHAPES[kind][1]))
         if event == "delta":
             text.pieces.append(chunk["delta"])
             self._unread[id(text.part)] = text
@@ -147,10 +145,9 @@ class Reducer:
         if part is not text.part:
             self._read(text.part)
         if self._unread.get(id(part)) is not text:
-            again = _pick(text.start, "toolName", "title", "toolMetadata")
-            text.part = self._write(
-                part, "input-streaming", again, _pick(text.start, "inputEncoding")
-            )
+            again = pick(text.start, "toolName", "title", "toolMetadata")
+            encoding = pick(text.start, "inputEncoding")
+            text.part = self._write(part, "input-streaming", again, encoding)
             self._unread[id(part)] = text
         return part
 
@@ -159,12 +156,12 @@ class Reducer:
         if kind == "tool-input-error":
             part = self._parts.in_step(chunk["toolCallId"]) or self._call(chunk, is_dynamic)
             untitled = {key: value for key, value in chunk.items() if key != "title"}
-            return self._write(part, "output-error", untitled, _pick(chunk, "input", "errorText"))
+            return self._write(part, "output-error", untitled, pick(chunk, "input", "errorText"))
         part = self._call(chunk, is_dynamic)
         if kind == "tool-input-available":
-            return self._write(part, "input-available", chunk, _pick(chunk, "input"))
+            return self._write(part, "input-available", chunk, pick(chunk, "input"))
         self._open["input", chunk["toolCallId"]] = _Text([], part, chunk)
-        return self._write(part, "input-streaming", chunk, _pick(chunk, "inputEncoding"))
+        return self._write(part, "input-streaming", chunk, pick(chunk, "inputEncoding"))
 
     def _take_output(self, kind: str, chunk: Chunk) -> Part:
         part = self._earlier_call(chunk)
@@ -172,11 +169,11 @@ class Reducer:
             part["state"] = "output-denied"
             return part
         if kind == "tool-output-available":
-            fields = _pick(part, "input") | _pick(chunk, "output", "preliminary")
+            fields = pick(part, "input") | pick(chunk, "output", "preliminary")
         else:
             own = ("input",) if part["type"] == "dynamic-tool" else ("input", "rawInput")
-            fields = _pick(part, *own) | _pick(chunk, "errorText")
-        news = _pick(chunk, "toolMetadata", "providerExecuted", "providerMetadata")
+            fields = pick(part, *own) | pick(chunk, "errorText")
+        news = pick(chunk, "toolMetadata", "providerExecuted", "providerMetadata")
         return self._write(part, kind.removeprefix("tool-"), news, fields)
 
     def _take_approval(self, kind: str, chunk: Chunk) -> Part:
@@ -190,8 +187,8 @@ class Reducer:
         if (asked := self._parts.with_approval(chunk["approvalId"])) is None:
             cause = f"the approval `{chunk['approvalId']}` is answered, but nobody asked"
             raise StreamError(cause, fix=_CONTINUES)
-        asked["approval"] = asked["approval"] | _pick(chunk, "approved", "reason")
-        asked.update(_pick(chunk, "providerExecuted"), state="approval-responded")
+        asked["approval"] = asked["approval"] | pick(chunk, "approved", "reason")
+        asked.update(pick(chunk, "providerExecuted"), state="approval-responded")
         if "providerMetadata" in chunk:
             asked["callProviderMetadata"] = chunk["providerMetadata"]
         return asked
@@ -213,7 +210,7 @@ class Reducer:
         self._unread.pop(id(part), None)
         for key in _REWRITTEN:
             part.pop(key, None)
-        part.update(_pick(chunk, *_KEPT), state=state, **fields)
+        part.update(pick(chunk, *_KEPT), state=state, **fields)
         if "toolName" in chunk and part["type"] == "dynamic-tool":
             part["toolName"] = chunk["toolName"]
         if "providerMetadata" in chunk:
@@ -227,7 +224,7 @@ class Reducer:
         if (part := self._parts.data(chunk["type"], chunk.get("id"))) is None:
             return self._parts.append(dict(chunk))
         part.pop("data", None)
-        part.update(_pick(chunk, "data"))
+        part.update(pick(chunk, "data"))
         return part
 
     def _take_metadata(self, kind: str, chunk: Chunk) -> None:
@@ -249,21 +246,90 @@ class Reducer:
             start.setdefault("lateToolCallIds", []).extend(chunk["lateToolCallIds"])
 
 
+class _PartIndex:
+    """An index of a message's parts, which keeps the work on a long stream linear."""
+
+    def __init__(self, parts: list[Part]) -> None:
+        self._parts = parts
+        self._step_from = 0
+        self._step_start: Part | None = None
+        self._in_step: dict[str, list[Part]] = {}
+        # Each call is kept with the `step-start` part before it.
+        self._calls: dict[str, list[tuple[Part, Part | None]]] = {}
+        self._data: dict[tuple[str, str | None], Part] = {}
+        self._approvals: dict[str | None, list[Part]] = {}
+        self._positions: dict[int, int] = {}
+        earlier, parts[:] = list(parts), []
+        for part in earlier:
+            self.append(part)
+
+    def append(self, part: Part) -> Part:
+        self._positions[id(part)] = len(self._parts)
+        self._parts.append(part)
+        kind, call = text_at(part, "type") or "", text_at(part, "toolCallId")
+        if kind == "step-start":
+            self._step_from, self._step_start, self._in_step = len(self._parts), part, {}
+        elif is_tool_part(part) and call is not None:
+            self._in_step.setdefault(call, []).append(part)
+            self._calls.setdefault(call, []).append((part, self._step_start))
+            self.note_approval(part)
+        elif kind.startswith("data-") and text_at(part, "id") is not None:
+            self._data.setdefault((kind, part["id"]), part)
+        return part
+
+    def note_approval(self, part: Part) -> None:
+        if (approval := text_at(part, "approval", "id")) is not None:
+            self._approvals.setdefault(approval, []).append(part)
+
+    def reset_step(self) -> None:
+        for call, parts in self._in_step.items():
+            del self._calls[call][-len(parts) :]
+        for part in self.current_step():
+            del self._positions[id(part)]
+            key = (text_at(part, "type") or "", text_at(part, "id"))
+            if self._data.get(key) is part:
+                del self._data[key]
+        del self._parts[self._step_from :]
+        self._in_step = {}
+
+    def current_step(self) -> list[Part]:
+        return self._parts[self._step_from :]
+
+    def in_step(self, call: str, is_dynamic: bool | None = None) -> Part | None:
+        for part in self._in_step.get(call, ()):
+            if is_dynamic is None or is_dynamic == (part["type"] == "dynamic-tool"):
+                return part
+        return None
+
+    def latest(self, call: str) -> Part | None:
+        return self._calls[call][-1][0] if self._calls.get(call) else None
+
+    def step_start(self, call: str | None = None) -> Part | None:
+        """The `step-start` part before a call, or the message's last one if no call is given."""
+        if call is None:
+            return self._step_start
+        return self._calls[call][-1][1] if self._calls.get(call) else None
+
+    def data(self, kind: str, name: str | None) -> Part | None:
+        return self._data.get((kind, name))
+
+    def with_approval(self, approval: str) -> Part | None:
+        asked = self._approvals.get(approval, ())
+        current = (p for p in asked if id(p) in self._positions and p["approval"]["id"] == approval)
+        return min(current, key=lambda part: self._positions[id(part)], default=None)
+
+
 def _new_message(id: str) -> Message:
     return {"id": id, "role": "assistant", "parts": []}
 
 
 def _copied(message: Mapping[str, Any]) -> Message:
-    """Only as far down as chunks change it, since a payload may be too deep for `deepcopy`."""
+    """Copy the levels of a message that chunks change. A payload may be too deep to copy."""
     parts = [
         {key: copy(value) for key, value in part.items()} if isinstance(part, dict) else part
         for part in message.get("parts", ())
     ]
     return {**message, "parts": parts}
-
-
-def _pick(source: Mapping[str, Any], *keys: str) -> dict[str, Any]:
-    return {key: source[key] for key in keys if key in source}
 
 
 def _merged(old: Any, new: Any) -> Any:

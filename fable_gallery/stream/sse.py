@@ -1,6 +1,4 @@
-"""Reads server-sent events."""
-
-from __future__ import annotations
+"""The reader of server-sent events."""
 
 import codecs
 import re
@@ -12,7 +10,7 @@ from fable_gallery.stream.chunks import StreamError, kind_of
 from fable_gallery.stream.partial import parse_strictly
 
 MAX_EVENT = 16_000_000
-# Not `splitlines`, which also splits at characters that JSON leaves raw.
+# `splitlines` would also split at characters that JSON leaves raw.
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -28,7 +26,7 @@ def read_sse(pieces: Iterable[bytes]) -> Iterator[dict[str, Any]]:
         if name == "data":
             first_line = first_line if data else number
             data.append(value.removeprefix(" "))
-            size = _within_limit(size + _bytes_in(value) + 1, first_line)
+            size = _within_limit(size + len(value.encode()) + 1, first_line)
         elif not line and data:
             text, data, size = "\n".join(data), [], 0
             if text != "[DONE]" and (chunk := _parse(text, first_line)):
@@ -49,11 +47,7 @@ def _lines(pieces: Iterable[bytes]) -> Iterator[str]:
             unended, size, line = [], 0, line + len(ended)
             yield from ended
         unended.append(rest)
-        size = _within_limit(size + _bytes_in(rest), line)
-
-
-def _bytes_in(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode())
+        size = _within_limit(size + len(rest.encode()), line)
 
 
 def _within_limit(size: int, line: int) -> int:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Iterator
 from pathlib import Path
 
-from fable_gallery.component import Component, context_argument
+from fable_gallery.component import Component, bind_execute, signature_of
 from fable_gallery.errors import Problem
 from fable_gallery.folder.text import read_text
 from fable_gallery.tooling.checks.spelling import near_name
@@ -19,8 +18,9 @@ def unrunnable(component: Component) -> Iterator[Problem]:
     """No preview runs the tool, so this would first show in the app."""
     if (execute := component.tool.execute) is None:
         return
+    call = bind_execute(execute, None, None)
     try:
-        inspect.signature(execute).bind(None, **context_argument(execute, None))
+        signature_of(call.func).bind(*call.args, **call.keywords)
     except TypeError as error:
         fix = "It is given the input and, if it has a second parameter, the context."
         yield component.problem(f"`execute` cannot be called: {error}", fix)

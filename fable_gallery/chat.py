@@ -1,24 +1,24 @@
-"""Follows a message's chunks, and says which of its parts to draw again."""
+"""A live message, which follows a stream's chunks and says which parts to draw again."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any, TypedDict, cast
 
-from fable_gallery.chat.places import Places
 from fable_gallery.parts import text_at
 from fable_gallery.registry import Registry
-from fable_gallery.render.messages import message_id, wrap_message
+from fable_gallery.render.messages import message_id, placed_parts, wrap_message
 from fable_gallery.render.scope import Binding, element_id
 from fable_gallery.stream import Reducer
 from fable_gallery.stream.chunks import Chunk
+
+__all__ = ["LiveMessage", "Update"]
 
 # A part is drawn again once its deltas have added this share, which keeps the total work linear.
 _GROWTH = 0.02
 
 
 class Update(TypedDict):
-    """What `fable.update` takes in the page."""
+    """The argument of `fable.update`: an element's `id`, its `parent`'s id and its new `html`."""
 
     id: str
     parent: str | None
@@ -26,6 +26,14 @@ class Update(TypedDict):
 
 
 class LiveMessage:
+    """A message in a page, and the updates that keep the page current as chunks arrive.
+
+    Args:
+        registry: The components that draw the message's tool calls.
+        message: A message that the page already shows. A stream can continue an assistant's.
+        handlers, context, names: The options of `Registry.render`, which every card gets.
+    """
+
     def __init__(
         self,
         registry: Registry,
@@ -35,7 +43,6 @@ class LiveMessage:
         context: Any = None,
         names: Mapping[str, Any] | None = None,
     ) -> None:
-        """`message` is one that the page already shows. A stream can continue an assistant's."""
         self._registry, self._reducer = registry, Reducer(message)
         self._fixed = dict(message) if message and message.get("role") != "assistant" else None
         self._options: dict[str, Any] = {"handlers": handlers, "context": context, "names": names}
@@ -44,7 +51,7 @@ class LiveMessage:
         self._touched: set[int] = set()
         self._received = self._undrawn = 0
         self._is_finished = message is not None
-        self._places = Places(self.message)
+        self._places = _Places(self.message)
         self._draw(everything=True)
 
     @property
@@ -54,13 +61,12 @@ class LiveMessage:
 
     def whole(self) -> Update:
         """The message as it stands, for a page that has just been opened."""
-        html = self._registry.render_message(
-            self.message, finished=self._is_finished, **self._options
-        )
-        return Update(id=message_id(self.message), parent=None, html=html)
+        message = self.message
+        html = self._registry.render_message(message, finished=self._is_finished, **self._options)
+        return Update(id=message_id(message), parent=None, html=html)
 
     def changed(self, part: Mapping[str, Any]) -> list[Update]:
-        """Call this with one of the message's parts that you edited, or with its replacement."""
+        """The updates for a part of the message that you edited, or for a part's replacement."""
         self._touched.add(id(self._take(part)))
         return self._place_again() + self._draw(everything=False)
 
@@ -80,7 +86,7 @@ class LiveMessage:
         return self._draw(everything=False)
 
     def finish(self) -> list[Update]:
-        """Call this however the stream ended, so that nothing is left spinning."""
+        """The updates that leave nothing spinning. They are needed however the stream ended."""
         self._is_finished = True
         return self._place_again() + self._draw(everything=True)
 
@@ -91,14 +97,14 @@ class LiveMessage:
             return part
         for own in reversed(parts):
             if text_at(own, "toolCallId") == call:
-                own.clear()  # In place, since the reducer holds it too.
+                own.clear()  # The part is changed in place, since the reducer holds it too.
                 own.update(part)
                 return cast(dict[str, Any], own)
         raise ValueError(f"this message has no call `{call}`")
 
     def _place_again(self) -> list[Update]:
-        """Gives the updates that remove the parts which are gone."""
-        self._places, parent = Places(self.message), message_id(self.message)
+        """Find the places anew, and return the updates that remove the parts which are gone."""
+        self._places, parent = _Places(self.message), message_id(self.message)
         if parent != self._shown_as:
             return []
         kept = {element_id(place) for place, _ in self._places.all}
@@ -123,3 +129,29 @@ class LiveMessage:
                 updates.append(Update(id=element, parent=parent, html=html))
         self._touched.clear()
         return updates
+
+
+class _Places:
+    """The places of a message's parts, which stay right as long as parts are only appended."""
+
+    def __init__(self, message: dict[str, Any]) -> None:
+        self._message, self._walk = message, placed_parts(message)
+        self._parts_read = 0
+        self._positions: dict[int, list[int]] = {}
+        self.all: list[tuple[str, Any]] = []
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        parts = self._message.get("parts")
+        count = len(parts) if isinstance(parts, list) else 0
+        # The walk is asked for no more than there is: once it has ended, it cannot go on.
+        for place, part in islice(self._walk, count - self._parts_read):
+            if place:
+                self._positions.setdefault(id(part), []).append(len(self.all))
+                self.all.append((place, part))
+        self._parts_read = count
+
+    def of(self, ids: Iterable[int]) -> list[tuple[str, Any]]:
+        """The places and parts that have these `id`s, in the message's order."""
+        positions = (at for each in ids for at in self._positions.get(each, ()))
+        return [self.all[at] for at in sorted(positions)]
