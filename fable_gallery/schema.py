@@ -1,7 +1,5 @@
 """A payload's type, with its validator and its JSON Schema."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -18,17 +16,19 @@ T = TypeVar("T")
 PACKAGE_PREFIX = "_fable_gallery_"
 
 
-class _Generator(GenerateJsonSchema):
+class _JsonSchemaGenerator(GenerateJsonSchema):
     def normalize_name(self, name: str) -> str:
-        """Pydantic tells namesake models apart by module, which must not depend on the machine."""
+        """A model's name without the gallery's package, whose own name depends on the machine."""
         return super().normalize_name(re.sub(rf"{PACKAGE_PREFIX}\w+\.", "", name))
 
     def encode_default(self, dft: Any) -> Any:
-        """Pydantic builds a serialiser for each default, which the commonest do not need."""
+        """A default as JSON. Plain values skip the serialiser that Pydantic builds for each."""
         return dft if dft is None or type(dft) in (str, int, bool) else super().encode_default(dft)
 
 
 class Schema(Generic[T]):
+    """Validates, dumps and describes payloads of one type: anything that Pydantic takes."""
+
     def __init__(self, annotation: Any) -> None:
         self.annotation = annotation
 
@@ -38,7 +38,7 @@ class Schema(Generic[T]):
 
     @cached_property
     def json_schema(self) -> dict[str, Any]:
-        return self._adapter.json_schema(by_alias=True, schema_generator=_Generator)
+        return self._adapter.json_schema(by_alias=True, schema_generator=_JsonSchemaGenerator)
 
     def validate(self, payload: Any) -> T:
         """Validate as JSON, by wire name, so that a strict model accepts a date's text."""
@@ -57,23 +57,14 @@ class Schema(Generic[T]):
         )
 
 
-_ANYTHING: dict[str, Any] = {}
-
-
-def resolve(schema: Any, root: dict[str, Any]) -> dict[str, Any]:
-    """The definition that a piece of a JSON Schema refers to, else that piece itself."""
-    if not isinstance(schema, dict):
-        return _ANYTHING
-    if "$ref" not in schema:
+def resolve(schema: dict[str, Any], root: dict[str, Any]) -> Any:
+    """The piece of `root` that a schema's `$ref` points at, or else the schema itself."""
+    start, *steps = unquote(str(schema.get("$ref"))).split("/")
+    found: Any = root
+    try:
+        for step in steps:
+            key = step.replace("~1", "/").replace("~0", "~")
+            found = found[int(key) if isinstance(found, list) else key]
+    except (LookupError, TypeError, ValueError):
         return schema
-    name = unquote(str(schema["$ref"])).removeprefix("#/$defs/")
-    found: dict[str, Any] = root.get("$defs", {}).get(name, schema)
-    return found
-
-
-def union_members(schema: dict[str, Any]) -> list[Any]:
-    return schema.get("anyOf") or schema.get("oneOf") or []
-
-
-def fixed_values(schema: dict[str, Any]) -> list[Any]:
-    return [schema["const"]] if "const" in schema else schema.get("enum", [])
+    return found if start == "#" else schema

@@ -39,7 +39,7 @@ def routing_prompt(registry: Registry) -> str:
 def _rooted(schema: dict[str, Any]) -> dict[str, Any]:
     """The schema with an object at its root, where a recursive model has only a reference."""
     rest = {key: value for key, value in schema.items() if key != "$ref"}
-    return deepcopy(resolve(schema, schema) | rest)
+    return deepcopy({**resolve(schema, schema), **rest})
 
 
 def _given(**fields: object) -> dict[str, object]:

@@ -1,7 +1,5 @@
 """Words Pydantic's validation errors as mistakes at a place in a value, or on a line of a file."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator

@@ -1,12 +1,10 @@
 """Finds the parts of stored chats that no longer fit today's schemas."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fable_gallery.component import Component
 from fable_gallery.errors import Problem, Problems
@@ -21,26 +19,27 @@ from fable_gallery.tooling.gallery.samples import schema_errors
 _FIX = "Let the schema accept it, with a default or an alias, or migrate the chat."
 
 
-@dataclass
-class Tally:
-    checked: int = 0
-    without_card: Counter[str] = field(default_factory=Counter)
+class CallCounts(NamedTuple):
+    checked: int
+    without_card: Counter[str]
 
 
-def check_chat(file: Path, registry: Registry, problems: Problems, tally: Tally) -> None:
-    for saved in saved_values(file, problems):
+def check_chats(files: Iterable[Path], registry: Registry, problems: Problems) -> CallCounts:
+    checked, without_card = 0, Counter[str]()
+    for file, saved in ((f, saved) for f in files for saved in saved_values(f, problems)):
         for part in (part for message in saved.messages for part in message["parts"]):
             if (name := get_tool_name(part)) is None:
                 continue
             line = saved.line_of(part)
             if name not in registry:
-                tally.without_card[name] += 1
+                without_card[name] += 1
                 continue
-            tally.checked += 1
+            checked += 1
             for cause in _causes(part, registry[name]):
                 call = json.dumps(part.get("toolCallId"), ensure_ascii=False)
                 said = f"the call {call} of `{name}`: {cause}"
                 problems.add(Problem(said, _FIX, file, line, component=name))
+    return CallCounts(checked, without_card)
 
 
 def _causes(part: dict[str, Any], component: Component) -> list[str]:

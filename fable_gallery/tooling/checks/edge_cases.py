@@ -1,161 +1,89 @@
-"""Draws a component's edge cases, and reports those that break its card."""
+"""Reports the edge cases that break a card, each with the smallest sample that shows it."""
 
-from __future__ import annotations
-
-import json
 import re
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
+
+from pydantic.alias_generators import to_snake
 
 from fable_gallery.component import Component
 from fable_gallery.errors import Problem
 from fable_gallery.folder.failures import explain_failure
-from fable_gallery.stream.partial import parse_partial
-from fable_gallery.tooling.checks.leaks import leak_in, likeliest_line
-from fable_gallery.tooling.checks.templates import Templates
-from fable_gallery.tooling.edge_cases import kinds
-from fable_gallery.tooling.edge_cases.cases import EdgeCase, EdgeCases, Written
-from fable_gallery.tooling.edge_cases.choices import Choice, choices_in
-from fable_gallery.tooling.edge_cases.shrink import shrink
-from fable_gallery.tooling.edge_cases.slots import Slot, members_of, without_references
-from fable_gallery.tooling.edge_cases.values import example_of
+from fable_gallery.folder.text import read_text
+from fable_gallery.registry import Card
+from fable_gallery.tooling.checks.templates import ComponentTemplates
+from fable_gallery.tooling.edge_cases.cases import EdgeCase, EdgeCases
+from fable_gallery.tooling.edge_cases.edits import Payloads, shrink
+from fable_gallery.tooling.edge_cases.leaks import leak_in
+from fable_gallery.tooling.edge_cases.search import EdgeCaseSearch
 from fable_gallery.tooling.gallery.samples import sample_as_yaml
 
-_MOST_CUTS = 40
 _LEAKS = {
     "markup": ("as markup", "Remove `|safe` or `Markup`, and put quotes around attributes."),
     "script": ("inside a script", "Put it in a `data-` attribute, or use `|tojson`."),
     "address": ("as a `javascript:` address", "Make the field an `HttpUrl`, or check its scheme."),
 }
+_UNESCAPED = re.compile(r"\|\s*safe\b|autoescape\s+false|\bMarkup\(")
+_UNQUOTED = re.compile(r"""=\s*\{\{|\b(href|action|src|srcdoc|on\w+)=["']""")
 
 
-class Stress:
-    """Iterate over `problems`. Afterwards, `drawn` has every case that was tried."""
+def check_edge_cases(
+    component: Component, edges: EdgeCases, templates: ComponentTemplates
+) -> tuple[list[Card], list[Problem]]:
+    """The cards of the edge cases that were tried, and one problem for each leak or failure."""
 
-    def __init__(self, component: Component, edges: EdgeCases, templates: Templates) -> None:
-        self._component, self._edges, self._templates = component, edges, templates
-        self._reported: set[object] = set()
-        self._chosen: set[str] = set()
-        self.drawn: list[EdgeCase] = []
-
-    def problems(self) -> Iterator[Problem]:
-        edges = self._edges
-        first = edges.samples[0]
-        slots = edges.slots(first)
-        for case in edges.of_kinds(first, slots):
-            yield from self._failure(case, first)
-        filled = list(edges.filled(first))
-        for case in filled:
-            yield from self._failure(case, first)
-        samples = [first, *(case.written for case in filled[-1:]), *edges.samples[1:]]
-        for sample in [*samples, *self._answered()]:
-            yield from self._of_sample(sample)
-        yield from self._in_other_states(first)
-
-    def _answered(self) -> list[Written]:
-        """An answer of our own making, if the card takes one and no sample has it."""
-        answer, edges = self._component.answer, self._edges
-        if not answer or any("output" in sample for sample in edges.samples):
-            return []
-        root = answer.json_schema
-        written = edges.samples[0] | {"output": example_of(members_of(root, root)[0], root, {})}
-        return [written] if edges.draw("answered", written) else []
-
-    def _of_sample(self, sample: Written) -> Iterator[Problem]:
-        edges, slots = self._edges, self._edges.slots(sample)
-        yield from self._leaks(sample, slots, kinds.markup)
-        yield from self._leaks(sample, slots, kinds.script_address)
-        # What follows draws the card many times, and needs only a few rows.
-        if short := edges.most_of("short lists", sample, edges.edits(kinds.short_list, slots)):
-            yield from self._failure(short, sample)
-            if short.card.view == "ready":
-                sample, slots = short.written, edges.slots(short.written)
-        for name, kind in kinds.TAKING_AWAY.items():
-            for field, edits in edges.edits(kind, slots).items():
-                if self._is_new(name, field):
-                    yield from self._failure(edges.most_of(name, sample, {field: edits}), sample)
-        for choice in choices_in(slots, edges.seen):
-            if choice.name not in self._chosen and (case := edges.of_choice(sample, choice)):
-                self._chosen.add(choice.name)
-                yield from self._failure(case, sample)
-                yield from self._in_branch(choice, case, sample)
-
-    def _in_branch(self, choice: Choice, case: EdgeCase, sample: Written) -> Iterator[Problem]:
-        edges, written = self._edges, case.written
-        if choice.is_class:
-            written = [case, *edges.filled(written)][-1].written
-        slots = edges.slots(written)
-        yield from self._leaks(written, slots, kinds.markup)
-        if choice.is_class or self._templates.branch_on(choice.label):
-            for name, kind in kinds.TAKING_AWAY.items():
-                yield from self._failure(
-                    edges.most_of(name, written, edges.edits(kind, slots)), sample
-                )
-
-    def _in_other_states(self, sample: Written) -> Iterator[Problem]:
-        failed = self._edges.draw("markup", {"errorText": kinds.MARKUP})
-        if failed and (leak := leak_in(failed.card.html)):
-            yield self._leak("errorText", leak, failed.written)
-        if self._component.renderer.streaming_props and "input" in sample:
-            partial = {"state": "input-streaming", "input": sample["input"]}
-            yield from self._leaks(partial, self._edges.slots(partial), kinds.markup)
-            text = json.dumps(sample["input"], separators=(",", ":"))
-            # Cut where a value has just begun, and so is still empty.
-            for opening in islice(re.finditer(r'^\{|(?<=[:\[])["\[{]', text), _MOST_CUTS):
-                cut = partial | {"input": parse_partial(text[: opening.end()])}
-                yield from self._failure(self._edges.draw("streaming", cut), cut)
-
-    def _is_new(self, *key: object) -> bool:
-        is_new = key not in self._reported
-        self._reported.add(key)
-        return is_new
-
-    def _failure(self, case: EdgeCase | None, sample: Written) -> Iterator[Problem]:
-        self.drawn += [case] if case else []
-        if case and (fault := self._fault(case)) and self._is_new(fault):
-            small = shrink(
-                case.written, sample, lambda w: self._fault(self._edges.redraw(case, w)) == fault
-            )
-            problem = self._explain(self._edges.redraw(case, small) or case)
-            fix = "Handle this value, or refuse it in the schema."
-            fix = problem.fix if problem.fix.startswith("Did you mean") else fix
-            yield Problem(problem.cause, _with_sample(fix, case.name, small), *fault[:2])
-
-    def _fault(self, case: EdgeCase | None) -> tuple[Path | None, int | None, type] | None:
-        if case is None or case.card.failure is None:
-            return None
-        problem = self._explain(case)
-        return problem.file, problem.line, type(case.card.failure)
-
-    def _explain(self, case: EdgeCase) -> Problem:
-        component, doing = self._component, f"drawing the edge case `{case.name}`"
-        error = case.card.failure or ValueError()
+    def explain(case: EdgeCase) -> Problem:
+        error, doing = case.card.failure or ValueError(), f"drawing the edge case `{case.name}`"
         return explain_failure(error, component.file, component.line, doing)[0]
 
-    def _leaks(self, sample: Written, slots: list[Slot], kind: kinds.Kind) -> Iterator[Problem]:
-        edges = self._edges
-        together = edges.most_of("markup", sample, edges.edits(kind, without_references(slots)))
-        yield from self._failure(together, sample)
-        is_suspect = together and (together.card.view == "error" or leak_in(together.card.html))
-        for field, edits in edges.edits(kind, slots).items():
-            # One field's markup can close the branch that prints another, so each is tried alone.
-            if not is_suspect and not (kind is kinds.markup and self._is_new("alone", field)):
-                continue
-            alone = edges.most_of("markup", sample, {field: edits})
-            if alone and (leak := leak_in(alone.card.html)) and self._is_new("leak", field):
-                yield self._leak(field, leak, shrink(alone.written, sample, self._does_leak))
+    def fault_of(case: EdgeCase | None) -> tuple[Path | None, int | None, type] | None:
+        if case is None or case.card.failure is None:
+            return None
+        problem = explain(case)
+        return problem.file, problem.line, type(case.card.failure)
 
-    def _does_leak(self, written: Written) -> bool:
-        case = self._edges.draw("", written)
+    def failure(case: EdgeCase, sample: Payloads) -> Problem:
+        fault = fault_of(case)
+        small = shrink(case.written, sample, lambda w: fault_of(edges.redraw(case, w)) == fault)
+        found = explain(edges.redraw(case, small) or case)
+        fix = "Handle this value, or refuse it in the schema."
+        fix = found.fix if found.fix.startswith("Did you mean") else fix
+        return Problem(found.cause, _with_sample(fix, case.name, small), found.file, found.line)
+
+    def leaks(written: Payloads) -> bool:
+        case = edges.draw("", written)
         return bool(case and leak_in(case.card.html))
 
-    def _leak(self, field: str, leak: str, written: Written) -> Problem:
-        how, fix = _LEAKS[leak]
-        cause = f"the text of `{field}` reaches the page {how}"
-        place = likeliest_line(field, [*self._templates.files, self._component.file])
-        return Problem(cause, _with_sample(fix, "markup", written), *place)
+    cards, problems, reported = [], [], set()
+    for case, sample, field in EdgeCaseSearch(component, edges, templates.branches).trials():
+        if field and (leak := leak_in(case.card.html)):
+            how, fix = _LEAKS[leak]
+            fix = _with_sample(fix, "markup", shrink(case.written, sample, leaks))
+            place = _likeliest_line(field, [*templates.files, component.file])
+            problems.append(Problem(f"the text of `{field}` reaches the page {how}", fix, *place))
+            continue
+        cards.append(case.card)
+        if (fault := fault_of(case)) and fault not in reported:
+            reported.add(fault)
+            problems.append(failure(case, sample))
+    return cards, problems
 
 
-def _with_sample(fix: str, name: str, written: Written) -> str:
+def _with_sample(fix: str, name: str, written: Payloads) -> str:
     return f"{fix} This sample shows it:\n{sample_as_yaml(name, written).rstrip()}"
+
+
+def _likeliest_line(field: str, files: list[Path]) -> tuple[Path, int]:
+    """The line whose text suggests a leak most. Nothing records which line printed a value."""
+    name = field.replace("[]", "").rpartition(".")[2]
+    mention = re.compile(rf"\b({re.escape(name)}|{re.escape(to_snake(name))})\b")
+
+    def score(text: str) -> int:
+        is_risky = bool(_UNQUOTED.search(text))
+        return 2 * bool(_UNESCAPED.search(text)) + (1 + is_risky) * bool(mention.search(text))
+
+    lines = (
+        (score(text), file, number)
+        for file in files
+        for number, text in enumerate(read_text(file).split("\n"), 1)
+    )
+    return max(lines, key=lambda line: line[0])[1:]

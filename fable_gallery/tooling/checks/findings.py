@@ -12,13 +12,17 @@ from fable_gallery.adapters import tool_definitions
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.folder.failures import explain_failure
 from fable_gallery.registry import Card, Registry
-from fable_gallery.tooling.checks.chats import Tally, check_chat
-from fable_gallery.tooling.checks.definitions import misnamed_files, unrunnable
-from fable_gallery.tooling.checks.edge_cases import Stress
-from fable_gallery.tooling.checks.manifests import disagreements
-from fable_gallery.tooling.checks.samples import dropped_keys, unknown_handlers
+from fable_gallery.tooling.checks.chats import CallCounts, check_chats
+from fable_gallery.tooling.checks.components import (
+    dropped_keys,
+    misnamed_files,
+    uncallable_execute,
+    unknown_handlers,
+)
+from fable_gallery.tooling.checks.edge_cases import check_edge_cases
+from fable_gallery.tooling.checks.manifests import check_manifest
 from fable_gallery.tooling.checks.spelling import unknown_tools
-from fable_gallery.tooling.checks.templates import Templates
+from fable_gallery.tooling.checks.templates import ComponentTemplates
 from fable_gallery.tooling.edge_cases.cases import EdgeCases
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
@@ -30,7 +34,7 @@ class Findings:
     problems: list[Problem]
     components: int
     edge_cases: int
-    chats: Tally
+    chats: CallCounts
 
 
 def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Findings:
@@ -43,40 +47,39 @@ def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Find
         problems, count = Problems(), 0
         with problems.collect():
             tool_definitions(Registry([entry.component]), "openai")
-        problems.add(*unrunnable(entry.component), *misnamed_files(entry))
+        problems.add(*uncallable_execute(entry.component), *misnamed_files(entry))
         problems.add(*dropped_keys(entry), *unknown_handlers(entry))
-        problems.add(*disagreements(entry, gallery.registry))
+        problems.add(*check_manifest(entry, gallery.registry))
         with problems.collect():
             count = _check_card(entry, gallery, problems)
         if problems:
             raise GalleryError(*(replace(p, component=entry.component.name) for p in problems))
         return count
 
-    problems, counts, tally = Problems(), [], Tally()
+    problems, counts = Problems(), []
     with problems.collect():
         counts = gallery.map(check_one, names or None, is_slow=True)
-    for file in chats:
-        check_chat(file, gallery.registry, problems, tally)
-    return Findings(list(_owned(problems, gallery)), len(counts), sum(counts), tally)
+    calls = check_chats(chats, gallery.registry, problems)
+    return Findings(list(_owned(problems, gallery)), len(counts), sum(counts), calls)
 
 
 def _check_card(entry: Entry, gallery: Gallery, problems: Problems) -> int:
     component = entry.component
     try:
-        templates = Templates(component, gallery.templates)
+        templates = ComponentTemplates(component, gallery.templates)
     except TemplateSyntaxError as error:
         found = explain_failure(error, component.file, component.line, "reading the template")
         raise GalleryError(*found) from None
-    stress = Stress(component, EdgeCases(component, entry.previews, entry.previewer), templates)
-    broken = list(stress.problems())
-    cards: list[Preview | Card] = [*entry.previews, *(case.card for case in stress.drawn)]
+    edges = EdgeCases(component, entry.previews, entry.previewer)
+    drawn, broken = check_edge_cases(component, edges, templates)
+    cards: list[Preview | Card] = [*entry.previews, *drawn]
     supplied = {name for card in cards for name in card.props}
-    unsupplied = [*templates.unsupplied(supplied), *templates.missing]
+    unsupplied = [*templates.unsupplied_names(supplied), *templates.missing]
     # An edge case that reaches such a line has nothing to add.
     said = {(problem.file, problem.line) for problem in unsupplied}
     problems.add(*unsupplied, *(p for p in broken if (p.file, p.line) not in said))
     problems.add(*templates.undeclared_handlers(card.html for card in cards))
-    return len(stress.drawn)
+    return len(drawn)
 
 
 def _owned(problems: Problems, gallery: Gallery) -> Iterator[Problem]:

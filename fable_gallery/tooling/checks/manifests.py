@@ -1,7 +1,5 @@
 """Compares a manifest with its component, and with the gallery's other tools."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
@@ -19,11 +17,11 @@ from fable_gallery.folder.mismatches import mismatches_in
 from fable_gallery.registry import Registry
 from fable_gallery.schema import Schema
 from fable_gallery.tooling.checks.spelling import near_name
-from fable_gallery.tooling.edge_cases.slots import members_of
 from fable_gallery.tooling.gallery.entries import Entry
+from fable_gallery.tooling.json_schema import SchemaNode
 
 _FENCE = re.compile(r"^ *(```|~~~).*?^ *\1", re.MULTILINE | re.DOTALL)
-# A name in backticks, or one in plain text that is spelt like code.
+# A name is in backticks, or is in plain text and spelt like code.
 _NAME = re.compile(r"`([A-Za-z_][\w.\[\]-]*)(?:\(\))?`|`[^`\n]*`|\b([a-z]+(?:_\w+|[A-Z]\w*))\b")
 _WARNING = re.compile(
     r"\b(never|avoid|wrong|bad|invalid|incorrect|(not|don.t) (like|this|send|use|call|write))\b"
@@ -36,14 +34,14 @@ _ELIDED = re.compile(r"\.\.\.|…|(?<!:)//|/\*|<\w")
 _WRAPPERS = ("input", "arguments", "args", "parameters")
 
 
-def disagreements(entry: Entry, registry: Registry) -> Iterator[Problem]:
+def check_manifest(entry: Entry, registry: Registry) -> Iterator[Problem]:
     if (manifest := entry.manifest) is None:
         return
     name, said = entry.component.name, manifest.front_matter.get("tool")
     if said is not None and said != name:
         cause = f"this manifest says that it is for `{said}`"
         yield manifest.document.problem(["tool"], cause, f"Write `tool: {name}`.")
-    yield from _near_names(entry, manifest, registry)
+    yield from _misspelt_names(entry, manifest, registry)
     yield from _examples(entry.component, manifest, registry)
 
 
@@ -68,23 +66,22 @@ def _examples(component: Component, manifest: Manifest, registry: Registry) -> I
 def _example(
     text: str, component: Component, registry: Registry, manifest: Manifest, line: int
 ) -> Iterator[Problem]:
-    file, root = manifest.document.file, component.input.json_schema
-    fields = {name for member in members_of(root, root) for name in member.get("properties", ())}
+    file, root = manifest.document.file, SchemaNode(component.input.json_schema)
+    fields = {name for member in root.members for name in member.fields}
     try:
         value = json.loads(text)
     except (ValueError, RecursionError) as error:
         if text.lstrip().startswith("{") and not _ELIDED.search(text) and "Extra" not in str(error):
             at = line + getattr(error, "lineno", 1) - 1
-            yield Problem(
-                "this example is not valid JSON", "A model may copy it: correct it.", file, at
-            )
+            fix = "A model may copy it: correct it."
+            yield Problem("this example is not valid JSON", fix, file, at)
         return
     if not isinstance(value, dict):
         return
     value = next((value[key] for key in _WRAPPERS if key in value and key not in fields), value)
-    # It may show the result, another tool's call, or one piece of a payload.
+    # The example may show the result, another tool's call, or one piece of a payload.
     others = [c.input for c in registry if c is not component and c.name in manifest.body]
-    pieces = (piece.get("properties", {}) for piece in root.get("$defs", {}).values())
+    pieces = (record.fields for record in root.records())
     if (
         not isinstance(value, dict)
         or not any(near_name(key, fields) for key in value)
@@ -95,12 +92,11 @@ def _example(
     lines: dict[str | int, int] = {
         key: line + text.partition(f'"{key}"')[0].count("\n") for key in value
     }
-    left_out = fields - value.keys() - set(root.get("required", ()))
+    left_out = fields - value.keys() - set(root.required)
     for key in (key for key in value if key not in fields):
         if meant := near_name(key, left_out):
-            yield Problem(
-                f"the schema has no `{key}`", f"Did you mean `{meant}`?", file, lines[key]
-            )
+            fix = f"Did you mean `{meant}`?"
+            yield Problem(f"the schema has no `{key}`", fix, file, lines[key])
     try:
         component.input.validate(value)
     except ValidationError as error:
@@ -119,9 +115,9 @@ def _fits(value: Any, schema: Schema[Any]) -> bool:
     return True
 
 
-def _near_names(entry: Entry, manifest: Manifest, registry: Registry) -> Iterator[Problem]:
+def _misspelt_names(entry: Entry, manifest: Manifest, registry: Registry) -> Iterator[Problem]:
     body = _FENCE.sub(lambda block: "\n" * block[0].count("\n"), manifest.body)
-    fields = set(_fields(entry.schemas))
+    fields = {name for schema in entry.schemas.values() for name in _fields(schema)}
     # Any word of the schema or of a sample may be a value.
     payloads = [preview.sample.written for preview in entry.previews]
     known = {*re.findall(r"[\w-]+", json.dumps([entry.schemas, payloads], ensure_ascii=False))}
@@ -143,9 +139,5 @@ def _near_names(entry: Entry, manifest: Manifest, registry: Registry) -> Iterato
                 yield Problem(cause, f"Did you mean `{meant}`?", manifest.document.file, line)
 
 
-def _fields(schema: Any) -> Iterator[str]:
-    if isinstance(schema, dict) and isinstance(schema.get("properties"), dict):
-        yield from schema["properties"]
-    if isinstance(schema, dict | list):
-        for inner in schema.values() if isinstance(schema, dict) else schema:
-            yield from _fields(inner)
+def _fields(schema: dict[str, Any]) -> set[str]:
+    return {name for record in SchemaNode(schema).records() for name in record.fields}

@@ -1,7 +1,5 @@
 """Finds the name that a word misspells."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from fable_gallery.errors import Problem, bare_name, did_you_mean
@@ -16,7 +14,7 @@ def unknown_tools(names: Iterable[str], registry: Registry) -> Iterator[Problem]
 
 
 def near_name(word: str, names: Iterable[str]) -> str | None:
-    """A name that differs only in case and separators or, if it is long enough, by one slip."""
+    """The name that differs only in case and separators or, in a long word, by one slip."""
     bare = bare_name(word)
     near = (name for name in names if _is_near(bare, bare_name(name)))
     return min(near, key=lambda name: (bare_name(name) != bare, name), default=None)
@@ -27,7 +25,7 @@ def _is_near(one: str, other: str) -> bool:
 
 
 def _is_one_slip(one: str, other: str) -> bool:
-    """A letter that is added, lost, changed, or swapped with the next."""
+    """Whether the words differ by a letter that is added, lost, changed or swapped."""
     while one and one[:1] == other[:1]:
         one, other = one[1:], other[1:]
     is_swap = one[1::-1] + one[2:] == other

@@ -1,7 +1,5 @@
 """Compares what a template uses with what its component supplies and declares."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -18,6 +16,8 @@ from fable_gallery.folder.failures import missing_template
 from fable_gallery.folder.text import read_text
 from fable_gallery.render.environment import CardEnvironment
 
+APPROVAL_HANDLERS = ("approve", "deny")
+"""The approval view fires these handlers, so no component need declare them."""
 _ALWAYS = {"fable", "loop", "caller", "varargs", "kwargs", "self", "super"}
 _GUARDS = ("defined", "undefined", "default", "d")
 _LINKS = (nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)
@@ -27,8 +27,8 @@ _FIRED = re.compile(
 )
 
 
-class _Source:
-    """What one template file says."""
+class _TemplateFacts:
+    """The names, links, handlers and branches of one template file."""
 
     def __init__(self, tree: nodes.Template) -> None:
         every = list(tree.find_all(nodes.Node))
@@ -46,16 +46,16 @@ class _Source:
 
 
 @cache  # Many components share a file.
-def _source(environment: CardEnvironment, file: Path) -> _Source:
-    return _Source(environment.parse(read_text(file), filename=str(file)))
+def _source(environment: CardEnvironment, file: Path) -> _TemplateFacts:
+    return _TemplateFacts(environment.parse(read_text(file), filename=str(file)))
 
 
-class Templates:
-    """A component's template, and those that it includes, extends or imports."""
+class ComponentTemplates:
+    """A component's template, and the templates that it includes, extends or imports."""
 
     def __init__(self, component: Component, environment: CardEnvironment) -> None:
         self._component, self._environment = component, environment
-        self._sources: dict[Path, _Source] = {}
+        self._sources: dict[Path, _TemplateFacts] = {}
         self._with_props: list[Path] = []
         self.missing: list[Problem] = []
         self._read(Path(environment.path_of(component)), has_props=True)
@@ -64,9 +64,10 @@ class Templates:
     def files(self) -> list[Path]:
         return list(self._sources)
 
-    def branch_on(self, text: str) -> bool:
-        """Whether one compares with this text, or has it in a table to look up."""
-        return any(text in source.branches for source in self._sources.values())
+    @property
+    def branches(self) -> set[str]:
+        """The texts that the templates compare with, or have in a table to look up."""
+        return {text for source in self._sources.values() for text in source.branches}
 
     def _read(self, file: Path, *, has_props: bool) -> None:
         if file in self._sources:
@@ -86,9 +87,9 @@ class Templates:
                 cause, fix = missing_template(str(other), self._environment)
                 self.missing.append(Problem(cause, fix, file, node.lineno))
 
-    def unsupplied(self, supplied: set[str]) -> Iterator[Problem]:
+    def unsupplied_names(self, supplied: set[str]) -> Iterator[Problem]:
         renderer = self._component.renderer
-        schema = (self._component.output or self._component.input).json_schema
+        schema = self._component.drawn.json_schema
         if not renderer.to_props and schema.get("additionalProperties"):
             return  # Any key of a payload is a prop.
         # A function may give a prop only in a branch that no payload reached.
@@ -96,13 +97,12 @@ class Templates:
         spelt = set(_constants(functions, {}, set()))
         own = {name for file in self._with_props for name in self._sources[file].bound}
         known = {*supplied, *spelt, *own, *_ALWAYS, *self._environment.globals}
+        otherwise = "Add it to the schema or the props."
         for file in self._with_props:
             for node in self._sources[file].names:
                 if node.name not in known:
                     known.add(node.name)
-                    fix = did_you_mean(
-                        node.name, sorted(supplied), "Add it to the schema or the props."
-                    )
+                    fix = did_you_mean(node.name, sorted(supplied), otherwise)
                     yield Problem(f"no props supply `{node.name}`", fix, file, node.lineno)
 
     def undeclared_handlers(self, drawn: Iterable[str]) -> Iterator[Problem]:
@@ -114,7 +114,7 @@ class Templates:
         }
         used.update(name for html in drawn for name in _DRAWN_HANDLER.findall(html))
         declared = list(component.renderer.handlers)
-        for name in sorted(used - {*declared, "approve", "deny"}):
+        for name in sorted(used - {*declared, *APPROVAL_HANDLERS}):
             fix = did_you_mean(name, declared, "Add it to the renderer's `handlers`.", cutoff=0.8)
             place = written.get(name, (component.file, component.line))
             yield Problem(f"the handler `{name}` is used but not declared", fix, *place)

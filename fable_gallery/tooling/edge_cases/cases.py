@@ -5,29 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from fable_gallery.component import Component
 from fable_gallery.registry import Card
 from fable_gallery.tooling.edge_cases.budget import at_most
-from fable_gallery.tooling.edge_cases.choices import Choice, choices_in
-from fable_gallery.tooling.edge_cases.kinds import KINDS, Kind, huge_number, present
-from fable_gallery.tooling.edge_cases.slots import (
-    ABSENT,
-    Edit,
-    Node,
-    Slot,
-    edited,
-    field_of,
-    slots_of,
-    without_references,
+from fable_gallery.tooling.edge_cases.edits import ABSENT, Edit, Payloads, edited
+from fable_gallery.tooling.edge_cases.kinds import (
+    KINDS,
+    Choice,
+    Kind,
+    choices_in,
+    huge_number,
+    present,
 )
+from fable_gallery.tooling.edge_cases.slots import Slot, field_of, slots_of, without_key_names
 from fable_gallery.tooling.gallery.previews import Preview, Previewer
 from fable_gallery.tooling.gallery.samples import complete_part
 from fable_gallery.tooling.gallery.slugs import sample_slug
+from fable_gallery.tooling.json_schema import SchemaNode
 
-Written: TypeAlias = dict[str, Any]
-"""A sample as it is written: `input`, and `output` where the card has one."""
 _MOST_CHOICES_SHOWN = 24
 _MOST_LINES = 2_000_000
 _LEVELS_FILLED = 3
@@ -35,7 +32,7 @@ _LEVELS_FILLED = 3
 
 class EdgeCase(NamedTuple):
     name: str
-    written: Written
+    written: Payloads
     card: Card
     has_budget: bool
 
@@ -44,16 +41,16 @@ class EdgeCases:
     def __init__(self, component: Component, previews: list[Preview], previewer: Previewer) -> None:
         self._component, self._previewer, self._first = component, previewer, previews[0]
         self._schemas = {"input": component.input, "output": component.output or component.answer}
-        self._members: dict[str, dict[int, list[Node]]] = {key: {} for key in self._schemas}
+        self._nodes = {key: SchemaNode(s.json_schema) for key, s in self._schemas.items() if s}
         self.samples = [self._payloads(p.part) for p in previews if p.is_example]
         self._slots = list(map(self.slots, self.samples))
-        self.seen = {
-            id(slot.node): slot.value
+        self.examples = {
+            slot.node: slot.value
             for slot in chain(*reversed(self._slots))
             if slot.value not in (ABSENT, None, [])
         }
 
-    def _payloads(self, part: dict[str, Any]) -> Written:
+    def _payloads(self, part: dict[str, Any]) -> Payloads:
         if self._component.output or self._component.is_answered(part):
             return {key: part[key] for key in ("input", "output") if key in part}
         return {"input": part.get(self._component.drawn_from(part)[0])}
@@ -61,7 +58,7 @@ class EdgeCases:
     def shown(self) -> list[EdgeCase]:
         """Those of the first sample, for the site and the screenshot tests."""
         sample, slots = self.samples[0], self._slots[0]
-        chosen = filter(None, (self.of_choice(sample, c) for c in choices_in(slots, self.seen)))
+        chosen = filter(None, (self.of_choice(sample, c) for c in choices_in(slots, self.examples)))
         cases = chain(self.of_kinds(sample, slots), islice(chosen, _MOST_CHOICES_SHOWN))
         return list({case.name: case for case in cases}.values())
 
@@ -79,29 +76,29 @@ class EdgeCases:
             for case in self.shown()
         ]
 
-    def slots(self, written: Written) -> list[Slot]:
+    def slots(self, written: Payloads) -> list[Slot]:
         return [
             slot
-            for key, schema in self._schemas.items()
-            if schema and key in written
-            for slot in slots_of(written[key], schema.json_schema, (key,), self._members[key])
+            for key, node in self._nodes.items()
+            if key in written
+            for slot in slots_of(written[key], node, (key,))
         ]
 
-    def of_kinds(self, written: Written, slots: list[Slot]) -> Iterator[EdgeCase]:
-        slots = without_references(slots)
+    def of_kinds(self, written: Payloads, slots: list[Slot]) -> Iterator[EdgeCase]:
+        slots = without_key_names(slots)
         for name, kind in KINDS.items():
             edits = self.edits(kind, slots)
-            if case := self.most_of(name, written, edits, has_budget=kind is huge_number):
+            if case := self.with_edits(name, written, edits, has_budget=kind is huge_number):
                 yield case
 
-    def of_choice(self, written: Written, choice: Choice) -> EdgeCase | None:
+    def of_choice(self, written: Payloads, choice: Choice) -> EdgeCase | None:
         return self.draw(choice.name, edited(written, [(choice.path, choice.value)]))
 
-    def filled(self, written: Written) -> Iterator[EdgeCase]:
+    def filled(self, written: Payloads) -> Iterator[EdgeCase]:
         """With its optional fields, then with theirs, and so on."""
         for _ in range(_LEVELS_FILLED):
             edits = self.edits(present, self.slots(written))
-            if not (case := self.most_of("optionals present", written, edits)):
+            if not (case := self.with_edits("optionals present", written, edits)):
                 return
             written = case.written
             yield case
@@ -110,13 +107,18 @@ class EdgeCases:
         """What a kind would change, by field."""
         by_field: dict[str, list[Edit]] = {}
         for slot in filter(kind.suits, slots):
-            for edit in kind.edits(slot, self.seen):
+            for edit in kind.edits(slot, self.examples):
                 if edit[1] != slot.value:
                     by_field.setdefault(field_of(slot.path), []).append(edit)
         return by_field
 
-    def most_of(
-        self, name: str, written: Written, edits: dict[str, list[Edit]], *, has_budget: bool = False
+    def with_edits(
+        self,
+        name: str,
+        written: Payloads,
+        edits: dict[str, list[Edit]],
+        *,
+        has_budget: bool = False,
     ) -> EdgeCase | None:
         """The case with every edit or, if that is refused, with those of each field that is not."""
         draw = partial(self.draw, name, has_budget=has_budget)
@@ -130,7 +132,7 @@ class EdgeCases:
                     break
         return case
 
-    def draw(self, name: str, written: Written, *, has_budget: bool = False) -> EdgeCase | None:
+    def draw(self, name: str, written: Payloads, *, has_budget: bool = False) -> EdgeCase | None:
         """None if the schema refuses it, or the card does with a `CardError`."""
         part = self._part(written)
         if part["state"] == "output-available":
@@ -148,12 +150,12 @@ class EdgeCases:
         is_refused = card.view == "error" and not card.failure and "errorText" not in written
         return None if is_refused else EdgeCase(name, written, card, has_budget)
 
-    def redraw(self, case: EdgeCase, written: Written) -> EdgeCase | None:
+    def redraw(self, case: EdgeCase, written: Payloads) -> EdgeCase | None:
         return self.draw(case.name, written, has_budget=case.has_budget)
 
     def draw_within_budget(self, part: dict[str, Any]) -> Card:
         with at_most(_MOST_LINES + 100 * len(self._first.html)):
             return self._previewer.draw(part)
 
-    def _part(self, written: Written) -> dict[str, Any]:
+    def _part(self, written: Payloads) -> dict[str, Any]:
         return complete_part(written, self._component.name, "call-edge")

@@ -1,12 +1,12 @@
-"""Makes values that fit a piece of a JSON Schema. The real schema has the last word on them."""
-
-from __future__ import annotations
+"""Makes values that fit a piece of a JSON Schema. Validators may still refuse them."""
 
 import math
-from typing import Any
+from typing import Any, TypeAlias
 
-from fable_gallery.schema import fixed_values
-from fable_gallery.tooling.edge_cases.slots import Node, members_of
+from fable_gallery.tooling.json_schema import ANYTHING, SchemaNode
+
+Examples: TypeAlias = dict[SchemaNode, Any]
+"""A value from the samples for each piece of a schema that they fill."""
 
 _FORMATS = {
     "date": "2027-01-15",
@@ -22,7 +22,11 @@ _MOST_ITEMS = 200
 _DEEPEST = 6
 
 
-def text_for(node: Node, text: str) -> str:
+def member_name(member: SchemaNode) -> str:
+    return str(member.get("title") or member.get("format") or member.type or "any value")
+
+
+def text_for(node: SchemaNode, text: str) -> str:
     """The text, repeated or cut to a length that is allowed."""
     shortest = node.get("minLength", 0)
     if len(text) < shortest:
@@ -30,33 +34,33 @@ def text_for(node: Node, text: str) -> str:
     return text[: node.get("maxLength")]
 
 
-def number_for(node: Node, number: float) -> float:
+def number_for(node: SchemaNode, number: float) -> float:
     """The number, or the nearest that is allowed."""
-    is_whole = node.get("type") == "integer"
+    is_whole = node.type == "integer"
     step = node.get("multipleOf") or (1 if is_whole else 0.001)
     lowest = max(node.get("minimum", -math.inf), node.get("exclusiveMinimum", -math.inf) + step)
     highest = min(node.get("maximum", math.inf), node.get("exclusiveMaximum", math.inf) - step)
     number = max(min(number, highest), lowest)
-    if is_whole or "multipleOf" in node:
+    if is_whole or "multipleOf" in node.keywords:
         number = (math.ceil if number == lowest else math.floor)(number / step) * step
     return number
 
 
-def example_of(node: Node, root: Node, seen: dict[int, Any], depth: int = 0) -> Any:
-    """A value with only what is required. `seen` has those of the samples, by their node's id."""
+def example_of(node: SchemaNode, examples: Examples, depth: int = 0) -> Any:
+    """A value for the node: one of `examples`, or else one with only what is required."""
 
-    def inner(schema: Any) -> Any:
-        members = members_of(schema, root)
+    def inner(schema: SchemaNode) -> Any:
+        members = schema.members
         # Deep in a recursive type, the member with the fewest fields is the one that ends it.
-        member = min(members, key=lambda m: len(m.get("required", ()))) if depth > 1 else members[0]
-        return example_of(member, root, seen, depth + 1)
+        member = min(members, key=lambda m: len(m.required)) if depth > 1 else members[0]
+        return example_of(member, examples, depth + 1)
 
-    for value in (seen.get(id(node)), *node.get("examples", ()), *fixed_values(node)):
+    for value in (examples.get(node), *node.get("examples", ()), *node.fixed):
         if value is not None:
             return value
     if depth > _DEEPEST:
         return None
-    match node.get("type"):
+    match node.type:
         case "null":
             return None
         case "boolean":
@@ -64,11 +68,10 @@ def example_of(node: Node, root: Node, seen: dict[int, Any], depth: int = 0) -> 
         case "integer" | "number":
             return number_for(node, 1)
         case "object":
-            fields = node.get("properties", {})
-            return {key: inner(fields.get(key)) for key in node.get("required", ())}
-        case "array" if "prefixItems" in node:
-            return list(map(inner, node["prefixItems"]))
+            return {key: inner(node.fields.get(key, ANYTHING)) for key in node.required}
+        case "array" if "prefixItems" in node.keywords:
+            return list(map(inner, node.children("prefixItems")))
         case "array":
             count = min(node.get("minItems", int(depth < 2)), _MOST_ITEMS)
-            return [inner(node.get("items"))] * count if count else []
+            return [inner(node.child("items"))] * count if count else []
     return _FORMATS.get(node.get("format", "")) or node.get("default") or text_for(node, "Text")

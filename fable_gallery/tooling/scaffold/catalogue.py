@@ -1,7 +1,5 @@
 """The components that come with the package, and copying them into a user's gallery."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field

@@ -1,6 +1,4 @@
-"""`new`: a component's folder, from nothing, from a model or from a payload."""
-
-from __future__ import annotations
+"""Writes a component's folder for `new`: from nothing, from a model or from a payload."""
 
 import re
 from pathlib import Path
@@ -19,12 +17,13 @@ from fable_gallery.folder.failures import explain_failure
 from fable_gallery.folder.mismatches import dotted, explain_mismatch
 from fable_gallery.folder.settings import read_settings
 from fable_gallery.limits import LimitError, to_json
-from fable_gallery.schema import Schema, resolve
+from fable_gallery.schema import Schema
 from fable_gallery.tooling.edge_cases.values import example_of
 from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.gallery.samples import sample_as_yaml
 from fable_gallery.tooling.gallery.slugs import WINDOWS_DEVICE
-from fable_gallery.tooling.scaffold.models import OUR_IMPORT, OUR_NAMES, Models
+from fable_gallery.tooling.json_schema import SchemaNode
+from fable_gallery.tooling.scaffold.models import OUR_IMPORT, OUR_NAMES, DraftModels
 from fable_gallery.tooling.scaffold.template import draft_template
 
 _DEFINITION = """
@@ -52,7 +51,7 @@ def start_component(name: str, gallery: Path, model: str | None, payload: Path |
             imported, root = f"{imported} as App{imported}", f"App{root}"
         head = f"from {module} import {imported}\n{OUR_IMPORT}"
     else:
-        models = Models(subject, given.value if given else _FIRST_PAYLOAD)
+        models = DraftModels(subject, given.value if given else _FIRST_PAYLOAD)
         head, root = models.source, models.root
         draft = ModuleType("draft")
         exec(compile(head, "component.py", "exec", dont_inherit=True), vars(draft))
@@ -74,17 +73,14 @@ def _folder(name: str, gallery: Path) -> Path:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,63}", name):
         fix = "Use at most 64 letters, digits, `_` and `-`, and start with a letter."
         raise GalleryError(Problem(f"`{name}` cannot be a tool's name", fix))
-    folder = gallery / to_snake(name)
+    folder, fix = gallery / to_snake(name), "Choose another name."
     if WINDOWS_DEVICE.fullmatch(folder.name):
-        raise GalleryError(
-            Problem(f"Windows cannot have a folder `{folder.name}`", "Choose another name.")
-        )
+        cause = f"Windows cannot have a folder `{folder.name}`"
+        raise GalleryError(Problem(cause, fix))
     # On Windows and macOS, names that differ only in case are one folder.
     namesakes = [path for path in gallery.glob("*") if path.name.lower() == folder.name]
     if other := next(iter(namesakes or folders_naming(name, gallery)), None):
-        raise GalleryError(
-            Problem("this is already there", "Choose another name.", other.absolute())
-        )
+        raise GalleryError(Problem("this is already there", fix, other.absolute()))
     return folder
 
 
@@ -108,18 +104,17 @@ def _import(model: str, gallery: Path) -> Any:
         import_setting("environment", Environment, read_settings(gallery, problems)[1], problems)
     schema = import_named(model, gallery)
     try:
-        root = Schema(schema).json_schema
+        is_record = SchemaNode(Schema(schema).json_schema).target.is_record
     except Exception:
-        root = {}
-    if "properties" not in resolve(root, root):
+        is_record = False
+    if not is_record:
         fix = "Name a Pydantic model, a dataclass or a TypedDict."
         raise GalleryError(Problem(f"`{model}` has no fields that JSON can carry", fix))
     return schema
 
 
 def _sample(schema: Schema[Any], given: Document | None, folder: Path) -> Any:
-    root = schema.json_schema
-    value = given.value if given else example_of(resolve(root, root), root, {})
+    value = given.value if given else example_of(SchemaNode(schema.json_schema).target, {})
     try:
         schema.validate(value)
     except ValidationError as error:

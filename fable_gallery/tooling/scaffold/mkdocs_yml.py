@@ -1,7 +1,5 @@
 """Adds the plugin to an mkdocs.yml by inserting text, so that every comment stays."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import yaml

@@ -1,7 +1,5 @@
 """Writes Pydantic models for a sample payload."""
 
-from __future__ import annotations
-
 import json
 import keyword
 import re
@@ -11,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.alias_generators import to_pascal, to_snake
 
-# Names that mean something to Python, Pydantic or Jinja where a field would stand.
+# These names mean something to Python, Pydantic or Jinja where a field would stand.
 _RESERVED = {*keyword.kwlist, *dir(BaseModel), "str", "int", "float", "bool", "list", "dict"}
 _RESERVED |= {"fable", "self", "loop", "true", "false", "none"}
 # Pydantic runs out of stack on models that are nested as deep as a payload may be.
@@ -20,7 +18,9 @@ OUR_NAMES = ("Component", "Renderer", "Tool")
 OUR_IMPORT = f"from fable_gallery import {', '.join(OUR_NAMES)}"
 
 
-class Models:
+class DraftModels:
+    """The source of the models that a payload fits. `root` names the outermost model."""
+
     def __init__(self, name: str, payload: dict[str, Any]) -> None:
         self._classes: dict[str, str] = {}
         self.root = self._model(name, [payload], 1)

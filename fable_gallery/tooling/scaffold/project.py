@@ -1,7 +1,5 @@
 """`init`: a site with a gallery, ignore rules and a CI workflow."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import NamedTuple

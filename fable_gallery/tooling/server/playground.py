@@ -70,7 +70,7 @@ def _drawn(
     entry: Entry, edges: EdgeCases, preview: Preview, written: dict[str, Any]
 ) -> dict[str, Any]:
     component, slots = entry.component, edges.slots(written)
-    controls = {slot.path: control_for(slot, edges.seen) for slot in slots[:_MOST_CONTROLS]}
+    controls = {slot.path: control_for(slot, edges.examples) for slot in slots[:_MOST_CONTROLS]}
     mistakes = []
     for key, error in schema_errors(complete_part(written, component.name, ""), component):
         for mismatch in mismatches_in(written.get(key), error):

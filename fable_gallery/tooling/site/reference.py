@@ -1,23 +1,20 @@
 """Turns a JSON Schema into tables that people can read: one for each named type."""
 
-from __future__ import annotations
-
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 
 from fable_gallery.errors import counted
-from fable_gallery.schema import fixed_values, resolve, union_members
+from fable_gallery.tooling.json_schema import ANYTHING, NOTHING, SchemaNode
 from fable_gallery.tooling.site.prose import description
 
 _LONGEST_INLINE_UNION = 4
 _LONGEST_INLINE_ENUM = 8
-_NESTING = ("properties", "items", "prefixItems", "anyOf", "oneOf", "allOf", "$ref")
+_NESTING = {"properties", "patternProperties", "items", "prefixItems", "anyOf", "oneOf", "allOf"}
 _BOUNDS = {
     "minimum": "≥",
     "exclusiveMinimum": ">",
@@ -26,7 +23,11 @@ _BOUNDS = {
     "multipleOf": "multiple of",
 }
 _json = json.JSONEncoder(ensure_ascii=False).encode
-_SIZES = {"Length": "character", "Items": "item", "Properties": "key"}
+_SIZES = (
+    ("minLength", "maxLength", "character"),
+    ("minItems", "maxItems", "item"),
+    ("minProperties", "maxProperties", "key"),
+)
 
 
 class Row(NamedTuple):
@@ -46,160 +47,142 @@ class Variant(NamedTuple):
     description: Markup
 
 
-@dataclass
-class TypeTable:
+class TypeTable(NamedTuple):
     """An object with rows, a union with variants, or any other type with its summary alone."""
 
     anchor: str
     title: str
     description: Markup
-    summary: Markup = field(default_factory=Markup)
-    limits: list[str] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
+    limits: list[str]
+    summary: Markup = Markup()
+    rows: Sequence[Row] = ()
     tag_key: str | None = None
-    variants: list[Variant] = field(default_factory=list)
+    variants: Sequence[Variant] = ()
 
 
 class Reference:
     """The sections of one schema: the root first, then each type in the order it is met."""
 
-    def __init__(self, role: str, root: dict[str, Any]) -> None:
-        self._role, self._root = role, root
-        self._sections: dict[int, TypeTable] = {}
-        self._anchors: set[str] = set()
-        self._unfilled: list[tuple[TypeTable, dict[str, Any]]] = []
-        top = self._resolve(root)
-        self._section(top, top.get("title", role.capitalize()))
-        for section, schema in self._unfilled:  # Filling one may add more.
-            self._fill(section, schema)
-        self.sections = list(self._sections.values())
+    def __init__(self, role: str, schema: dict[str, Any]) -> None:
+        self._role, root = role, SchemaNode(schema).target
+        self._headings: dict[SchemaNode, tuple[str, str]] = {}
+        self._link(root, root.get("title", role.capitalize()))
+        self.sections: list[TypeTable] = []
+        while len(self.sections) < len(self._headings):  # A section may link to further types.
+            self.sections += map(self._section, list(self._headings)[len(self.sections) :])
 
-    def _resolve(self, schema: Any) -> dict[str, Any]:
-        return resolve(schema, self._root)
-
-    def _section(self, schema: dict[str, Any], title: str) -> TypeTable:
-        if id(schema) not in self._sections:
+    def _link(self, node: SchemaNode, title: str) -> str:
+        """A link to a type's section. The first link gives the section its anchor and title."""
+        if node not in self._headings:
             anchor = "-".join([self._role, *re.findall(r"\w+", title.lower())])
-            if anchor in self._anchors:
-                anchor += f"-{len(self._anchors)}"
-            self._anchors.add(anchor)
-            section = TypeTable(anchor, title, description(schema.get("description", "")))
-            self._sections[id(schema)] = section
-            self._unfilled.append((section, schema))
-        return self._sections[id(schema)]
+            if any(anchor == taken for taken, _ in self._headings.values()):
+                anchor += f"-{len(self._headings)}"
+            self._headings[node] = anchor, title
+        anchor, title = self._headings[node]
+        return f'<a href="#{anchor}">{escape(title)}</a>'
 
-    def _fill(self, section: TypeTable, schema: dict[str, Any]) -> None:
-        section.limits = list(self._limits(schema))
-        if "properties" in schema:
-            required = schema.get("required", ())
-            section.rows = [
-                self._row(name, given if isinstance(given, dict) else {}, name in required)
-                for name, given in schema["properties"].items()
-            ]
-            if not section.rows:
-                section.summary = Markup("an object with no fields")
-        elif members := union_members(schema):
-            section.tag_key = schema.get("discriminator", {}).get("propertyName")
-            section.variants = [self._variant(m, section.tag_key, section.title) for m in members]
-        else:
-            section.summary = Markup(self._plain_type(schema, section.title))
+    def _section(self, node: SchemaNode) -> TypeTable:
+        anchor, title = self._headings[node]
+        head = anchor, title, description(node.get("description", "")), list(_limits(node))
+        if node.is_record:
+            rows = [self._row(key, f, key in node.required) for key, f in node.fields.items()]
+            return TypeTable(*head, Markup("" if rows else "an object with no fields"), rows)
+        tag_key = node.get("discriminator", {}).get("propertyName")
+        if variants := [self._variant(variant, tag_key, title) for variant in node.variants]:
+            return TypeTable(*head, tag_key=tag_key, variants=variants)
+        return TypeTable(*head, Markup(self._plain_type(node, title)))
 
-    def _row(self, name: str, schema: dict[str, Any], is_required: bool) -> Row:
+    def _row(self, name: str, field: SchemaNode, is_required: bool) -> Row:
         return Row(
             name,
-            Markup(self._type(schema, name)),
+            Markup(self._type(field, name)),
             is_required,
-            bool(schema.get("deprecated")),
-            _json(schema["default"]) if "default" in schema else None,
-            list(dict.fromkeys(self._limits(schema))),
-            [_json(example) for example in schema.get("examples", ())],
-            description(schema.get("description") or self._resolve(schema).get("description", "")),
+            bool(field.get("deprecated")),
+            _json(field.get("default")) if "default" in field.keywords else None,
+            list(dict.fromkeys(_limits(field))),
+            list(map(_json, field.get("examples", ()))),
+            description(field.get("description") or field.target.get("description", "")),
         )
 
-    def _variant(self, member: Any, tag_key: str | None, owner: str) -> Variant:
-        schema = self._resolve(member)
-        tag = self._resolve(schema.get("properties", {}).get(tag_key))
-        tags = fixed_values(tag)
-        about = schema.get("description", "").partition("\n\n")[0]
-        phrase = Markup(self._type(member, owner))
-        return Variant(list(map(_json, tags)), phrase, description(about))
+    def _variant(self, variant: SchemaNode, tag_key: str, owner: str) -> Variant:
+        tags = variant.target.fields.get(tag_key, ANYTHING).target.fixed
+        about = description(variant.target.get("description", "").partition("\n\n")[0])
+        return Variant(list(map(_json, tags)), Markup(self._type(variant, owner)), about)
 
-    def _type(self, given: Any, name: str) -> str:
-        """A short phrase of HTML. What would not fit in one gets a section, and is a link to it."""
-        schema = self._resolve(given)
-        members = union_members(schema)
-        is_named = schema is not given and _is_nested(schema)
-        is_long = len(members) > _LONGEST_INLINE_UNION and any(map(_is_nested, members))
-        choices = len(members or fixed_values(schema))
-        is_long = is_long or len(fixed_values(schema)) > _LONGEST_INLINE_ENUM
-        if is_named or is_long or "properties" in schema or "discriminator" in schema:
-            title = schema.get("title") or unquote(given.get("$ref", name)).rpartition("/")[2]
-            section = self._section(schema, title)
-            link = f'<a href="#{section.anchor}">{escape(section.title)}</a>'
-            return link + f" (one of {choices})" if choices else link
-        if members:
-            return " or ".join(dict.fromkeys(self._type(m, name) for m in members))
-        return self._plain_type(schema, name)
+    def _type(self, given: SchemaNode, name: str) -> str:
+        """A type as a short phrase of HTML. A longer type gets a section, and is a link to it."""
+        node = given.target
+        variants = node.variants
+        is_named = node is not given and _is_nested(node)
+        is_long = len(variants) > _LONGEST_INLINE_UNION and any(map(_is_nested, variants))
+        is_long = is_long or len(node.fixed) > _LONGEST_INLINE_ENUM
+        if is_named or is_long or node.is_record or "discriminator" in node.keywords:
+            title = node.get("title") or unquote(given.get("$ref", name)).rpartition("/")[2]
+            choices = len(variants or node.fixed)
+            return self._link(node, title) + (f" (one of {choices})" if choices else "")
+        if variants:
+            return " or ".join(dict.fromkeys(self._type(variant, name) for variant in variants))
+        return self._plain_type(node, name)
 
-    def _plain_type(self, schema: dict[str, Any], name: str) -> str:
-        def inner(child: Any) -> str:
+    def _plain_type(self, node: SchemaNode, name: str) -> str:
+        def inner(child: SchemaNode) -> str:
             text = self._type(child, name)
-            choices = union_members(self._resolve(child)) or fixed_values(self._resolve(child))
-            return f"({text})" if choices and " or " in text else text
+            is_choice = " or " in text and (child.target.variants or child.target.fixed)
+            return f"({text})" if is_choice else text
 
-        if values := fixed_values(schema):
-            return " or ".join(f"<code>{escape(_json(v))}</code>" for v in values)
-        if "allOf" in schema:
-            return " and ".join(map(inner, schema["allOf"]))
-        if "prefixItems" in schema:
-            return f"[{', '.join(map(inner, schema['prefixItems']))}]"
-        kind = schema.get("type", "any")
-        if kind == "array":
-            return f"list of {inner(schema.get('items'))}"
-        patterned = schema.get("patternProperties", {}).values()
-        held = next(iter(patterned), schema.get("additionalProperties"))
-        if kind == "object" and isinstance(held, dict):
-            keys = schema.get("propertyNames")
-            by = f" by {inner(keys)}" if fixed_values(self._resolve(keys)) else ""
-            return f"map of {inner(held)}{by}"
-        return str(escape(kind if isinstance(kind, str) else " or ".join(kind)))
-
-    def _limits(self, given: Any) -> Iterator[str]:
-        if not isinstance(given, dict):
-            return
-        target = self._resolve(given)
-        # A type that has a section states its own limits there.
-        schema = given if _is_nested(target) else target | given
-        yield from (f"{sign} {schema[key]}" for key, sign in _BOUNDS.items() if key in schema)
-        for suffix, noun in _SIZES.items():
-            if size := _size(schema.get(f"min{suffix}"), schema.get(f"max{suffix}"), noun):
-                yield size
-        if "format" in schema:
-            yield f"format: {schema['format']}"
-        if "pattern" in schema:
-            yield f"matches {schema['pattern']}"
-        if schema.get("uniqueItems"):
-            yield "no repeats"
-        if schema.get("additionalProperties") is False:
-            yield "no other keys"
-        yield from (f"keys match {pattern}" for pattern in schema.get("patternProperties", ()))
-        yield from (f"keys: {limit}" for limit in self._limits(schema.get("propertyNames")))
-        for member in union_members(schema):
-            yield from self._limits(member)
-        for child in (schema.get("items"), schema.get("additionalProperties")):
-            yield from (f"each: {limit}" for limit in self._limits(child))
+        if node.fixed:
+            return " or ".join(f"<code>{escape(_json(value))}</code>" for value in node.fixed)
+        if "allOf" in node.keywords:
+            return " and ".join(map(inner, node.children("allOf")))
+        if "prefixItems" in node.keywords:
+            return f"[{', '.join(map(inner, node.children('prefixItems')))}]"
+        if node.type == "array":
+            return f"list of {inner(node.child('items'))}"
+        if node.type == "object":
+            held = [*node.children("patternProperties"), node.child("additionalProperties")][0]
+            if held not in (ANYTHING, NOTHING):
+                keys = node.child("propertyNames")
+                by = f" by {inner(keys)}" if keys.target.fixed else ""
+                return f"map of {inner(held)}{by}"
+        return str(escape(node.type or "any"))
 
 
-def _is_nested(schema: Any) -> bool:
-    if not isinstance(schema, dict):
-        return False
-    has_values = isinstance(schema.get("additionalProperties"), dict)
-    return has_values or "patternProperties" in schema or any(key in schema for key in _NESTING)
+def _limits(given: SchemaNode) -> Iterator[str]:
+    # A type that has a section states its own limits there.
+    node = given if _is_nested(given.target) else given.target
+    schema = node.keywords | given.keywords
+    yield from (f"{sign} {schema[key]}" for key, sign in _BOUNDS.items() if key in schema)
+    for fewest, most, noun in _SIZES:
+        if schema.get(fewest) or most in schema:
+            yield _size(schema.get(fewest), schema.get(most), noun)
+    if "format" in schema:
+        yield f"format: {schema['format']}"
+    if "pattern" in schema:
+        yield f"matches {schema['pattern']}"
+    if schema.get("uniqueItems"):
+        yield "no repeats"
+    if schema.get("additionalProperties") is False:
+        yield "no other keys"
+    yield from (f"keys match {pattern}" for pattern in schema.get("patternProperties", ()))
+    for variant in node.variants:
+        yield from _limits(variant)
+    for key, label in (
+        ("propertyNames", "keys"),
+        ("items", "each"),
+        ("additionalProperties", "each"),
+    ):
+        if key in schema:
+            yield from (f"{label}: {limit}" for limit in _limits(node.child(key)))
 
 
-def _size(fewest: int | None, most: int | None, noun: str) -> str:
+def _is_nested(node: SchemaNode) -> bool:
+    has_values = isinstance(node.get("additionalProperties"), dict)
+    return has_values or "$ref" in node.keywords or not _NESTING.isdisjoint(node.keywords)
+
+
+def _size(fewest: Any, most: int | None, noun: str) -> str:
     if most is None:
-        return f"at least {counted(fewest, noun)}" if fewest else ""
+        return f"at least {counted(fewest, noun)}"
     if fewest == most:
         return f"exactly {counted(most, noun)}"
     return f"{fewest} to {counted(most, noun)}" if fewest else f"at most {counted(most, noun)}"

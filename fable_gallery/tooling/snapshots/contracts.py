@@ -1,15 +1,13 @@
 """What changed in a tool's contract, and whether calls that worked can now fail."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from fable_gallery.schema import fixed_values, resolve, union_members
+from fable_gallery.tooling.json_schema import ANYTHING, NOTHING, SchemaNode
 
-# Each limit with the sign that makes a greater number tighter, and its twin that excludes its end.
+# Each limit has the sign that makes a greater number tighter, and may have an exclusive twin.
 _LIMITS = {
     "minimum": (1, "exclusiveMinimum"),
     "maximum": (-1, "exclusiveMaximum"),
@@ -24,7 +22,7 @@ _JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", 
 class ContractChange:
     component: str
     changed: list[str]
-    """The parts that differ."""
+    """The parts of the contract that differ."""
     breaks: list[str]
     """Why a payload that fitted may no longer fit, or may lose a field."""
 
@@ -55,78 +53,69 @@ def compare_contracts(
         if before is None or after is None:
             breaks.append(f"the {role} schema was {'added' if before is None else 'removed'}")
         else:
-            breaks += _Narrowing(before, after).find(before, after, role)
+            breaks += _Narrowing().find(SchemaNode(before), SchemaNode(after), role)
     return ContractChange(name, changed, list(dict.fromkeys(breaks)))
 
 
-@dataclass
 class _Narrowing:
-    """Finds where the new schema accepts less than the old. In doubt, it says that it does."""
+    """Finds where a new schema accepts less than an old one. A doubt counts as a narrowing."""
 
-    old_root: dict[str, Any]
-    new_root: dict[str, Any]
-    _found: dict[tuple[int, int], list[str]] = field(default_factory=dict)
-    _compared: list[object] = field(default_factory=list)
-    """Keeps made-up schemas alive, so that their ids are not used again."""
+    def __init__(self) -> None:
+        self._found: dict[tuple[SchemaNode, SchemaNode], list[str]] = {}
 
-    def find(self, old: Any, new: Any, at: str) -> list[str]:
-        if new is False and old is not False:
-            return [f"{at} is no longer allowed"]
-        if old is False or not isinstance(new, dict):
+    def find(self, old: SchemaNode, new: SchemaNode, at: str) -> list[str]:
+        pair = old, new = old.target, new.target
+        if old is NOTHING or new is ANYTHING:
             return []
-        old, new = resolve(old, self.old_root), resolve(new, self.new_root)
-        pair = (id(old), id(new))
+        if new is NOTHING:
+            return [f"{at} is no longer allowed"]
         if pair not in self._found:
             self._found[pair] = []  # A recursive type fits unless something else in it does not.
             self._found[pair] = list(self._compare(old, new, at))
         return self._found[pair]
 
-    def _compare(self, old: dict[str, Any], new: dict[str, Any], at: str) -> Iterator[str]:
-        if members := union_members(old):
-            for member in members:
-                yield from self.find(member, new, at)
-        elif "enum" in old:
-            for value in old["enum"]:
-                yield from self._compare(_exactly(value), new, at)
-        elif members := union_members(new):
-            self._compared.append(old)
-            yield from min((self.find(old, member, at) for member in members), key=len)
+    def _compare(self, old: SchemaNode, new: SchemaNode, at: str) -> Iterator[str]:
+        values = [SchemaNode({"const": value}) for value in old.get("enum", ())]
+        if variants := old.variants or values:
+            for variant in variants:
+                yield from self.find(variant, new, at)
+        elif variants := new.variants:
+            yield from min((self.find(old, variant, at) for variant in variants), key=len)
         else:
             yield from _narrower_value(old, new, at)
             yield from self._narrower_content(old, new, at)
 
-    def _narrower_content(self, old: dict[str, Any], new: dict[str, Any], at: str) -> Iterator[str]:
-        before, after = old.get("properties", {}), new.get("properties", {})
-        for name in new.get("required", ()):
-            if name not in old.get("required", ()):
-                yield f"{at}.{name} is now required"
-        for name, schema in before.items():
-            if name in after:
-                yield from self.find(schema, after[name], f"{at}.{name}")
+    def _narrower_content(self, old: SchemaNode, new: SchemaNode, at: str) -> Iterator[str]:
+        yield from (
+            f"{at}.{key} is now required" for key in new.required if key not in old.required
+        )
+        for name, field in old.fields.items():
+            if name in new.fields:
+                yield from self.find(field, new.fields[name], f"{at}.{name}")
             else:
                 yield f"{at}.{name} was removed"
         for key, place in (("items", "[]"), ("additionalProperties", ".*"), ("propertyNames", "")):
-            yield from self.find(old.get(key), new.get(key), at + place)
-        for index, item in enumerate(new.get("prefixItems", ())):
-            earlier = old.get("prefixItems", ())[index : index + 1] or [old.get("items")]
-            yield from self.find(earlier[0], item, f"{at}[{index}]")
+            yield from self.find(old.child(key), new.child(key), at + place)
+        first = old.children("prefixItems")
+        for index, item in enumerate(new.children("prefixItems")):
+            earlier = first[index] if index < len(first) else old.child("items")
+            yield from self.find(earlier, item, f"{at}[{index}]")
 
 
-def _narrower_value(old: dict[str, Any], new: dict[str, Any], at: str) -> Iterator[str]:
-    had, has = fixed_values(old), fixed_values(new)
-    kinds = {_JSON_TYPES.get(type(value)) for value in had} if had else {old.get("type")}
-    allowed = {new.get("type"), "integer" if new.get("type") == "number" else new.get("type")}
-    if "type" in new and not kinds <= allowed:
-        yield f"{at} no longer takes {old.get('type', 'every type')}"
+def _narrower_value(old: SchemaNode, new: SchemaNode, at: str) -> Iterator[str]:
+    had, has = old.fixed, new.fixed
+    old_type = _JSON_TYPES.get(type(had[0])) if had else old.type
+    if new.type not in (None, old_type) and (old_type, new.type) != ("integer", "number"):
+        yield f"{at} no longer takes {old.type or 'every type'}"
         return
     if has and not had:
         yield f"{at} now takes only fixed values"
     yield from (f"{at} no longer takes {value!r}" for value in had if has and value not in has)
-    old = _exactly(had[0]) if had else old
+    before, after = _limits_of(had[0]) if had else old.keywords, new.keywords
     for key in _LIMITS:
-        if _tightness(new, key) > _tightness(old, key):
+        if _tightness(after, key) > _tightness(before, key):
             yield f"{at} has a tighter {key}"
-    yield from (f"{at} has a new {k}" for k in _RULES if k in new and new[k] != old.get(k))
+    yield from (f"{at} has a new {k}" for k in _RULES if k in after and after[k] != before.get(k))
 
 
 def _tightness(schema: dict[str, Any], key: str) -> tuple[float, bool]:
@@ -136,9 +125,8 @@ def _tightness(schema: dict[str, Any], key: str) -> tuple[float, bool]:
     return max([(loosest, False), *given])
 
 
-def _exactly(value: Any) -> dict[str, Any]:
-    """The tightest schema that one value fits."""
+def _limits_of(value: Any) -> dict[str, Any]:
+    """The tightest limits that one value fits."""
     if isinstance(value, str):
-        return {"const": value, "minLength": len(value), "maxLength": len(value)}
-    bounds = {"minimum": value, "maximum": value} if isinstance(value, int | float) else {}
-    return {"const": value, **bounds}
+        return {"minLength": len(value), "maxLength": len(value)}
+    return {"minimum": value, "maximum": value} if isinstance(value, int | float) else {}
