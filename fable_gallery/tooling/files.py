@@ -25,21 +25,21 @@ def digest(data: bytes) -> str:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Delete what a killed run was writing. Hold the folder's lock."""
+    """Delete the files that a killed run was writing. The caller holds the folder's lock."""
     for draft in folder.rglob(f".*{_DRAFT}"):
         draft.unlink()
 
 
 def lock(folder: Path) -> AbstractContextManager[object]:
-    """Its file is kept outside the folder, which may be read-only or committed."""
-    from filelock import FileLock  # A build takes no lock, and need not wait for this.
+    """The folder's lock. Its file is elsewhere, as the folder may be read-only or committed."""
+    from filelock import FileLock  # A build takes no lock, and need not wait for the import.
 
     name = digest(bytes(Path.home()) + bytes(folder.resolve()))
     return FileLock(Path(tempfile.gettempdir(), f"fable-gallery-{name}.lock"))
 
 
 def work_folder(gallery: Path) -> Path:
-    """Where what we make of a gallery goes, if it is not to be committed."""
+    """The folder for a gallery's images and cached answers, which are not committed."""
     return gallery.parent / ".fable-gallery" / gallery.name
 
 

@@ -1,7 +1,5 @@
 """A folder that we fill again and again, and that may also hold the user's own files."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -11,14 +9,20 @@ from fable_gallery.tooling.files import digest, lock, remove_drafts, write_atomi
 
 
 class Mirror:
-    """A file is ours if `record` lists it, and it is still as we wrote it."""
+    """Replaces only our own files: those that the record lists, and that nobody has edited.
+
+    Args:
+        folder: The folder to fill.
+        record: The name of the file in that folder that lists our files and their hashes.
+        fix: What the user is told to do when one of their files is in the way.
+    """
 
     def __init__(self, folder: Path, record: str, fix: str) -> None:
         self.folder, self._record, self._fix = folder.absolute(), folder / record, fix
         self._written = self._read_record()
 
     def is_taken(self, name: str) -> bool:
-        """Whether anything of the user's is at this name, or where one of its folders must be."""
+        """Whether a file of the user's has this name, or the name of one of its folders."""
         path = self.folder / name
         if path.is_dir():
             inside = (inner.relative_to(self.folder).as_posix() for inner in path.iterdir())
@@ -35,7 +39,7 @@ class Mirror:
             raise GalleryError(*(Problem(cause, self._fix, file) for file in files))
 
     def fill_from(self, draft: Path) -> tuple[int, int]:
-        """Make our files those of `draft`. Gives how many were written, and how many removed."""
+        """Copy the files of `draft` in, and return how many were written and how many removed."""
         files = {path.relative_to(draft).as_posix(): path for path in draft.rglob("*")}
         wanted = {name: _hash(path.read_bytes()) for name, path in files.items() if path.is_file()}
         with lock(self.folder):
@@ -43,10 +47,10 @@ class Mirror:
             remove_drafts(self.folder)
             differing = [name for name, new in wanted.items() if self._hash_at(name) != new]
             self.refuse_taken(*differing)
-            # Listed before they are written, so that a killed run leaves nothing that is not known.
+            # Files are listed before they are written, so that a killed run leaves no unknown file.
             self._write_record(self._written | set(wanted.items()))
             stale = [name for name, _ in self._written if name not in wanted]
-            # First, since a new name may differ from a stale one only in case.
+            # Stale files go first, since a new name may differ from a stale one only in case.
             removed = sum(map(self._remove, stale))
             missing = (name for name in wanted if not (self.folder / name).exists())
             changed = sorted({*differing, *missing}, key=lambda name: name == "index.html")

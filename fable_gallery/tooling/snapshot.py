@@ -1,17 +1,17 @@
-"""A snapshot: a page, with all that a browser needs to draw it again."""
-
-from __future__ import annotations
+"""A snapshot: a page, with all that a browser needs to show it again."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from fable_gallery.tooling.files import digest
 
 
 class Cell(NamedTuple):
+    """One theme at one width."""
+
     theme: str
     width: int
 
@@ -27,12 +27,12 @@ class Blob:
     data: bytes = field(compare=False, repr=False)
 
     @classmethod
-    def read(cls, path: Path) -> Blob:
+    def read(cls, path: Path) -> Self:
         return cls.of(path.name, path.read_bytes())
 
     @classmethod
-    def of(cls, name: str, data: bytes) -> Blob:
-        if b"\0" not in data:  # Text, by git's own test, so a checkout may have made it CRLF.
+    def of(cls, name: str, data: bytes) -> Self:
+        if b"\0" not in data:  # Git takes such data for text, and a checkout may make it CRLF.
             data = data.replace(b"\r\n", b"\n")
         return cls(digest(data) + PurePosixPath(name).suffix.lower(), data)
 
@@ -48,12 +48,12 @@ class Snapshot:
     widths: Sequence[int]
     steps: Sequence[Mapping[str, Any]] = ()
     fault: str | None = None
-    """Why it cannot be compared: today's HTML varies, or the stored one is damaged."""
+    """Why the snapshot cannot be compared: today's HTML varies, or its record is damaged."""
 
     @property
     def cells(self) -> list[Cell]:
         return list(dict.fromkeys(map(Cell._make, product(self.themes, self.widths))))
 
-    def is_identical(self, other: Snapshot) -> bool:
+    def is_identical(self, other: Self) -> bool:
         ours = (self.address, self.html, self.files, list(self.steps))
         return ours == (other.address, other.html, other.files, list(other.steps))

@@ -1,4 +1,4 @@
-// Gives [rule, element, help, is certain] for each finding. axe has been loaded just before.
+// This script gives [rule, element, help, is certain] for each finding. axe has been loaded just before.
 (async () => {
   // A card is not a page, so rules about a whole page do not apply to it.
   const scope = document.querySelector(".fable-preview > *") ?? document;

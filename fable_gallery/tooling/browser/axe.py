@@ -1,6 +1,4 @@
-"""Checks a page that has been photographed: axe's rules, sideways overflow, and nothing drawn."""
-
-from __future__ import annotations
+"""Audits a page that has been photographed, for axe's rules, sideways overflow and blankness."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -20,7 +18,7 @@ class Finding:
     element: str
     help: str
     is_certain: bool = True
-    """False where axe could not decide, such as for text on a gradient. That fails nothing."""
+    """Whether axe could decide. An undecided finding, as on a gradient, fails nothing."""
 
     def __str__(self) -> str:
         return f"{self.rule} at {self.element}: {self.help}"
@@ -32,9 +30,9 @@ def _script() -> str:
     return f"{axe};\n{Path(__file__).with_name('audit.js').read_text(encoding='utf-8')}"
 
 
-async def audit(page: Page, png: bytes) -> list[Finding]:
+async def audit(page: "Page", png: bytes) -> list[Finding]:
     await page.evaluate("() => void fableStill.release()")
     findings = [Finding(*found) for found in await page.evaluate(_script())]
     if is_blank(png):
-        findings.append(Finding("blank", "the page", "Nothing is drawn"))
+        findings.append(Finding("blank", "the page", "Nothing is visible"))
     return findings

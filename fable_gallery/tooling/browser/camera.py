@@ -1,8 +1,7 @@
 """Takes one shot at a time, and takes it again if the browser crashed."""
 
-from __future__ import annotations
-
 import asyncio
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,12 +11,31 @@ from fable_gallery.tooling.browser.axe import Finding, audit
 from fable_gallery.tooling.browser.chromium import SharedBrowser
 from fable_gallery.tooling.browser.proxy import SnapshotServer
 from fable_gallery.tooling.browser.steps import ShotError
-from fable_gallery.tooling.browser.swap import swap_key
 from fable_gallery.tooling.browser.tab import Tab
 from fable_gallery.tooling.snapshot import Cell, Snapshot
 
 _SHOT_SECONDS = 20
 _ATTEMPTS = 3
+_TITLE = re.compile(r"<title>[^<]*</title>")
+_PASSIVE_SCRIPT = re.compile(r'<script (defer )?src="\.\./\.\./_fable/(fable|preview)\.js"[^<>]*>')
+# This markup runs code, takes the focus, reaches outside the body, is parsed otherwise when inert,
+# or chooses its image by what the page has loaded before.
+_ACTIVE = re.compile(
+    r"<(script|noscript|template|i?frame|object|embed|video|audio|link|meta|base|html|body|style)\b"
+    r"|autofocus|srcset|\bon\w+\s*=",
+    re.IGNORECASE,
+)
+
+
+def swap_key(snapshot: Snapshot) -> Hashable | None:
+    """All of a page but its card, or None if the page must be loaded afresh.
+
+    An open page can show any card that has its key, which is much quicker than loading a page.
+    """
+    head, _, body = snapshot.html.partition("<body>")
+    if snapshot.steps or _ACTIVE.search(body) or "<script" in _PASSIVE_SCRIPT.sub("", head):
+        return None
+    return _TITLE.sub("", head), frozenset(snapshot.files.items())
 
 
 @dataclass(frozen=True)
@@ -30,12 +48,12 @@ class Shot:
 
 
 class Camera:
-    """It has a server of its own, and each tab a browser context, so that nothing is shared."""
+    """A camera has its own server, and each tab its own context, so that nothing is shared."""
 
     def __init__(self, browser: SharedBrowser, server: SnapshotServer) -> None:
         self._browser, self._server = browser, server
         self._tabs: list[Tab] = []
-        """The one that was used last is first."""
+        """The open tabs, with the most recently used first."""
         self._last_id = ""
         self.shots = 0
 
@@ -67,28 +85,26 @@ class Camera:
     async def _attempt(
         self, browser: Browser, snapshot: Snapshot, cell: Cell, audits: bool, afresh: bool
     ) -> Shot:
-        setting = None if audits else swap_key(snapshot)
-        tab = await self._tab_for(browser, snapshot, setting)
-        swaps = setting is not None and setting == tab.setting and not afresh
-        tab.setting = setting
+        key = None if audits else swap_key(snapshot)
+        tab = await self._tab_for(browser, snapshot, key)
+        swaps = key is not None and key == tab.swap_key and not afresh
+        tab.swap_key = key
         png = await tab.photograph(snapshot, cell, swaps=swaps)
         self.shots += 1
         if self._server.blocked:
-            tab.setting = None  # It would not ask again, and the next preview must be told too.
+            tab.swap_key = None  # An open page would not ask that host again for the next card.
         faults = [*(f"missing file: {address}" for address in self._server.missing), *tab.errors]
         if faults:
             return Shot(png, faults[0])
         return Shot(png, findings=await audit(tab.page, png) if audits else ())
 
-    async def _tab_for(self, browser: Browser, snapshot: Snapshot, setting: Hashable | None) -> Tab:
+    async def _tab_for(self, browser: Browser, snapshot: Snapshot, key: Hashable | None) -> Tab:
         """After a stylesheet's change the two sides take turns, so each gets a tab."""
         tabs, is_other_side = self._tabs, snapshot.id == self._last_id
         self._last_id = snapshot.id
-        needs_another = (
-            setting and is_other_side and tabs and tabs[0].setting not in (None, setting)
-        )
+        needs_another = key and is_other_side and tabs and tabs[0].swap_key not in (None, key)
         if not tabs or (needs_another and len(tabs) == 1):
             tabs.insert(0, await Tab.open(browser, self._server.url))
-        elif setting and tabs[0].setting != setting:
+        elif key and tabs[0].swap_key != key:
             tabs.reverse()
         return tabs[0]

@@ -1,7 +1,5 @@
 """Finds a Chromium and starts it so that one page always gives the same pixels."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import shutil
@@ -59,7 +57,7 @@ class SharedBrowser:
 async def launch(chromium: BrowserType) -> Browser:
     cause = "there is no browser to take screenshots with"
     for path in candidates():
-        if path is None and not _may_have_its_own(chromium):
+        if path is None and not _may_have_own_browser(chromium):
             continue  # A start that fails leaves its temporary folders behind.
         try:
             return await chromium.launch(executable_path=path, args=_ARGUMENTS, handle_sigint=False)
@@ -70,18 +68,19 @@ async def launch(chromium: BrowserType) -> Browser:
     raise GalleryError(Problem(cause, _HOW_TO_GET_ONE))
 
 
-def _may_have_its_own(chromium: BrowserType) -> bool:
+def _may_have_own_browser(chromium: BrowserType) -> bool:
     """Playwright names only the whole browser's path, and keeps the headless shell beside that."""
-    homes = [p for p in Path(chromium.executable_path).parents if p.name.startswith("chromium-")]
-    return not homes or any(homes[0].parent.glob("chromium*"))
+    folders = [p for p in Path(chromium.executable_path).parents if p.name.startswith("chromium-")]
+    return not folders or any(folders[0].parent.glob("chromium*"))
 
 
 def candidates() -> Iterator[str | None]:
+    """The paths of the browsers to try, in order. None stands for Playwright's own browser."""
     if chosen := os.environ.get(VARIABLE):
         if not (path := shutil.which(chosen)):
             cause = f"{VARIABLE} is `{chosen}`, and there is no such browser"
             raise GalleryError(Problem(cause, _HOW_TO_GET_ONE))
         yield path
     else:
-        yield None  # Playwright's own.
+        yield None
         yield from filter(None, map(shutil.which, _ON_PATH))

@@ -1,7 +1,5 @@
 """Compares screenshots exactly, and makes the pictures that people look at."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -33,10 +31,10 @@ class Measures:
     """What a report needs to know to show a cell's images."""
 
     sizes: list[tuple[int, int]]
-    """Before, if there is one, and after."""
+    """The size of the image from before, if there is one, and of the image from after."""
     content_height: int
     region: tuple[int, int, int, int] | None = None
-    """The left, top, right and bottom of what changed."""
+    """The left, top, right and bottom of the pixels that changed."""
     pixels: int = 0
     growth: int = 0
     """How much further down the content now ends."""
@@ -74,7 +72,7 @@ def difference(before: bytes, after: bytes) -> tuple[bytes, Measures]:
 
 
 def side_by_side(shots: Sequence[tuple[str, bytes]]) -> bytes:
-    """Captioned screenshots in rows, each cut off below its content."""
+    """One picture of captioned screenshots in rows, each cut off below its content."""
     images = [_trimmed(_decode(png)) for _, png in shots]
     width = max(image.width for image in images)
     rows = [images[start : start + _COLUMNS] for start in range(0, len(images), _COLUMNS)]

@@ -1,38 +1,34 @@
 """One browser, and the cameras that share a run's work."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     from fable_gallery.tooling.browser.camera import Camera
     from fable_gallery.tooling.browser.chromium import SharedBrowser
-    from fable_gallery.tooling.browser.head_start import HeadStart
 
 T = TypeVar("T")
-Job: TypeAlias = Callable[["Camera"], Awaitable[None]]
+Job: TypeAlias = Callable[["Camera"], Awaitable[T]]
 Progress: TypeAlias = Callable[[int, int], None]
 
 
 class BrowserPool(AsyncExitStack):
-    """The browser starts with the first job, so a run with nothing to compare needs none."""
+    """Runs jobs in a browser that starts with the first job, so a run without jobs needs none.
+
+    Args:
+        on_progress: Called with the number of jobs that are done, and the number of all jobs.
+        borrowed: Files that are served to both sides as they are today, by address.
+    """
 
     def __init__(
-        self,
-        on_progress: Progress = lambda done, total: None,
-        borrowed: Mapping[str, Path] = {},
-        head_start: HeadStart | None = None,
+        self, on_progress: Progress = lambda done, total: None, borrowed: Mapping[str, Path] = {}
     ) -> None:
-        """`borrowed` files are served to both sides as they are today, and never stored."""
         super().__init__()
         self._on_progress, self._borrowed = on_progress, borrowed
-        self._head_start = head_start
         self._browser: SharedBrowser | None = None
         self._cameras: list[Camera] = []
 
@@ -40,34 +36,32 @@ class BrowserPool(AsyncExitStack):
     def shots(self) -> int:
         return sum(camera.shots for camera in self._cameras)
 
-    def complete(self, work: Callable[[BrowserPool], Awaitable[T]]) -> T:
+    def complete(self, work: Callable[["BrowserPool"], Awaitable[T]]) -> T:
         """Do the work and close the browser, also after Ctrl-C."""
-
-        # Not the task's result: asyncio would spend seconds on the `repr` of a large one.
+        # The task does not return the result, as asyncio would spend seconds on a large `repr`.
         done: list[T] = []
 
         async def main() -> None:
-            try:
+            async with self:
                 done.append(await work(self))
-            finally:
-                await self.aclose()
 
-        run = self._head_start.runner.run if self._head_start else asyncio.run
-        run(main())
+        asyncio.run(main())
         return done[0]
 
-    async def run(self, jobs: Sequence[Job]) -> None:
+    async def run(self, jobs: Sequence[Job[T]]) -> list[T]:
+        """Give each job a camera, and return the jobs' results in order."""
         if not jobs:
-            return
+            return []
         self._on_progress(0, len(jobs))
         # A tab spends much of its time waiting for frames, so there are more tabs than cores.
         await self._set_up(min((len(jobs) + 1) // 2, (os.cpu_count() or 1) + 2, 8))
-        waiting, done = iter(jobs), count(1)
+        waiting = enumerate(jobs)
+        done: dict[int, T] = {}
 
-        async def work(camera: Camera) -> None:
-            for job in waiting:
-                await job(camera)
-                self._on_progress(next(done), len(jobs))
+        async def work(camera: "Camera") -> None:
+            for number, job in waiting:
+                done[number] = await job(camera)
+                self._on_progress(len(done), len(jobs))
 
         try:
             async with asyncio.TaskGroup() as workers:
@@ -75,6 +69,7 @@ class BrowserPool(AsyncExitStack):
                     workers.create_task(work(camera))
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
+        return [done[number] for number in range(len(jobs))]
 
     async def _set_up(self, cameras: int) -> None:
         # Importing Playwright takes as long as a whole run that needs no browser.
@@ -85,10 +80,7 @@ class BrowserPool(AsyncExitStack):
         from fable_gallery.tooling.browser.proxy import SnapshotServer
 
         if self._browser is None:
-            early = self._head_start
-            playwright = await (
-                early.playwright if early else self.enter_async_context(async_playwright())
-            )
+            playwright = await self.enter_async_context(async_playwright())
             self._browser = SharedBrowser(playwright.chromium)
             self.push_async_callback(self._browser.close)
         await self._browser.running()

@@ -1,9 +1,7 @@
 """Serves one snapshot at a time to one browser tab.
 
-It is the tab's proxy, so every request arrives here whatever its host, and none goes further.
+The server is the tab's proxy, so every request arrives here whatever its host, and goes no further.
 """
-
-from __future__ import annotations
 
 import mimetypes
 import re
@@ -18,16 +16,16 @@ from urllib.parse import unquote, urlsplit
 from fable_gallery.tooling.snapshot import Snapshot
 
 ORIGIN = "http://preview.localhost"
-"""The same on every run, and a secure context as a deployed app's is."""
+"""The origin is the same on every run, and is a secure context as a deployed app's is."""
 
 NO_MOTION = (
     "*, ::before, ::after { transition: none !important;"
     " animation-duration: 0s !important; animation-delay: 0s !important }"
 )
 
-# Such a font is left unused if it comes after the first paint, as it always does here.
+# An optional font is left unused if it comes after the first paint, as it always does here.
 _OPTIONAL_FONT = re.compile(rb"font-display\s*:\s*(optional|fallback)", re.IGNORECASE)
-_TYPES = mimetypes.MimeTypes()  # Python's own table: the system's differs between machines.
+_TYPES = mimetypes.MimeTypes()  # This is Python's own table, as the system's varies by machine.
 _TYPES.add_type("image/webp", ".webp")
 
 
@@ -72,7 +70,7 @@ class _Handler(BaseHTTPRequestHandler):
         url = urlsplit(f"//{self.path}" if self.command == "CONNECT" else self.path)
         if f"{url.scheme}://{url.netloc}" != ORIGIN:
             self.server.blocked.add(url.hostname or url.netloc)
-            self.close_connection = True  # With no reply, as when a host cannot be reached.
+            self.close_connection = True  # No reply is sent, as if the host were unreachable.
             return
         address = unquote(url.path).removeprefix("/")
         content = self.server.content(address)

@@ -1,7 +1,5 @@
 """Performs a sample's steps in a page."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -10,7 +8,7 @@ from playwright.async_api import Error, Page
 
 
 class ShotError(Exception):
-    """Why a preview has no screenshot."""
+    """The reason why a preview has no screenshot."""
 
 
 async def perform(page: Page, number: int, step: Mapping[str, Any]) -> None:
@@ -50,7 +48,7 @@ async def _perform(page: Page, action: str, target: Any) -> str | None:
 
 
 def _is_same(a: Any, b: Any) -> bool:
-    """Equal as JSON, where true is not 1."""
+    """Whether two values are equal as JSON, where true is not 1."""
     if isinstance(a, dict) and isinstance(b, dict):
         return a.keys() == b.keys() and all(_is_same(a[key], b[key]) for key in a)
     if isinstance(a, list) and isinstance(b, list):

@@ -1,4 +1,4 @@
-// Runs before a photographed page's own scripts, and holds still whatever moves by itself.
+// This script runs before a photographed page's own scripts, and holds still whatever moves by itself.
 (start) => {
   const isTop = self === top;
   if (isTop && location.protocol === "http:") {
@@ -7,7 +7,7 @@
     self.name = "";
   }
 
-  // Randomness: xorshift from a fixed seed.
+  // Random numbers come from xorshift with a fixed seed.
 
   let seed = 0x9e3779b9;
   Math.random = () => {
@@ -111,7 +111,7 @@
     return dispatch.call(this, event);
   };
 
-  // What is on the page
+  // The rest finds what is on the page, waits for it and stops it.
 
   const shadowRoots = [];
   const { attachShadow } = Element.prototype;
@@ -167,7 +167,7 @@
       block.append(...marquee.childNodes);
       marquee.replaceWith(block);
     }
-    // The browser draws its own endless animation on these, out of any script's reach.
+    // The browser runs its own endless animation on such a bar, out of any script's reach.
     for (const progress of all("progress:indeterminate")) progress.value = 0;
     for (const field of all(":focus")) field.style?.setProperty("caret-color", "transparent", "important");
   }

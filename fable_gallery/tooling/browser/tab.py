@@ -1,13 +1,11 @@
 """A browser tab that is used again and again, and how a snapshot is photographed in it."""
 
-from __future__ import annotations
-
 import asyncio
 from base64 import b64decode
 from collections.abc import Awaitable, Hashable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import quote
 
 from playwright.async_api import Browser, CDPSession, ConsoleMessage, Error, Page, Request
@@ -23,7 +21,7 @@ _STEP_MS = 5000
 # A card that polls would never be quiet, so its timers are played only this many times.
 _TIMER_ROUNDS = 4
 _PLAYED_AFTER_LOAD_MS = 1500
-# Long enough for a debounce, and short enough that a "Copied" is still there.
+# This time is long enough for a debounce, and short enough that a "Copied" is still there.
 _PLAYED_AFTER_STEP_MS = 500
 _STILL = Path(__file__).with_name("still.js").read_text(encoding="utf-8")
 _STORAGE = {"origin": ORIGIN, "storageTypes": "cookies,indexeddb,cache_storage,file_systems"}
@@ -32,8 +30,8 @@ _STORAGE = {"origin": ORIGIN, "storageTypes": "cookies,indexeddb,cache_storage,f
 class Tab:
     def __init__(self, page: Page, session: CDPSession) -> None:
         self.page, self._session = page, session
-        self.setting: Hashable | None = None
-        """That of the page that it shows, if another card can be put in."""
+        self.swap_key: Hashable | None = None
+        """The swap key of the open page, if another card can be put in that page."""
         self.errors: list[str] = []
         self.is_dead = False
         self._cell: Cell | None = None
@@ -49,7 +47,7 @@ class Tab:
         page.on("requestfailed", self._ended)
 
     @classmethod
-    async def open(cls, browser: Browser, proxy: str) -> Tab:
+    async def open(cls, browser: Browser, proxy: str) -> Self:
         context = await browser.new_context(
             proxy={"server": proxy, "bypass": "<-loopback>"},
             locale="en-US",
@@ -68,7 +66,7 @@ class Tab:
             await self.page.context.close()
 
     async def photograph(self, snapshot: Snapshot, cell: Cell, *, swaps: bool) -> bytes:
-        """With `swaps`, the card is put in the page that is there."""
+        """With `swaps`, the card is put in the open page, and nothing is loaded."""
         await self._prepare(cell, clears=not swaps)
         url = f"{ORIGIN}/{quote(snapshot.address)}"
         if swaps:
@@ -86,7 +84,7 @@ class Tab:
     async def _prepare(self, cell: Cell, *, clears: bool) -> None:
         calls: list[Awaitable[Any]] = []
         if clears:
-            # Resized, the old page could ask for a file.
+            # The old page could ask for a file when it is resized.
             if self._cell != cell and self.page.url != "about:blank":
                 await self.page.goto("about:blank")
             calls.append(self._session.send("Storage.clearDataForOrigin", _STORAGE))
@@ -102,7 +100,7 @@ class Tab:
 
     async def _capture(self, cell: Cell, width: int, height: int) -> bytes:
         page, window = self.page, _HEIGHT
-        for _ in range(3):  # What is held to a share of the window needs more than one try.
+        for _ in range(3):  # An element that is sized by the window needs more than one try.
             if max(width, height) > _LARGEST:
                 side = "taller" if height > _LARGEST else "wider"
                 raise ShotError(f"it is {side} than {_LARGEST:,} px. Use a shorter sample.")
@@ -110,10 +108,10 @@ class Tab:
                 self._cell, window = None, height
                 await page.set_viewport_size({"width": cell.width, "height": window})
                 width, height = await self._settle(0)
-        if width > cell.width or height > window:  # No window fits it: it is wide, or sized in vh.
+        if width > cell.width or height > window:  # The page is too wide, or is sized in vh.
             # Chromium resizes the page for a moment to do this, which can restart its motion.
             stop = "css => fableStill.everywhere().forEach(page => page.addStyle(css))"
-            self.setting = None
+            self.swap_key = None
             await page.evaluate(stop, NO_MOTION)
             return await page.screenshot(full_page=True, caret="initial", timeout=0)
         captured = await self._session.send("Page.captureScreenshot", {"optimizeForSpeed": True})

@@ -1,7 +1,5 @@
 """Reads a saved chat: a part, a message, a list of them, JSON Lines, or an SSE recording."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import defaultdict, deque
@@ -32,7 +30,7 @@ _SPACE = re.compile(r"\s*")
 class Saved(NamedTuple):
     messages: list[dict[str, Any]]
     line_of: Callable[[dict[str, Any]], int]
-    """Where a tool part is written. Ask for each once, in order."""
+    """Gives the line of a tool part. It must be called once for each part, in order."""
 
 
 def read_chat(file: Path, problems: Problems) -> list[dict[str, Any]]:
@@ -40,7 +38,7 @@ def read_chat(file: Path, problems: Problems) -> list[dict[str, Any]]:
 
 
 def saved_values(file: Path, problems: Problems) -> Iterator[Saved]:
-    """JSON Lines are read one at a time. What is broken is a problem, and the rest is kept."""
+    """The file's values, one at a time. A broken value is a problem, and the rest are kept."""
     known, is_empty = len(problems), True
     with problems.collect():
         for saved in _read(file, problems):
@@ -94,7 +92,7 @@ def _events(file: Path, problems: Problems) -> Iterator[Saved]:
 
 
 def _values(text: str, file: Path, line: int) -> Iterator[Saved]:
-    """One JSON value, or several in a row."""
+    """The JSON values in a text, which may hold several in a row."""
     require_utf8(text, file, line)
     decoder, start, end, first_line = json.JSONDecoder(), 0, 0, line
     while (at := (space.end() if (space := _SPACE.match(text, end)) else end)) < len(text):
@@ -111,7 +109,7 @@ def _values(text: str, file: Path, line: int) -> Iterator[Saved]:
 def _line_finder(text: str, first_line: int) -> Callable[[dict[str, Any]], int]:
     @cache
     def lines_by_id() -> dict[str | None, deque[int]]:
-        """Each line on which each id is written, since ids repeat across steps."""
+        """The lines of each call's id. An id can have several, since ids repeat across steps."""
         lines: dict[str | None, deque[int]] = defaultdict(deque)
         line, at = first_line, 0
         for found in _CALL_ID.finditer(text) if "\n" in text else ():

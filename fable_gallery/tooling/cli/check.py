@@ -1,6 +1,4 @@
-"""`check`."""
-
-from __future__ import annotations
+"""The `check` command."""
 
 import json
 import sys
@@ -9,12 +7,23 @@ from pathlib import Path
 import click
 
 from fable_gallery.errors import GalleryError, counted, printable
-from fable_gallery.tooling.checks import findings as checks
+from fable_gallery.tooling.cli import options
 from fable_gallery.tooling.cli.errors import problem_as_json, running
-from fable_gallery.tooling.gallery.loader import Gallery
 
 
+@click.command()
+@options.names
+@options.gallery
+@click.option("--chats", "has_chats", is_flag=True, help="Also check saved chats, the files named.")
+@options.as_json
 def check(names: tuple[str, ...], gallery: Path, has_chats: bool, as_json: bool) -> None:
+    """Find what disagrees in each component, and payloads that break its card.
+
+    NAME is a tool's name, or with --chats a file. With no tool's name, all are checked.
+    """
+    from fable_gallery.tooling.checks import findings as checks
+    from fable_gallery.tooling.gallery.loader import Gallery
+
     tools, chats = ((), names) if has_chats else (names, ())
     if (has_chats and not chats) or any(Path(tool).is_file() for tool in tools):
         raise click.UsageError("Name saved chats as `--chats FILE...`.")
@@ -26,20 +35,14 @@ def check(names: tuple[str, ...], gallery: Path, has_chats: bool, as_json: bool)
     if as_json:
         listed = [{"component": p.component, **problem_as_json(p)} for p in findings.problems]
         click.echo(json.dumps({"problems": listed}))
+    elif findings.problems:
+        click.echo(printable("\n".join(map(str, findings.problems))))
+        click.echo(f"\n{counted(len(findings.problems), 'problem')}.")
     else:
-        for problem in findings.problems:
-            click.echo(printable(str(problem)))
-        click.echo(printable(_summary(findings, has_chats)))
+        totals = {"component": findings.components, "edge case": findings.edge_cases}
+        totals |= {"saved call": findings.chats.checked} if has_chats else {}
+        click.echo(f"No problems in {', '.join(counted(n, noun) for noun, n in totals.items())}.")
+    if not as_json and (skipped := findings.chats.without_card.most_common(10)):
+        named = printable(", ".join(f"{name} ({count:,})" for name, count in skipped))
+        click.echo(f"Saved calls of tools that are not in the gallery were skipped: {named}.")
     sys.exit(1 if findings.problems else 0)
-
-
-def _summary(findings: checks.Findings, has_chats: bool) -> str:
-    checked = [counted(findings.components, "component"), counted(findings.edge_cases, "edge case")]
-    checked += [counted(findings.chats.checked, "saved call")] if has_chats else []
-    summary = f"No problems in {', '.join(checked)}."
-    if findings.problems:
-        summary = f"\n{counted(len(findings.problems), 'problem')}."
-    if skipped := findings.chats.without_card.most_common(10):
-        named = ", ".join(f"{name} ({count:,})" for name, count in skipped)
-        summary += f"\nSaved calls of tools that are not in the gallery were skipped: {named}."
-    return summary

@@ -1,4 +1,4 @@
-"""What every command shares: how it says that it cannot run."""
+"""How a command says that it cannot run."""
 
 import json
 import sys
@@ -15,6 +15,7 @@ from fable_gallery.tooling.parallel import collect_rarely
 
 @contextmanager
 def running(as_json: bool = False) -> Iterator[None]:
+    """Surround a command's work, so that a mistake is printed and the command exits with 2."""
     collect_rarely()
     try:
         with redirect_stdout(sys.stderr):  # A component's own `print` is not our output.

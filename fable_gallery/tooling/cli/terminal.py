@@ -1,7 +1,5 @@
 """What `test` and `approve` print."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -12,13 +10,10 @@ from typing import Any
 import click
 
 from fable_gallery.errors import counted, gallery_option, printable, short_path
-from fable_gallery.tooling.browser.axe import Finding
 from fable_gallery.tooling.browser.pool import Progress
-from fable_gallery.tooling.snapshots.approval import Approval
-from fable_gallery.tooling.snapshots.comparison import PreviewResult
 from fable_gallery.tooling.snapshots.contracts import ContractChange
-from fable_gallery.tooling.snapshots.git import Earlier
-from fable_gallery.tooling.snapshots.results import Results
+from fable_gallery.tooling.snapshots.git import ComparisonBase
+from fable_gallery.tooling.snapshots.results import PreviewResult, Results
 
 _COLOURS = {"new": "cyan", "changed": "yellow", "removed": "yellow", "contract": "yellow"}
 
@@ -37,7 +32,7 @@ def progress() -> Iterator[Progress]:
 
     def show(done: int, total: int) -> None:
         bar.update(task, completed=done, total=total)
-        bar.start()  # Not sooner: its thread would keep the gallery from being drawn on every core.
+        bar.start()  # The bar starts late, as its thread would keep the gallery from forking.
 
     try:
         yield show
@@ -45,48 +40,46 @@ def progress() -> Iterator[Progress]:
         bar.stop()
 
 
-def results_as_json(results: Results, earlier: Earlier) -> dict[str, Any]:
-    previews = []
-    for verdict in results.verdicts:
-        preview = {key: getattr(verdict, key) for key in ("id", "component", "view", "status")}
-        extras = {"reason": verdict.reason, "a11y": [_finding_as_json(f) for f in verdict.findings]}
-        previews.append(preview | {key: value for key, value in extras.items() if value})
+def results_as_json(results: Results, base: ComparisonBase) -> dict[str, Any]:
     return {
         "shots": results.shots,
-        "previews": previews,
+        "previews": list(map(_preview_as_json, results.previews)),
         "contracts": [
             {"component": change.component, "breaking": bool(change.breaks)}
             for change in results.contracts
         ],
         "images": results.images and str(results.images),
-        "notes": earlier.notes,
+        "notes": base.notes,
     }
 
 
-def _finding_as_json(finding: Finding) -> dict[str, Any]:
-    return {
-        "rule": finding.rule,
-        "element": finding.element,
-        "help": finding.help,
-        "certain": finding.is_certain,
-    }
+def _preview_as_json(preview: PreviewResult) -> dict[str, Any]:
+    always = {key: getattr(preview, key) for key in ("id", "component", "view", "status")}
+    findings = [
+        {"rule": f.rule, "element": f.element, "help": f.help, "certain": f.is_certain}
+        for f in preview.findings
+    ]
+    extras = {"reason": preview.worst.reason, "a11y": findings}
+    return always | {key: value for key, value in extras.items() if value}
 
 
 def approve_command(gallery: Path) -> str:
     return f"fable-gallery approve{gallery_option(gallery)}"
 
 
-def print_results(results: Results, earlier: Earlier, gallery: Path, report: Path | None) -> None:
-    _print_findings([v for v in results.verdicts if v.status != "same"], results.contracts)
-    _print_blocked(results.verdicts)
-    for note in earlier.notes:
+def print_results(
+    results: Results, base: ComparisonBase, gallery: Path, report: Path | None
+) -> None:
+    _print_rows([p for p in results.previews if p.status != "same"], results.contracts)
+    _print_blocked(results)
+    for note in base.notes:
         click.secho(note, fg="yellow")
-    doubts = Counter(f.rule for v in results.verdicts for f in v.findings if not f.is_certain)
+    doubts = Counter(f.rule for p in results.previews for f in p.findings if not f.is_certain)
     for rule, number in doubts.items():
         click.echo(f"axe could not decide {rule} for {counted(number, 'element')}.")
-    tally = Counter(verdict.status for verdict in results.verdicts)
+    tally = Counter(preview.status for preview in results.previews)
     counts = [f"{number:,} {status}" for status, number in tally.most_common()]
-    summary = counted(len(results.verdicts), "preview")
+    summary = counted(len(results.previews), "preview")
     summary += f": {', '.join(counts)}." if counts else "."
     if results.contracts:
         summary += f" {counted(len(results.contracts), 'contract')} changed."
@@ -99,41 +92,43 @@ def print_results(results: Results, earlier: Earlier, gallery: Path, report: Pat
         click.echo(f"Before, after and difference images are in {short_path(results.images)}/")
     if report:
         click.echo(f"The report is {short_path(report.absolute() / 'index.html')}")
-    if earlier.is_commit:
+    if base.is_commit:
         return
     approve = approve_command(gallery)
-    if results.contracts or any(v.status != "same" and v.is_approvable for v in results.verdicts):
+    if results.contracts or any(
+        p.status != "same" and p.worst.is_approvable for p in results.previews
+    ):
         click.echo(f"If this is what you meant, run `{approve}`.")
-    elif results.is_clean and any(verdict.is_outdated for verdict in results.verdicts):
+    elif results.is_clean and any(preview.is_outdated for preview in results.previews):
         click.echo(f"To skip the browser next time, run `{approve} --refresh`.")
 
 
-def print_approval(approval: Approval, folder: Path, refresh: bool) -> None:
-    _print_findings(approval.refused, [])
-    _print_blocked(approval.verdicts)
-    accepted = [verdict for verdict in approval.verdicts if verdict.is_approvable]
-    tally = Counter(verdict.status for verdict in accepted)
+def print_approval(results: Results, pruned: int, folder: Path, refresh: bool) -> None:
+    _print_rows(results.refused, [])
+    _print_blocked(results)
+    accepted = [preview for preview in results.previews if preview.worst.is_approvable]
+    tally = Counter(preview.status for preview in accepted)
     kept = 0 if refresh else tally["same"]
     done = {
         "Approved {}.": (len(accepted) - tally["removed"] - kept, "preview"),
-        "Approved {} that changed.": (len(approval.contracts), "contract"),
+        "Approved {} that changed.": (len(results.contracts), "contract"),
         "Removed {}.": (tally["removed"], "preview"),
         "Left {} unchanged.": (kept, "preview"),
-        "Deleted {}.": (approval.pruned, "unused file"),
-        "Refused {}.": (len(approval.refused), "preview"),
+        "Deleted {}.": (pruned, "unused file"),
+        "Refused {}.": (len(results.refused), "preview"),
     }
     summary = " ".join(text.format(counted(*what)) for text, what in done.items() if what[0])
     click.secho(
         summary or "There was nothing to approve.",
-        fg="red" if approval.refused else "green",
+        fg="red" if results.refused else "green",
         bold=True,
     )
-    if len(accepted) > kept or approval.contracts:
+    if len(accepted) > kept or results.contracts:
         click.echo(f"Look at the pictures in {short_path(folder)}/, then commit that folder.")
 
 
-def _print_findings(verdicts: list[PreviewResult], contracts: list[ContractChange]) -> None:
-    rows: list[tuple[str, str, str]] = [(v.status, v.id, v.detail) for v in verdicts]
+def _print_rows(previews: list[PreviewResult], contracts: list[ContractChange]) -> None:
+    rows: list[tuple[str, str, str]] = [(p.status, p.id, p.detail) for p in previews]
     rows += [("contract", change.component, change.detail) for change in contracts]
     width = max((len(name) for _, name, _ in rows), default=0)
     for status, name, detail in rows:
@@ -144,6 +139,7 @@ def _print_findings(verdicts: list[PreviewResult], contracts: list[ContractChang
         click.echo()
 
 
-def _print_blocked(verdicts: list[PreviewResult]) -> None:
-    if hosts := sorted({host for verdict in verdicts for host in verdict.blocked}):
+def _print_blocked(results: Results) -> None:
+    observations = (seen for preview in results.previews for seen in preview.observations)
+    if hosts := sorted({host for seen in observations for host in seen.blocked}):
         click.echo(f"Requests to other hosts were blocked: {', '.join(hosts)}.")

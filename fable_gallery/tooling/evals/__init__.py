@@ -1,1 +1,1 @@
-"""Does a model choose the right tool? Only `routing.model` needs the `ai` extra."""
+"""Tests whether a model chooses the right tools. Only the `model` module needs the `ai` extra."""

@@ -1,7 +1,5 @@
 """The prompts that the manifests list, and what each of them expects."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,9 +1,7 @@
-"""One run: from a gallery's manifests to a judged answer for each prompt."""
-
-from __future__ import annotations
+"""Puts the prompts of a gallery's manifests to a model, and grades each answer."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,11 +9,9 @@ from typing import TYPE_CHECKING
 from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.registry import Registry
-from fable_gallery.tooling.evals.answers import Briefing
-from fable_gallery.tooling.evals.cache import AnswerCache
+from fable_gallery.tooling.evals.answers import Answer, AnswerCache, Briefing, Failure
 from fable_gallery.tooling.evals.cases import read_cases
-from fable_gallery.tooling.evals.requests import Progress, ask_all
-from fable_gallery.tooling.evals.scores import RoutingResult, Score, judge
+from fable_gallery.tooling.evals.scores import RoutingResult, Score, grade
 from fable_gallery.tooling.files import work_folder
 
 if TYPE_CHECKING:
@@ -28,53 +24,47 @@ class EvalOptions:
     base_url: str | None
     jobs: int
     timeout: float
-    uses_cache: bool
+    no_cache: bool
 
 
 @dataclass(frozen=True)
 class Evaluation:
     model: str
-    outcomes: list[RoutingResult]
+    results: list[RoutingResult]
     asked: int
     cached: int
     notes: list[str]
 
     @property
     def score(self) -> Score:
-        return Score.of(self.outcomes)
+        return Score.of(self.results)
 
     @property
     def scores_by_tool(self) -> dict[str, Score]:
-        tools = dict.fromkeys(outcome.case.tool for outcome in self.outcomes)
-        return {tool: Score.of([o for o in self.outcomes if o.case.tool == tool]) for tool in tools}
+        tools = dict.fromkeys(result.case.tool for result in self.results)
+        return {tool: Score.of([r for r in self.results if r.case.tool == tool]) for tool in tools}
 
 
 def evaluate_routing(
-    gallery: Path, names: Sequence[str], options: EvalOptions, on_progress: Progress
+    gallery: Path,
+    names: Sequence[str],
+    options: EvalOptions,
+    on_progress: Callable[[int, int], None],
 ) -> Evaluation:
     """`names` narrows the prompts. The model is always offered every tool, as it is in an app."""
     registry = Registry.from_folder(gallery)
     cases = read_cases(registry, names)
-    # The same shape that the pydantic-ai toolset is made from, whichever the provider.
+    # The pydantic-ai toolset is made from this format too, whichever the provider.
     briefing = Briefing(tool_definitions(registry, "anthropic"), routing_prompt(registry))
     model = _connect(options)
     folder = work_folder(gallery.resolve()) / "answers"
-    cache = AnswerCache(folder, model.identity, briefing) if options.uses_cache else None
+    cache = None if options.no_cache else AnswerCache(folder, model.identity, briefing)
 
     prompts = dict.fromkeys(case.prompt for case in cases)
     kept = {prompt: answer for prompt in prompts if cache and (answer := cache.get(prompt))}
     missing = [prompt for prompt in prompts if prompt not in kept]
-    asking = ask_all(
-        model,
-        briefing,
-        missing,
-        cache,
-        jobs=options.jobs,
-        timeout=options.timeout,
-        on_progress=on_progress,
-    )
-    replies = asyncio.run(asking) | kept
-    outcomes = [judge(registry, case, replies[case.prompt]) for case in cases]
+    replies = kept | asyncio.run(_ask_all(model, briefing, missing, cache, options, on_progress))
+    results = [grade(registry, case, replies[case.prompt]) for case in cases]
 
     notes = []
     tested = {case.tool for case in cases}
@@ -82,10 +72,40 @@ def evaluate_routing(
         notes.append(f"These tools have no prompts: {', '.join(untested)}.")
     if cache and cache.fault:
         notes.append(f"Answers could not be cached: {cache.fault}.")
-    return Evaluation(options.model, outcomes, len(missing), len(kept), notes)
+    return Evaluation(options.model, results, len(missing), len(kept), notes)
 
 
-def _connect(options: EvalOptions) -> PydanticAIModel:
+async def _ask_all(
+    model: "PydanticAIModel",
+    briefing: Briefing,
+    prompts: Sequence[str],
+    cache: AnswerCache | None,
+    options: EvalOptions,
+    on_progress: Callable[[int, int], None],
+) -> dict[str, Answer | Failure]:
+    slots = asyncio.Semaphore(options.jobs)
+    replies: dict[str, Answer | Failure] = {}
+
+    async def ask(prompt: str) -> None:
+        try:
+            # The slot comes first, so that waiting for it does not use up the time.
+            async with slots, asyncio.timeout(options.timeout):
+                reply = await model.answer(briefing, prompt)
+        except TimeoutError:
+            fix = "Raise --timeout, or lower --jobs."
+            reply = Failure(f"No answer within {options.timeout:g} s. {fix}")
+        if cache and isinstance(reply, Answer):
+            cache.put(prompt, reply)
+        replies[prompt] = reply
+        on_progress(len(replies), len(prompts))
+
+    on_progress(0, len(prompts))
+    async with model.model:  # The model closes its connections while their loop still runs.
+        await asyncio.gather(*map(ask, prompts))
+    return replies
+
+
+def _connect(options: EvalOptions) -> "PydanticAIModel":
     try:
         from fable_gallery.tooling.evals.model import PydanticAIModel
     except ImportError as error:

@@ -1,7 +1,5 @@
 """A model reached through pydantic-ai. It is given definitions only, so no tool can run."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterator
@@ -13,7 +11,7 @@ from pydantic_ai.direct import model_request
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.tooling.evals.answers import Answer, Briefing, Failure, ModelCall
 
-# What such a reply leaves out is not the model's choice.
+# What an unfinished reply leaves out is not the model's choice.
 _UNFINISHED = {
     "length": "The answer was cut off at the token limit.",
     "content_filter": "The provider's content filter stopped the answer.",
@@ -28,10 +26,10 @@ class PydanticAIModel:
         except ImportError as error:
             fix = 'Run `pip install "pydantic-ai-slim[openai]"`.' if base_url else str(error)
             raise GalleryError(Problem(f"`{name}` needs its provider's package", fix)) from error
-        except Exception as error:  # Each provider's SDK has its own, as for a missing key.
+        except Exception as error:  # Each provider's SDK has its own errors, as for a missing key.
             fix = "--model takes PROVIDER:MODEL, or a server's own name for it with --base-url."
             raise GalleryError(Problem(f"cannot use `{name}`: {error}", fix)) from error
-        # The model's own address, since a provider may take one from the environment.
+        # The address is the model's own, since a provider may take it from the environment.
         self.identity = json.dumps([name, self.model.system, self.model.base_url])
 
     async def answer(self, briefing: Briefing, prompt: str) -> Answer | Failure:
@@ -58,7 +56,7 @@ class PydanticAIModel:
 
 
 def _call(part: ToolCallPart) -> ModelCall:
-    # Not `args_as_json_str`, which wraps broken JSON in an object that a lax schema would accept.
+    # `args_as_json_str` would wrap broken JSON in an object that a lax schema accepts.
     arguments = part.args or "{}"
     return ModelCall(
         part.tool_name, arguments if isinstance(arguments, str) else json.dumps(arguments)
@@ -76,7 +74,7 @@ def _on_server(name: str, base_url: str) -> models.Model:
 
 @contextmanager
 def _without_openai_variables() -> Iterator[None]:
-    """A new client reads the key, organisation and headers that were meant for OpenAI."""
+    """Hide the key, organisation and headers that are meant for OpenAI from a new client."""
     hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OPENAI_")}
     try:
         yield

@@ -1,11 +1,9 @@
-"""Judges answers: was the choice right, and does each payload pass its schema?"""
-
-from __future__ import annotations
+"""Grades answers by whether the choice was right, and whether each payload passes its schema."""
 
 import json
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 from pydantic import ValidationError
 
@@ -51,13 +49,13 @@ class Share:
     of: int
 
     @classmethod
-    def where(cls, facts: list[bool]) -> Share:
+    def where(cls, facts: list[bool]) -> Self:
         return cls(sum(facts), len(facts))
 
 
 @dataclass(frozen=True)
 class Score:
-    """Requests that failed are counted in `errors`, and in nothing else."""
+    """The shares of right answers. A request that failed is counted in `errors` alone."""
 
     chosen: Share
     avoided: Share
@@ -66,18 +64,18 @@ class Score:
     errors: int
 
     @classmethod
-    def of(cls, outcomes: list[RoutingResult]) -> Score:
-        answered = [outcome for outcome in outcomes if outcome.status != "error"]
+    def of(cls, results: list[RoutingResult]) -> Self:
+        answered = [result for result in results if result.status != "error"]
         # A prompt that two manifests list is asked once, so its payloads count once.
-        payloads = {outcome.case.prompt: outcome.payloads for outcome in answered}
+        payloads = {result.case.prompt: result.payloads for result in answered}
         return cls(
-            chosen=Share.where([o.status != "wrong" for o in answered if o.case.should_choose]),
+            chosen=Share.where([r.status != "wrong" for r in answered if r.case.should_choose]),
             avoided=Share.where(
-                [o.status != "wrong" for o in answered if not o.case.should_choose]
+                [r.status != "wrong" for r in answered if not r.case.should_choose]
             ),
             valid=Share.where([not p.fault for each in payloads.values() for p in each]),
-            passed=Share.where([o.status == "right" for o in answered]),
-            errors=len(outcomes) - len(answered),
+            passed=Share.where([r.status == "right" for r in answered]),
+            errors=len(results) - len(answered),
         )
 
     @property
@@ -88,19 +86,19 @@ class Score:
         return not self.errors and 100 * self.passed.count >= percent * self.passed.of
 
 
-def judge(registry: Registry, case: RoutingCase, reply: Answer | Failure) -> RoutingResult:
+def grade(registry: Registry, case: RoutingCase, reply: Answer | Failure) -> RoutingResult:
     if isinstance(reply, Failure):
         return RoutingResult(case, error=reply.reason)
     payloads = tuple(Payload(call, _fault(registry, call)) for call in reply.calls)
     return RoutingResult(case, payloads, reply.text)
 
 
-def confusions(outcomes: list[RoutingResult]) -> Counter[tuple[str, str | None]]:
+def confusions(results: list[RoutingResult]) -> Counter[tuple[str, str | None]]:
     """How often one tool was expected and another chosen. `None` stands for no tool at all."""
     pairs: Counter[tuple[str, str | None]] = Counter()
-    for outcome in outcomes:
-        if outcome.status == "wrong" and outcome.case.should_choose:
-            pairs.update((outcome.case.tool, other) for other in outcome.chosen or (None,))
+    for result in results:
+        if result.status == "wrong" and result.case.should_choose:
+            pairs.update((result.case.tool, other) for other in result.chosen or (None,))
     return pairs
 
 

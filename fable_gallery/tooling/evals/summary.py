@@ -1,7 +1,5 @@
 """An evaluation as lines for a person, or as JSON."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -23,17 +21,17 @@ def as_json(evaluation: Evaluation, threshold: float) -> dict[str, Any]:
         "tools": {tool: _score_as_json(s) for tool, s in evaluation.scores_by_tool.items()},
         "confusions": [
             {"expected": expected, "chosen": chosen, "count": count}
-            for (expected, chosen), count in confusions(evaluation.outcomes).most_common()
+            for (expected, chosen), count in confusions(evaluation.results).most_common()
         ],
         "prompts": [
-            asdict(outcome.case)
+            asdict(result.case)
             | {
-                "status": outcome.status,
-                "calls": [asdict(p.call) | {"fault": p.fault} for p in outcome.payloads],
-                "text": outcome.text,
-                "error": outcome.error,
+                "status": result.status,
+                "calls": [asdict(p.call) | {"fault": p.fault} for p in result.payloads],
+                "text": result.text,
+                "error": result.error,
             }
-            for outcome in evaluation.outcomes
+            for result in evaluation.results
         ],
         "notes": evaluation.notes,
     }
@@ -45,17 +43,17 @@ def _score_as_json(score: Score) -> dict[str, Any]:
 
 def as_text(evaluation: Evaluation) -> str:
     sections = (
-        _findings(evaluation.outcomes),
+        _findings(evaluation.results),
         _table(evaluation.scores_by_tool),
-        _confusions(evaluation.outcomes),
-        _errors(evaluation.outcomes),
+        _confusions(evaluation.results),
+        _errors(evaluation.results),
         evaluation.notes,
         _totals(evaluation),
     )
     return "\n\n".join(filter(None, ("\n".join(lines) for lines in sections)))
 
 
-def verdict(score: Score, threshold: float) -> str:
+def last_line(score: Score, threshold: float) -> str:
     if score.errors:
         return (
             f"The run is incomplete, with {counted(score.errors, 'error')}, so it cannot pass. "
@@ -65,19 +63,19 @@ def verdict(score: Score, threshold: float) -> str:
     return f"Passed: {_percent(score.passed)}, which {relation} {threshold:g}%."
 
 
-def _findings(outcomes: list[RoutingResult]) -> Iterator[str]:
-    for outcome in outcomes:
-        if outcome.status in ("right", "error"):
+def _findings(results: list[RoutingResult]) -> Iterator[str]:
+    for result in results:
+        if result.status in ("right", "error"):
             continue
-        case = outcome.case
+        case = result.case
         expected = "should" if case.should_choose else "should not"
-        yield f'{outcome.status:9}"{_plain(case.prompt, 88)}"'
-        if outcome.status == "wrong":
-            chosen = _plain(", ".join(outcome.chosen), 120) or "no tool"
+        yield f'{result.status:9}"{_plain(case.prompt, 88)}"'
+        if result.status == "wrong":
+            chosen = _plain(", ".join(result.chosen), 120) or "no tool"
             yield f"{'':9}{expected} choose {case.tool}; chose {chosen}"
-            if outcome.text and not outcome.chosen:
-                yield f'{"":9}said "{_plain(outcome.text, 83)}"'
-        for payload in outcome.payloads:
+            if result.text and not result.chosen:
+                yield f'{"":9}said "{_plain(result.text, 83)}"'
+        for payload in result.payloads:
             if payload.fault:
                 yield f"{'':9}{_plain(payload.call.tool, 64)}: {_plain(payload.fault, 300)}"
 
@@ -94,15 +92,15 @@ def _table(scores: dict[str, Score]) -> Iterator[str]:
         yield tool.ljust(width) + "".join(cell.rjust(9) for cell in cells)
 
 
-def _confusions(outcomes: list[RoutingResult]) -> Iterator[str]:
-    for (expected, chosen), count in confusions(outcomes).most_common():
+def _confusions(results: list[RoutingResult]) -> Iterator[str]:
+    for (expected, chosen), count in confusions(results).most_common():
         instead = "no tool" if chosen is None else _plain(chosen, 64)
         yield f"Expected {expected}, got {instead}: {counted(count, 'time')}."
 
 
-def _errors(outcomes: list[RoutingResult]) -> Iterator[str]:
+def _errors(results: list[RoutingResult]) -> Iterator[str]:
     """A wrong key fails every request alike, so each reason is given once."""
-    for reason, count in Counter(o.error for o in outcomes if o.error is not None).most_common():
+    for reason, count in Counter(r.error for r in results if r.error is not None).most_common():
         yield f"{'error':9}{counted(count, 'prompt')}: {_plain(reason, 400)}"
 
 
@@ -115,11 +113,11 @@ def _totals(evaluation: Evaluation) -> Iterator[str]:
 def _percent(share: Share) -> str:
     if not share.of:
         return "none to judge"
-    # Rounded down, so that a near miss never reads as the threshold itself.
+    # The figure is rounded down, so that a near miss never reads as the threshold itself.
     return f"{share.count:,} of {share.of:,} ({1000 * share.count // share.of / 10:g}%)"
 
 
 def _plain(text: str, most: int) -> str:
-    """One short line. What a model or a server wrote must not drive the terminal."""
+    """The text as one short line. What a model or a server wrote must not drive the terminal."""
     line = printable(" ".join(text.split()))
     return line if len(line) <= most else f"{line[: most - 3]}..."

@@ -1,7 +1,5 @@
 """A gallery as pytest's collector, and its previews and contracts as items."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -16,22 +14,23 @@ from fable_gallery.errors import GalleryError, short_path
 from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.files import lock, work_folder
 from fable_gallery.tooling.snapshots.baselines import Baselines
-from fable_gallery.tooling.snapshots.comparison import Pair
-from fable_gallery.tooling.snapshots.isolation import draw_apart
-from fable_gallery.tooling.snapshots.pairs import pair_up
-from fable_gallery.tooling.snapshots.results import Results, run_tests
+from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
+from fable_gallery.tooling.snapshots.isolation import snapshot_in_subprocess
+from fable_gallery.tooling.snapshots.pairs import Pair, read_pairs
+from fable_gallery.tooling.snapshots.results import Results
 
 
 class GalleryFolder(pytest.Directory):
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
         gallery = self.path.resolve()
-        baselines = Baselines(gallery / "_approved")
+        baselines = Baselines.of(gallery)
         try:
             with TemporaryDirectory() as scratch:
-                drawn, _ = draw_apart(gallery, Path(scratch))
-                subjects = list(filter(None, map(drawn.read, drawn.slugs())))
+                snapshot_in_subprocess(gallery, Path(scratch))
+                written = Baselines(Path(scratch))
+                today = list(filter(None, map(written.read, written.slugs())))
             with lock(baselines.folder):
-                pairs = pair_up(subjects, baselines)
+                pairs = read_pairs(today, baselines)
         except GalleryError as error:
             raise self.CollectError(str(error)) from None
         if not pairs:
@@ -41,16 +40,13 @@ class GalleryFolder(pytest.Directory):
                 yield PreviewItem.from_parent(
                     self, name=id, pair=replace(pair, only=frozenset([id]))
                 )
-        # Tests of the user's own, beside their components.
+        # The user may keep tests of their own beside their components.
         yield from pytest.Dir.from_parent(self, path=self.path).collect()
 
     def setup(self) -> None:
-        # A thread of its own, since another plugin may keep a loop running on the main one.
-        self._thread, self._runner, self._pool = (
-            ThreadPoolExecutor(1),
-            asyncio.Runner(),
-            BrowserPool(),
-        )
+        # The browser gets its own thread, since another plugin may keep a loop on the main one.
+        self._thread, self._runner = ThreadPoolExecutor(1), asyncio.Runner()
+        self._pool = BrowserPool()
 
     def teardown(self) -> None:
         with self._thread:
@@ -58,21 +54,19 @@ class GalleryFolder(pytest.Directory):
             self._thread.submit(self._runner.close).result()
 
     def test(self, pair: Pair) -> Results:
-        work = run_tests(
-            [replace(pair, verdicts=[])],
-            self._pool,
-            work_folder(self.path.resolve()),
+        options = CompareOptions(
             everything=self.config.getoption("--gallery-all"),
             audits=self.config.getoption("--gallery-a11y"),
+            image_folders=[work_folder(self.path.resolve())],
         )
-        return self._thread.submit(self._runner.run, work).result()
+        return self._thread.submit(self._runner.run, compare([pair], self._pool, options)).result()
 
 
 class PreviewItem(pytest.Item):
     def __init__(self, *, pair: Pair, **node: Any) -> None:
         super().__init__(**node)
         self._pair = pair
-        self.extra_keyword_matches.add(pair.subject.name)
+        self.extra_keyword_matches.add(pair.component.name)
 
     def runtest(self) -> None:
         assert isinstance(self.parent, GalleryFolder)
@@ -83,11 +77,11 @@ class PreviewItem(pytest.Item):
         else:
             if results.is_clean:
                 return
-            lines = [f"{verdict.status}: {verdict.detail}" for verdict in results.verdicts]
+            lines = [f"{preview.status}: {preview.detail}" for preview in results.previews]
             lines += [f"changed: {change.detail}" for change in results.contracts]
             if results.images:
                 lines.append(f"Its images are in {short_path(results.images)}/")
-            if all(verdict.is_approvable for verdict in results.verdicts):
+            if not results.refused:
                 lines.append(f"If you meant this, run `fable-gallery approve {self.name}`.")
             message = "\n".join(lines)
         pytest.fail(message, pytrace=False)

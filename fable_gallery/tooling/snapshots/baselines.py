@@ -4,14 +4,12 @@ Each component has one JSON file, and the files that pages load are shared by ha
 Everything is checked against a hash, or a search-and-replace could change both sides alike.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.files import digest, write_atomically
@@ -24,7 +22,7 @@ _BLOB_NAME = re.compile(r"[0-9a-f]{20}(\.\w+)?")
 
 @dataclass(frozen=True)
 class ComponentSnapshot:
-    """What is tested and approved together: one component, as it is today or as it was."""
+    """One component, as it is today or as it was. Its previews are tested and stored together."""
 
     name: str
     slug: str
@@ -34,9 +32,15 @@ class ComponentSnapshot:
 
 
 class Baselines:
+    """A folder of baselines."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._blobs: dict[str, Blob | None] = {}
+
+    @classmethod
+    def of(cls, gallery: Path) -> Self:
+        return cls(gallery.resolve() / "_approved")
 
     def slugs(self) -> list[str]:
         return sorted(path.name.removesuffix(_SUFFIX) for path in self.folder.glob(f"*{_SUFFIX}"))
@@ -62,31 +66,31 @@ class Baselines:
             pass
         return ComponentSnapshot(slug, slug, {}, [], _damaged(path))
 
-    def write(self, subject: ComponentSnapshot) -> None:
-        """Files first and the index last, so that an interruption leaves the old baseline whole."""
-        for snapshot in subject.snapshots:
+    def write(self, component: ComponentSnapshot) -> None:
+        """The JSON file is written last, so that an interruption leaves the old baseline whole."""
+        for snapshot in component.snapshots:
             for blob in snapshot.files.values():
                 if self._blob(blob.name) is None:
                     write_atomically(self.folder / "files" / blob.name, blob.data)
                     self._blobs[blob.name] = blob
         stored = {
             "format": FORMAT,
-            "tool": _sealed({"name": subject.name, "contract": subject.contract}),
-            "previews": [_sealed(_record(snapshot)) for snapshot in subject.snapshots],
+            "tool": _sealed({"name": component.name, "contract": component.contract}),
+            "previews": [_sealed(_record(snapshot)) for snapshot in component.snapshots],
         }
         text = json.dumps(stored, indent=1, ensure_ascii=False) + "\n"
-        write_atomically(self._path(subject.slug), text.encode())
+        write_atomically(self._path(component.slug), text.encode())
 
     def remove(self, slug: str) -> None:
         self._path(slug).unlink()
         self.picture(slug).unlink(missing_ok=True)
 
     def prune(self) -> int:
-        """Delete the stored files that no baseline uses, and say how many there were."""
-        subjects = list(filter(None, map(self.read, self.slugs())))
-        snapshots = [snapshot for subject in subjects for snapshot in subject.snapshots]
-        if any(subject.fault for subject in subjects) or any(s.fault for s in snapshots):
-            return 0  # There is no telling what a damaged one needs once it is restored.
+        """Delete the stored files that no baseline uses, and return how many there were."""
+        components = list(filter(None, map(self.read, self.slugs())))
+        snapshots = [snapshot for component in components for snapshot in component.snapshots]
+        if any(component.fault for component in components) or any(s.fault for s in snapshots):
+            return 0  # A damaged baseline may need any of the files once it is restored.
         used = {blob.name for snapshot in snapshots for blob in snapshot.files.values()}
         ours = [path for path in self.folder.glob("files/*") if _BLOB_NAME.fullmatch(path.name)]
         unused = [path for path in ours if path.name not in used]
@@ -128,7 +132,7 @@ def _record(snapshot: Snapshot) -> dict[str, Any]:
         "widths": snapshot.widths,
         "steps": snapshot.steps,
         "files": {address: blob.name for address, blob in snapshot.files.items()},
-        "html": snapshot.html.split("\n"),  # By line, so that a pull request shows what changed.
+        "html": snapshot.html.split("\n"),  # A list of lines reads well in a pull request.
     } | ({"fault": snapshot.fault} if snapshot.fault else {})
 
 

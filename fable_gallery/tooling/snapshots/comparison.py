@@ -1,202 +1,183 @@
-"""Decides a preview's status, with the browser only where it is needed."""
-
-from __future__ import annotations
+"""Compares today's previews and contracts with the earlier ones, in a browser only if it must."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from fable_gallery.tooling.browser.axe import Finding
-from fable_gallery.tooling.browser.images import Measures, are_alike
-from fable_gallery.tooling.browser.pool import BrowserPool, Job
+from fable_gallery.tooling.browser.images import Measures, are_alike, difference, measure
+from fable_gallery.tooling.browser.pool import BrowserPool
+from fable_gallery.tooling.files import keep_out_of_git, write_atomically
 from fable_gallery.tooling.snapshot import Cell, Snapshot
-from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot
+from fable_gallery.tooling.snapshots.contracts import ContractChange, compare_contracts
+from fable_gallery.tooling.snapshots.pairs import Pair
+from fable_gallery.tooling.snapshots.results import (
+    ComponentResult,
+    Observation,
+    PreviewResult,
+    Results,
+)
 
 if TYPE_CHECKING:
     from fable_gallery.tooling.browser.camera import Camera
 
-Status: TypeAlias = Literal["same", "removed", "new", "changed", "unstable", "failed"]
-_WORST_LAST: list[Status] = ["same", "removed", "new", "changed", "unstable", "failed"]
-Keep: TypeAlias = Callable[[str, bytes | None, bytes], Measures]
-"""Stores the images from before and after, under a name."""
-
+_SIDES = ("before", "after", "diff")
 _CONFIRMING_SHOTS = 4
 
 
 @dataclass(frozen=True)
 class CompareOptions:
-    skips_identical: bool = True
+    everything: bool = False
+    """Whether previews are photographed even if both sides are the same page."""
     audits: bool = False
-    keep: Keep | None = None
+    image_folders: Sequence[Path] = ()
+    """The folders that get the images. The first is the work folder, which runs share."""
 
 
-@dataclass
-class PreviewResult:
-    id: str
-    component: str
-    view: str
-    status: Status = "same"
-    reason: str = ""
-    cells: list[Cell] = field(default_factory=list)
-    """Where it has that status."""
-    is_approvable: bool = True
-    """Whether today's page is sound, whatever is wrong with the baseline."""
-    blocked: set[str] = field(default_factory=set)
-    is_outdated: bool = False
-    """Its baseline is not today's page, so it takes the browser to tell that they look alike."""
-    findings: dict[Finding, list[Cell]] = field(default_factory=dict)
-    images: dict[Cell, Measures] = field(default_factory=dict)
-    old: Snapshot | None = None
-    new: Snapshot | None = None
-
-    @property
-    def detail(self) -> str:
-        return ": ".join(filter(None, (", ".join(map(str, self.cells)), self.reason)))
-
-    def record(self, status: Status, reason: str = "", cell: Cell | None = None) -> None:
-        if _WORST_LAST.index(status) > _WORST_LAST.index(self.status):
-            self.status, self.reason, self.cells = status, reason, []
-        if status == self.status and cell:
-            self.cells.append(cell)
-
-    def refuse(self, status: Status, reason: str, cell: Cell | None = None) -> None:
-        self.status, self.is_approvable = "same", False
-        self.record(status, reason, cell)
+async def compare(pairs: Sequence[Pair], pool: BrowserPool, options: CompareOptions) -> Results:
+    planned = [list(_without_browser(pair)) for pair in pairs]
+    jobs = {
+        preview: partial(_photograph, preview, preview.new, options)
+        for previews in planned
+        for preview in previews
+        if preview.new and preview.worst.is_approvable
+        if options.audits or _cells_in_doubt(preview, preview.new, options)
+    }
+    done = dict(zip(jobs, await pool.run(list(jobs.values())), strict=True))
+    components = [
+        ComponentResult(pair, [done.get(p, p) for p in previews], _contract_change(pair))
+        for pair, previews in zip(pairs, planned, strict=True)
+    ]
+    has_images = any(preview.images for preview in done.values())
+    results = Results(components, pool.shots, options.image_folders[0] if has_images else None)
+    if options.image_folders:
+        _remove_stale_images(options.image_folders[0], results)
+    return results
 
 
-@dataclass(frozen=True)
-class Pair:
-    """A component today and as approved. One side is None when it is new or was removed."""
-
-    today: ComponentSnapshot | None
-    approved: ComponentSnapshot | None
-    only: frozenset[str] | None = None
-    """The ids that were asked for, if that was not the whole component."""
-    verdicts: list[PreviewResult] = field(default_factory=list)
-
-    @property
-    def subject(self) -> ComponentSnapshot:
-        return next(filter(None, (self.today, self.approved)))
-
-    @property
-    def contract_id(self) -> str:
-        return f"{self.subject.slug}:contract"
-
-    @property
-    def ids(self) -> list[str]:
-        sides = filter(None, (self.today, self.approved))
-        found = dict.fromkeys(snapshot.id for side in sides for snapshot in side.snapshots)
-        return [*found, self.contract_id]
-
-    def includes(self, id: str) -> bool:
-        return self.only is None or id in self.only
+def _contract_change(pair: Pair) -> ContractChange | None:
+    old = pair.approved
+    if not old or old.fault or not pair.includes(pair.contract_id):
+        return None
+    return compare_contracts(old.name, old.contract, pair.today.contract if pair.today else {})
 
 
-async def judge(pairs: Sequence[Pair], pool: BrowserPool, options: CompareOptions) -> None:
-    """Fill in each pair's verdicts."""
-    await pool.run([job for pair in pairs for job in _plan(pair, options)])
-
-
-def _plan(pair: Pair, options: CompareOptions) -> Iterator[Job]:
-    today, approved, name = pair.today, pair.approved, pair.subject.name
-    stored = (
-        {old.id: old for old in approved.snapshots if pair.includes(old.id)} if approved else {}
-    )
+def _without_browser(pair: Pair) -> Iterator[PreviewResult]:
+    """Each preview of a component, with what its snapshots alone can tell."""
+    today, approved, name = pair.today, pair.approved, pair.component.name
+    stored = {old.id: old for old in approved.snapshots} if approved else {}
     for new in today.snapshots if today else ():
-        if not pair.includes(new.id):
-            continue
-        old = stored.pop(new.id, None)
-        verdict = PreviewResult(new.id, name, new.view, old=old, new=new)
-        pair.verdicts.append(verdict)
+        old, seen = stored.pop(new.id, None), []
         if damage := (approved and approved.fault) or (old and old.fault):
-            verdict.record("failed", damage)
-            verdict.old = old = None
+            old, seen = None, [Observation("failed", damage)]
         if new.fault:
-            verdict.refuse("unstable", new.fault)
-            continue
-        verdict.is_outdated = not (old and old.is_identical(new))
-        known = old.cells if old and options.skips_identical and not verdict.is_outdated else []
-        if options.audits or set(new.cells) - set(known):
-            yield partial(_photograph, verdict, new, known, options)
-    pair.verdicts.extend(
-        PreviewResult(s.id, name, s.view, "removed", old=s) for s in stored.values()
-    )
+            seen.append(Observation("unstable", new.fault, is_approvable=False))
+        if pair.includes(new.id):
+            yield PreviewResult(new.id, name, new.view, old, new, seen)
+    for id in filter(pair.includes, stored):
+        yield PreviewResult(id, name, stored[id].view, stored[id], None, [Observation("removed")])
     if approved and approved.fault and not today:
-        pair.verdicts.append(
-            PreviewResult(approved.slug, name, "unknown", "failed", approved.fault)
-        )
+        seen = [Observation("failed", approved.fault)]
+        yield PreviewResult(approved.slug, name, "unknown", None, None, seen)
+
+
+def _cells_in_doubt(preview: PreviewResult, new: Snapshot, options: CompareOptions) -> set[Cell]:
+    if options.everything or preview.is_outdated or not preview.old:
+        return set(new.cells)
+    return set(new.cells) - set(preview.old.cells)
 
 
 async def _photograph(
-    verdict: PreviewResult,
-    new: Snapshot,
-    known: list[Cell],
-    options: CompareOptions,
-    camera: Camera,
-) -> None:
-    """`known` cells are the same without looking."""
+    preview: PreviewResult, new: Snapshot, options: CompareOptions, camera: "Camera"
+) -> PreviewResult:
+    """The preview's result, with what the browser shows added to it."""
+    seen, in_doubt = list(preview.observations), _cells_in_doubt(preview, new, options)
     for cell in new.cells:
         if options.audits:
             shot = await camera.shoot(new, cell, audits=True)
             if shot.error:
-                verdict.refuse("failed", shot.error, cell)
-            for finding in dict.fromkeys(shot.findings):
-                verdict.findings.setdefault(finding, []).append(cell)
-        if cell not in known and verdict.is_approvable:
-            old = verdict.old if verdict.old and cell in verdict.old.cells else None
-            images = await _compare(verdict, old, new, cell, camera)
-            if images and options.keep:
-                verdict.images[cell] = await asyncio.to_thread(
-                    options.keep, f"{new.id}.{cell}", *images
-                )
-        if not verdict.is_approvable:
-            return
-    if faults := [str(finding) for finding in verdict.findings if finding.is_certain]:
-        verdict.refuse("failed", "; ".join(faults))
+                seen.append(Observation("failed", shot.error, cell, is_approvable=False))
+                break
+            seen.append(Observation(cell=cell, findings=shot.findings))
+        if cell in in_doubt:
+            old = preview.old if preview.old and cell in preview.old.cells else None
+            found, before, after = await _compare_cell(old, new, cell, camera)
+            if after and options.image_folders:
+                save = partial(_save_images, options.image_folders, f"{new.id}.{cell}")
+                found = replace(found, measures=await asyncio.to_thread(save, before, after))
+            seen.append(found)
+            if not found.is_approvable:
+                break
+    else:
+        if faults := dict.fromkeys(str(f) for each in seen for f in each.findings if f.is_certain):
+            seen.append(Observation("failed", "; ".join(faults), is_approvable=False))
+    return replace(preview, observations=seen)
 
 
-async def _compare(
-    verdict: PreviewResult, old: Snapshot | None, new: Snapshot, cell: Cell, camera: Camera
-) -> tuple[bytes | None, bytes] | None:
-    """Record the status of one cell, and return its images unless they are alike."""
+async def _compare_cell(
+    old: Snapshot | None, new: Snapshot, cell: Cell, camera: "Camera"
+) -> tuple[Observation, bytes, bytes]:
+    """What one cell shows, and its images from before and after. Alike images are left empty."""
     befores: list[bytes] = []
     afters: list[bytes] = []
+    blocked: frozenset[str] = frozenset()
+    found = Observation("changed" if old else "new")
     # A difference is believed only when a second pair of shots, of pages just loaded, shows it too.
     for afresh in (False, True):
         after = await camera.shoot(new, cell, afresh=afresh)
-        verdict.blocked |= after.blocked
+        blocked |= after.blocked
+        observe = partial(Observation, cell=cell, blocked=blocked)
         if after.error:
-            verdict.refuse("failed", after.error, cell)
-            return (None, after.png) if after.png else None
+            return observe("failed", after.error, is_approvable=False), b"", after.png
         afters.append(after.png)
         if old:
             before = await camera.shoot(old, cell, afresh=afresh)
+            befores.append(before.png)
             if before.error:
-                verdict.record("failed", f"the earlier page does not work: {before.error}", cell)
-                old, befores = None, [before.png] if before.png else []
+                found = Observation("failed", f"the earlier page does not work: {before.error}")
+                old, befores = None, [before.png]
             elif are_alike(before.png, after.png):
-                return None
-            else:
-                befores.append(before.png)
-    if (steady := await _steady(afters, new, cell, camera)) is None:
-        verdict.refuse("unstable", "its pixels differ from one shot to the next", cell)
-        return afters[0], afters[1]
-    if old and (earlier := await _steady(befores, old, cell, camera)):
+                return observe(), b"", b""
+    if not (steady := await _steady_shot(afters, new, cell, camera)):
+        reason = "its pixels differ from one shot to the next"
+        return observe("unstable", reason, is_approvable=False), afters[0], afters[1]
+    if old and (earlier := await _steady_shot(befores, old, cell, camera)):
         if are_alike(earlier, steady):
-            return None
+            return observe(), b"", b""
         befores = [earlier]
     elif old:
-        verdict.record("unstable", "the earlier page differs from one shot to the next", cell)
-    verdict.record("changed" if befores else "new", cell=cell)
-    return befores[0] if befores else None, steady
+        found = Observation("unstable", "the earlier page differs from one shot to the next")
+    return observe(found.status, found.reason), befores[0] if befores else b"", steady
 
 
-async def _steady(pair: list[bytes], page: Snapshot, cell: Cell, camera: Camera) -> bytes | None:
-    """One shot can be spoilt, so a pair that disagrees gets more, which must all agree."""
-    if are_alike(*pair):
-        return pair[0]
+async def _steady_shot(shots: list[bytes], page: Snapshot, cell: Cell, camera: "Camera") -> bytes:
+    """One shot can be spoilt, so two that disagree get more, which must all agree with one."""
+    if are_alike(*shots):
+        return shots[0]
     more = [(await camera.shoot(page, cell, afresh=True)).png for _ in range(_CONFIRMING_SHOTS)]
-    agreed = (png for png in pair if all(other and are_alike(png, other) for other in more))
-    return next(agreed, None)
+    agreed = (png for png in shots if all(other and are_alike(png, other) for other in more))
+    return next(agreed, b"")
+
+
+def _save_images(folders: Sequence[Path], name: str, before: bytes, after: bytes) -> Measures:
+    diff, measures = difference(before, after) if before else (b"", measure(after))
+    keep_out_of_git(folders[0])
+    for folder in folders:
+        for side, png in zip(_SIDES, (before, after, diff), strict=True):
+            path = folder / f"{name}.{side}.png"
+            if png:
+                write_atomically(path, png)
+            else:
+                path.unlink(missing_ok=True)
+    return measures
+
+
+def _remove_stale_images(folder: Path, results: Results) -> None:
+    """The images of other previews stay, since a shard or a pytest worker may have made them."""
+    previews = {preview.id: preview for preview in results.previews}
+    for path in folder.glob("*.*.*-*.*.png"):
+        id, cell, side, _ = path.name.rsplit(".", 3)
+        if id in previews and side in _SIDES and cell not in map(str, previews[id].images):
+            path.unlink(missing_ok=True)

@@ -1,6 +1,4 @@
-"""The gallery as another commit would draw it."""
-
-from __future__ import annotations
+"""Takes snapshots of the gallery as it is at another commit."""
 
 import os
 import shutil
@@ -11,12 +9,12 @@ from pathlib import Path
 
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.snapshots.baselines import Baselines
-from fable_gallery.tooling.snapshots.isolation import Checkout, draw_apart
+from fable_gallery.tooling.snapshots.isolation import Checkout, snapshot_in_subprocess
 
 
 @dataclass(frozen=True)
-class Earlier:
-    """What today's gallery is compared with."""
+class ComparisonBase:
+    """The baselines or the commit that today's gallery is compared with."""
 
     baselines: Baselines
     label: str = "the approved baselines"
@@ -24,28 +22,31 @@ class Earlier:
     is_commit: bool = False
 
 
-def at_commit(gallery: Path, ref: str, scratch: Path, borrowed: Sequence[Path]) -> Earlier:
-    """Draw `ref` in `scratch`, with the `borrowed` files as they are today."""
+def base_at_commit(
+    gallery: Path, ref: str, scratch: Path, borrowed: Sequence[Path]
+) -> ComparisonBase:
+    """Draw the gallery of `ref` in `scratch`, with the `borrowed` files as they are today."""
     top = _git(gallery, "rev-parse", "--show-toplevel")
     if top.returncode:
         fix = "Run it in a git checkout, or leave `--against` out."
-        raise GalleryError(Problem(f"git cannot read this folder: {_said(top)}", fix, gallery))
+        raise GalleryError(
+            Problem(f"git cannot read this folder: {_first_error_line(top)}", fix, gallery)
+        )
     checkout = Checkout(Path(top.stdout.strip()).resolve(), scratch.resolve() / "commit")
     commit = _find_commit(checkout.working_tree, ref)
     _write_out(commit, checkout)
     notes = [_borrow(path.resolve(), checkout, ref) for path in borrowed]
-    drawn, label = (
-        Baselines(scratch / "drawn"),
-        ref if commit.startswith(ref) else f"{ref} ({commit[:7]})",
-    )
-    if not checkout.twin(gallery).is_dir():
-        return Earlier(drawn, label, [*notes, f"{ref} has no {short_path(gallery)}/ folder."], True)
+    baselines = Baselines(scratch / "baselines")
+    label = ref if commit.startswith(ref) else f"{ref} ({commit[:7]})"
+    if not checkout.in_copy(gallery).is_dir():
+        notes.append(f"{ref} has no {short_path(gallery)}/ folder.")
+        return ComparisonBase(baselines, label, notes, is_commit=True)
 
     def today(path: Path) -> Path:
         return checkout.working_tree / os.path.relpath(path, checkout.copy)
 
     try:
-        drawn, missing_files = draw_apart(gallery, drawn.folder, checkout)
+        missing_files = snapshot_in_subprocess(gallery, baselines.folder, checkout)
     except GalleryError as error:
         problems = (
             replace(p, cause=f"at {ref}: {p.cause}", file=p.file and today(p.file))
@@ -57,7 +58,7 @@ def at_commit(gallery: Path, ref: str, scratch: Path, borrowed: Sequence[Path]) 
         "To draw it with today's, pass that file to --borrow."
         for path in missing_files
     ]
-    return Earlier(drawn, label, notes, True)
+    return ComparisonBase(baselines, label, notes, is_commit=True)
 
 
 def _find_commit(tree: Path, ref: str) -> str:
@@ -75,7 +76,7 @@ def _find_commit(tree: Path, ref: str) -> str:
 
 
 def _write_out(commit: str, checkout: Checkout) -> None:
-    """Through an index of its own. `git archive` would drop what is marked `export-ignore`."""
+    """Copy the commit through a separate index, as `git archive` drops `export-ignore` files."""
     index = str(checkout.copy.with_name("index"))
     prefix = f"--prefix={checkout.copy.as_posix()}/"
     for command in (("read-tree", commit), ("checkout-index", "--all", prefix)):
@@ -84,20 +85,22 @@ def _write_out(commit: str, checkout: Checkout) -> None:
         )
         if done.returncode:
             fix = "Run `git fetch`, and try again."
-            raise GalleryError(Problem(f"git could not write out {commit[:7]}: {_said(done)}", fix))
+            raise GalleryError(
+                Problem(f"git could not write out {commit[:7]}: {_first_error_line(done)}", fix)
+            )
 
 
 def _borrow(path: Path, checkout: Checkout, ref: str) -> str:
     if not (path.is_file() and path.is_relative_to(checkout.working_tree)):
         fix = "Give `--borrow` a file in the repository."
         raise GalleryError(Problem("it cannot be borrowed", fix, path))
-    twin = checkout.twin(path)
+    copy = checkout.in_copy(path)
     # The commit may have a link here, and writing through it would leave the copy.
-    if not twin.parent.resolve().is_relative_to(checkout.copy):
+    if not copy.parent.resolve().is_relative_to(checkout.copy):
         raise GalleryError(Problem(f"its folder is a link at {ref}", "Do not borrow it.", path))
-    twin.parent.mkdir(parents=True, exist_ok=True)
-    twin.unlink(missing_ok=True)
-    shutil.copyfile(path, twin)
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    copy.unlink(missing_ok=True)
+    shutil.copyfile(path, copy)
     return (
         f"{ref} was drawn with today's {short_path(path)}, so a change to that file is not shown."
     )
@@ -110,5 +113,5 @@ def _git(folder: Path, *arguments: str, **env: str) -> subprocess.CompletedProce
     return subprocess.run(command, env=os.environ | env, capture_output=True, encoding="utf-8")
 
 
-def _said(result: subprocess.CompletedProcess[str]) -> str:
+def _first_error_line(result: subprocess.CompletedProcess[str]) -> str:
     return result.stderr.strip().partition("\n")[0]

@@ -1,10 +1,8 @@
 """Draws a gallery in a process of its own, which writes it down in the format of baselines.
 
-That keeps its imports apart from this process's, and lets each side run its own release of
-fable-gallery. The arguments and `outcome.json` are therefore kept stable between releases.
+The gallery's imports then stay apart from this process's. A commit that holds its own copy of
+fable-gallery runs that copy, so this module's name, arguments and `outcome.json` must stay stable.
 """
-
-from __future__ import annotations
 
 import json
 import os
@@ -28,28 +26,31 @@ class Checkout:
     working_tree: Path
     copy: Path
 
-    def twin(self, path: Path) -> Path:
+    def in_copy(self, path: Path) -> Path:
         return self.copy / path.relative_to(self.working_tree)
 
 
-def draw_apart(
+def snapshot_in_subprocess(
     gallery: Path, output: Path, checkout: Checkout | None = None
-) -> tuple[Baselines, list[Path]]:
-    """The drawn gallery, and the stylesheets and scripts that a checkout lacks."""
+) -> list[Path]:
+    """Write baselines to `output`, and return the stylesheets and scripts that a checkout lacks."""
     here = Path.cwd().resolve()
     command: list[str | Path] = ["-m", __name__, gallery, output]
     if checkout:
         redirect = Path(__file__).with_name("redirect.py")
         command = [redirect, checkout.working_tree, checkout.copy, __name__]
-        command += [checkout.twin(gallery), output, "lenient"]
-        here = checkout.twin(here) if here.is_relative_to(checkout.working_tree) else here
+        command += [checkout.in_copy(gallery), output, "lenient"]
+        here = checkout.in_copy(here) if here.is_relative_to(checkout.working_tree) else here
         here.mkdir(parents=True, exist_ok=True)
     output.mkdir(parents=True, exist_ok=True)
-    env = {"PYTHONHASHSEED": "0"} | dict(os.environ)
+    env = {"PYTHONHASHSEED": "0"} | dict(os.environ) | {"PYTHONIOENCODING": "utf-8"}
     child = subprocess.run([sys.executable, "-P", *command], cwd=here, env=env, capture_output=True)
     if not (output / _OUTCOME).exists():
-        last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise GalleryError(Problem(f"drawing the gallery stopped: {last_words}", "Put that right."))
+        last_line = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        if __name__ in last_line:
+            cause = "the repository's own copy of fable-gallery is too old to compare with"
+            raise GalleryError(Problem(cause, "Name a later commit."))
+        raise GalleryError(Problem(f"drawing the gallery stopped: {last_line}", "Put that right."))
     outcome = json.loads((output / _OUTCOME).read_text(encoding="utf-8"))
     if outcome["problems"]:
         raise GalleryError(
@@ -58,7 +59,7 @@ def draw_apart(
                 for cause, fix, file, line in outcome["problems"]
             )
         )
-    return Baselines(output), list(map(Path, outcome["missing_files"]))
+    return list(map(Path, outcome["missing_files"]))
 
 
 def _main(gallery: str, output: str, lenient: str = "") -> None:
@@ -66,10 +67,10 @@ def _main(gallery: str, output: str, lenient: str = "") -> None:
     problems: list[object] = []
     try:
         baselines = Baselines(Path(output))
-        for subject in component_snapshots(
+        for component in component_snapshots(
             Gallery(Path(gallery), missing_files if lenient else None)
         ):
-            baselines.write(subject)
+            baselines.write(component)
     except GalleryError as error:
         problems = [(p.cause, p.fix, p.file, p.line) for p in error.problems]
     outcome = json.dumps({"problems": problems, "missing_files": missing_files}, default=str)

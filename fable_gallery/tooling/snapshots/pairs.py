@@ -1,57 +1,101 @@
-"""Chooses what a run covers, and matches today's components with their earlier selves."""
-
-from __future__ import annotations
+"""Chooses the components that a run covers, and pairs each with its baseline."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.slugs import tool_slug
 from fable_gallery.tooling.snapshots.baselines import Baselines, ComponentSnapshot
-from fable_gallery.tooling.snapshots.comparison import Pair
 from fable_gallery.tooling.snapshots.components import component_snapshots
 
 
-def pair_up(
-    subjects: Sequence[ComponentSnapshot], baselines: Baselines, slugs: Iterable[str] | None = None
+@dataclass(frozen=True)
+class Pair:
+    """A component today and as approved. One side is None when it is new or was removed."""
+
+    today: ComponentSnapshot | None
+    approved: ComponentSnapshot | None
+    only: frozenset[str] | None = None
+    """The ids that were asked for, unless the whole component was."""
+
+    @property
+    def component(self) -> ComponentSnapshot:
+        return next(filter(None, (self.today, self.approved)))
+
+    @property
+    def contract_id(self) -> str:
+        return f"{self.component.slug}:contract"
+
+    @property
+    def ids(self) -> list[str]:
+        sides = filter(None, (self.today, self.approved))
+        found = dict.fromkeys(snapshot.id for side in sides for snapshot in side.snapshots)
+        return [*found, self.contract_id]
+
+    def includes(self, id: str) -> bool:
+        return self.only is None or id in self.only
+
+
+def read_pairs(
+    today: Sequence[ComponentSnapshot], baselines: Baselines, slugs: Iterable[str] | None = None
 ) -> list[Pair]:
-    """Pair the subjects, and add the baselines that have none: all of them, or those in `slugs`."""
-    pairs = [Pair(subject, baselines.read(subject.slug)) for subject in subjects]
-    orphans = set(baselines.slugs() if slugs is None else slugs) - {s.slug for s in subjects}
+    """Today's components with their baselines, then the other baselines, or those in `slugs`."""
+    pairs = [Pair(component, baselines.read(component.slug)) for component in today]
+    orphans = set(baselines.slugs() if slugs is None else slugs) - {c.slug for c in today}
     return pairs + [Pair(None, old) for old in map(baselines.read, sorted(orphans)) if old]
 
 
-def pair_gallery(
-    gallery: Gallery, baselines: Baselines, names: Collection[str], shard: tuple[int, int] = (1, 1)
-) -> list[Pair]:
-    """`names` are tools' names and previews' ids. `shard` is which one, from 1, of how many."""
-    tools = {tool_slug(component.name): component.name for component in gallery.registry}
-    known = {*tools, *baselines.slugs()}
-    whole = {tool_slug(name) for name in names} & known if names else known
-    ids: dict[str, set[str]] = {}
-    for name in (name for name in names if tool_slug(name) not in known):
-        ids.setdefault(re.split("[.:]", name)[0], set()).add(name)
+@dataclass(frozen=True)
+class Selection:
+    """The part of today's gallery that a command was asked for, already drawn."""
 
+    today: Sequence[ComponentSnapshot]
+    names: Mapping[str, set[str]]
+    """The slug of each selected component, with the names on the command line that led to it."""
+    unknown: Sequence[Problem]
+
+    def pairs(self, baselines: Baselines) -> list[Pair]:
+        """Read the selection's baselines. The caller holds their lock."""
+        problems, pairs = Problems(), []
+        problems.add(*self.unknown)
+        for pair in read_pairs(self.today, baselines, self.names):
+            names = self.names[pair.component.slug]
+            ids = frozenset(name for name in names if tool_slug(name) != pair.component.slug)
+            for id in sorted(ids.difference(pair.ids)):
+                choices = [pair.component.name, *pair.ids]
+                fix = did_you_mean(id, choices, "Run `test --json` to list them.")
+                problems.add(Problem(f"no preview has the id `{id}`", fix))
+            pairs.append(replace(pair, only=ids) if ids and ids == names else pair)
+        problems.raise_any()
+        return pairs
+
+
+def select(
+    gallery: Gallery,
+    approved: Iterable[str],
+    names: Collection[str],
+    shard: tuple[int, int] = (1, 1),
+) -> Selection:
+    """Draw the named tools and previews, or all. An open lock file would keep this from forking.
+
+    `approved` is the slugs that have a baseline. `shard` is a number, from 1, and a total.
+    """
+    tools = {tool_slug(component.name): component.name for component in gallery.registry}
+    known = {*tools, *approved}
+    asked: dict[str, set[str]] = {} if names else {slug: set() for slug in known}
+    unknown = []
+    for name in sorted(names):
+        slug = tool_slug(name) if tool_slug(name) in known else re.split("[.:]", name)[0]
+        if slug in known:
+            asked.setdefault(slug, set()).add(name)
+        else:
+            fix = did_you_mean(name, tools.values(), "Give a tool's name or a preview's id.")
+            unknown.append(Problem(f"no component is named `{name}`", fix))
     number, shards = shard
-    mine = sorted(whole | (ids.keys() & known))[number - 1 :: shards]
-    subjects = component_snapshots(gallery, {tools[slug] for slug in mine if slug in tools})
+    mine = {slug: asked[slug] for slug in sorted(asked)[number - 1 :: shards]}
+    today = component_snapshots(gallery, {tools[slug] for slug in mine if slug in tools})
     if not known:
         raise GalleryError(gallery.emptiness())
-
-    problems, pairs = Problems(), pair_up(subjects, baselines, mine)
-    for name in sorted(name for slug in ids.keys() - known for name in ids[slug]):
-        fix = did_you_mean(name, tools.values(), "Give a tool's name or a preview's id.")
-        problems.add(Problem(f"no component is named `{name}`", fix))
-    for at, pair in enumerate(pairs):
-        wanted = ids.get(pair.subject.slug, set())
-        for name in sorted(wanted - set(pair.ids)):
-            fix = did_you_mean(
-                name, [pair.subject.name, *pair.ids], "Run `test --json` to list them."
-            )
-            problems.add(Problem(f"no preview has the id `{name}`", fix))
-        if pair.subject.slug not in whole:
-            pairs[at] = replace(pair, only=frozenset(wanted))
-    problems.raise_any()
-    return pairs
+    return Selection(today, mine, unknown)

@@ -1,77 +1,113 @@
-"""`test`: compare today's previews and contracts with the earlier ones."""
-
-from __future__ import annotations
+"""What a comparison found: for each preview, for each component, and for the whole run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from pathlib import Path
+from typing import Literal, TypeAlias, get_args
 
-from fable_gallery.tooling.browser.images import Measures, difference, measure
-from fable_gallery.tooling.browser.pool import BrowserPool
-from fable_gallery.tooling.files import keep_out_of_git, write_atomically
-from fable_gallery.tooling.snapshots.comparison import CompareOptions, Pair, PreviewResult, judge
-from fable_gallery.tooling.snapshots.contracts import ContractChange, compare_contracts
+from fable_gallery.tooling.browser.axe import Finding
+from fable_gallery.tooling.browser.images import Measures
+from fable_gallery.tooling.snapshot import Cell, Snapshot
+from fable_gallery.tooling.snapshots.contracts import ContractChange
+from fable_gallery.tooling.snapshots.pairs import Pair
 
-SIDES = ("before", "after", "diff")
+Status: TypeAlias = Literal["same", "removed", "new", "changed", "unstable", "failed"]
+"""The statuses, from best to worst."""
+_RANKS = {status: rank for rank, status in enumerate(get_args(Status))}
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One thing that was learnt about a preview, in one cell or as a whole."""
+
+    status: Status = "same"
+    reason: str = ""
+    cell: Cell | None = None
+    is_approvable: bool = True
+    """Whether today's page is sound, whatever is wrong with the baseline."""
+    blocked: frozenset[str] = frozenset()
+    findings: Sequence[Finding] = ()
+    measures: Measures | None = None
+
+    @property
+    def severity(self) -> tuple[bool, int]:
+        return not self.is_approvable, _RANKS[self.status]
+
+
+@dataclass(frozen=True, eq=False)
+class PreviewResult:
+    """The two sides of a preview. Its worst observation decides its status."""
+
+    id: str
+    component: str
+    view: str
+    old: Snapshot | None
+    new: Snapshot | None
+    observations: Sequence[Observation] = ()
+
+    @cached_property
+    def worst(self) -> Observation:
+        return max(self.observations, key=lambda seen: seen.severity, default=Observation())
+
+    @property
+    def status(self) -> Status:
+        return self.worst.status
+
+    @property
+    def detail(self) -> str:
+        """The cells that have the preview's status, and the reason for it."""
+        alike = (seen for seen in self.observations if seen.severity == self.worst.severity)
+        cells = ", ".join(str(seen.cell) for seen in alike if seen.cell)
+        return ": ".join(filter(None, (cells, self.worst.reason)))
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the two pages differ, so that only the browser can tell if they look alike."""
+        return not (self.old and self.new and self.old.is_identical(self.new))
+
+    @property
+    def images(self) -> dict[Cell, Measures]:
+        return {
+            seen.cell: seen.measures for seen in self.observations if seen.cell and seen.measures
+        }
+
+    @property
+    def findings(self) -> dict[Finding, list[Cell | None]]:
+        cells: dict[Finding, list[Cell | None]] = {}
+        for seen in self.observations:
+            for finding in dict.fromkeys(seen.findings):
+                cells.setdefault(finding, []).append(seen.cell)
+        return cells
+
+
+@dataclass(frozen=True)
+class ComponentResult:
+    pair: Pair
+    previews: Sequence[PreviewResult]
+    contract: ContractChange | None
 
 
 @dataclass(frozen=True)
 class Results:
-    pairs: Sequence[Pair]
+    components: Sequence[ComponentResult]
     shots: int
-    contracts: list[ContractChange]
     images: Path | None
     """The folder of before, after and difference images, if any were written."""
 
     @property
-    def verdicts(self) -> list[PreviewResult]:
-        return [verdict for pair in self.pairs for verdict in pair.verdicts]
+    def previews(self) -> list[PreviewResult]:
+        return [preview for component in self.components for preview in component.previews]
+
+    @property
+    def contracts(self) -> list[ContractChange]:
+        return [component.contract for component in self.components if component.contract]
+
+    @property
+    def refused(self) -> list[PreviewResult]:
+        """The previews that cannot be approved, because today's page is not sound."""
+        return [preview for preview in self.previews if not preview.worst.is_approvable]
 
     @property
     def is_clean(self) -> bool:
-        return not self.contracts and all(verdict.status == "same" for verdict in self.verdicts)
-
-
-async def run_tests(
-    pairs: Sequence[Pair],
-    pool: BrowserPool,
-    images: Path,
-    *,
-    everything: bool = False,
-    audits: bool = False,
-    also_in: Path | None = None,
-) -> Results:
-    """`also_in` is a second folder for the images, which no other run writes to."""
-    keep = partial(_keep, [images, *filter(None, [also_in])])
-    await judge(pairs, pool, CompareOptions(not everything, audits, keep))
-    # Images of other previews may be another run's: a shard's, or a pytest worker's.
-    verdicts = {verdict.id: verdict for pair in pairs for verdict in pair.verdicts}
-    for path in images.glob("*.*.*-*.*.png"):
-        id, cell, side, _ = path.name.rsplit(".", 3)
-        if id in verdicts and side in SIDES and cell not in map(str, verdicts[id].images):
-            path.unlink(missing_ok=True)
-    has_images = any(verdict.images for verdict in verdicts.values())
-    return Results(pairs, pool.shots, changed_contracts(pairs), images if has_images else None)
-
-
-def changed_contracts(pairs: Sequence[Pair]) -> list[ContractChange]:
-    changes = (
-        compare_contracts(old.name, old.contract, pair.today.contract if pair.today else {})
-        for pair in pairs
-        if (old := pair.approved) and not old.fault and pair.includes(pair.contract_id)
-    )
-    return list(filter(None, changes))
-
-
-def _keep(folders: list[Path], name: str, before: bytes | None, after: bytes) -> Measures:
-    diff, measures = difference(before, after) if before else (None, measure(after))
-    keep_out_of_git(folders[0])
-    for folder in folders:
-        for side, png in zip(SIDES, (before, after, diff), strict=True):
-            path = folder / f"{name}.{side}.png"
-            if png:
-                write_atomically(path, png)
-            else:
-                path.unlink(missing_ok=True)
-    return measures
+        return not self.contracts and all(preview.status == "same" for preview in self.previews)

@@ -4,9 +4,9 @@ from functools import partial
 
 from PIL import ImageFont
 
+from fable_gallery.tooling.browser.camera import swap_key
 from fable_gallery.tooling.browser.images import are_alike
 from fable_gallery.tooling.browser.pool import BrowserPool
-from fable_gallery.tooling.browser.swap import swap_key
 from fable_gallery.tooling.browser.tab import Tab
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.snapshots.components import component_snapshots

@@ -13,10 +13,10 @@ import pytest
 from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.site.layout import FILES
 from fable_gallery.tooling.snapshot import Blob, Snapshot
-from fable_gallery.tooling.snapshots.approval import approve
+from fable_gallery.tooling.snapshots.approval import approve_pairs
 from fable_gallery.tooling.snapshots.baselines import Baselines, ComponentSnapshot
-from fable_gallery.tooling.snapshots.pairs import pair_up
-from fable_gallery.tooling.snapshots.results import run_tests
+from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
+from fable_gallery.tooling.snapshots.pairs import read_pairs
 from tests.support import REPOSITORY, Project
 
 LOOK = REPOSITORY / "tests/look"
@@ -57,23 +57,23 @@ def built(tmp_path_factory):
     return subjects, theme
 
 
-def compare(subjects, theme, images):
-    pairs = pair_up(subjects, Baselines(LOOK / "_approved"))
+def statuses(subjects, theme, images):
+    pairs = read_pairs(subjects, Baselines(LOOK / "_approved"))
     results = BrowserPool(borrowed=theme).complete(
-        partial(run_tests, pairs, images=images, everything=True)
+        partial(compare, pairs, options=CompareOptions(everything=True, image_folders=[images]))
     )
-    return {verdict.id: (verdict.status, verdict.reason) for verdict in results.verdicts}
+    return {preview.id: (preview.status, preview.worst.reason) for preview in results.previews}
 
 
 def test_the_site_looks_as_approved(built, request):
     subjects, theme = built
     if request.config.getoption("--approve-look"):
         baselines = Baselines(LOOK / "_approved")
-        pairs = pair_up(subjects, baselines)
+        pairs = read_pairs(subjects, baselines)
         BrowserPool(borrowed=theme).complete(
-            partial(approve, pairs, baselines=baselines, refresh=True)
+            partial(approve_pairs, pairs, baselines=baselines, refresh=True)
         )
-    found = compare(subjects, theme, REPOSITORY / ".fable-gallery/look")
+    found = statuses(subjects, theme, REPOSITORY / ".fable-gallery/look")
     assert found == {f"site.{name}": ("same", "") for name in PAGES}, "see .fable-gallery/look/"
 
 
@@ -83,7 +83,7 @@ def test_a_change_to_the_sites_stylesheet_is_caught(built, tmp_path):
     address = f"{FILES}/_site/site.css"
     edited = Blob("edited.css", snapshot.files[address].data + b".fg-tile { opacity: 0.98 }")
     snapshot = replace(snapshot, files={**snapshot.files, address: edited}, widths=[360])
-    found = compare([replace(index, snapshots=[snapshot])], theme, tmp_path)
+    found = statuses([replace(index, snapshots=[snapshot])], theme, tmp_path)
     assert found["site.index"] == ("changed", "")
 
 

@@ -9,18 +9,18 @@ from PIL import Image
 from fable_gallery.tooling.browser.camera import Shot
 from fable_gallery.tooling.snapshot import Snapshot
 from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot
-from fable_gallery.tooling.snapshots.comparison import CompareOptions, Pair, judge
+from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
+from fable_gallery.tooling.snapshots.pairs import Pair
 
 
-class ScriptedStudio:
+class ScriptedPool:
     """Each side's HTML is the grey level of each of its shots, in order."""
 
     def __init__(self):
-        self.levels = {}
+        self.levels, self.shots = {}, 0
 
     async def run(self, jobs):
-        for job in jobs:
-            await job(self)
+        return [await job(self) for job in jobs]
 
     async def shoot(self, snapshot, cell, afresh):
         level = next(self.levels.setdefault(id(snapshot), iter(snapshot.html)))
@@ -43,11 +43,11 @@ class ScriptedStudio:
     ],
 )
 def test_both_sides_are_shot_again_before_saying_changed(old, new, status, is_approvable):
-    def subject(html):
+    def component(html):
         return ComponentSnapshot(
             "a", "a", {}, [Snapshot("a.b", "ready", "", html, {}, ["light"], [320])]
         )
 
-    pair = Pair(subject(new), subject(old))
-    asyncio.run(judge([pair], ScriptedStudio(), CompareOptions()))
-    assert (pair.verdicts[0].status, pair.verdicts[0].is_approvable) == (status, is_approvable)
+    pair = Pair(component(new), component(old))
+    (preview,) = asyncio.run(compare([pair], ScriptedPool(), CompareOptions())).previews
+    assert (preview.status, preview.worst.is_approvable) == (status, is_approvable)

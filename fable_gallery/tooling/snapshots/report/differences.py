@@ -1,6 +1,4 @@
-"""What differs in the text behind two previews or two contracts."""
-
-from __future__ import annotations
+"""Finds the differences in the text behind two previews or two contracts."""
 
 import json
 import re
@@ -8,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from fable_gallery.tooling.snapshot import Blob, Snapshot
 
@@ -21,9 +19,8 @@ _MOST_COMPARED = 4000
 
 
 @dataclass(frozen=True)
-class Line:
-    kind: str
-    """One of same, removed, added and gap."""
+class DiffLine:
+    kind: Literal["same", "removed", "added", "gap"]
     head: str = ""
     edit: str = ""
     tail: str = ""
@@ -32,7 +29,7 @@ class Line:
 @dataclass(frozen=True)
 class TextDifference:
     title: str
-    lines: tuple[Line, ...]
+    lines: tuple[DiffLine, ...]
     edits: frozenset[tuple[str, str]]
     """The words that were replaced, wherever they were."""
 
@@ -91,44 +88,44 @@ def _between(title: str, old: list[str], new: list[str]) -> TextDifference:
     shared_end = _shared(old[start:][::-1], new[start:][::-1])
     end = max(shared_end - _CONTEXT_LINES, 0)
     old, new = (side[start : len(side) - end][:_MOST_COMPARED] for side in (old, new))
-    lines: list[Line] = []
+    lines: list[DiffLine] = []
     edits = set()
     for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
-        lines += [Line("gap")] if lines else []
+        lines += [DiffLine("gap")] if lines else []
         for action, old_from, old_to, new_from, new_to in hunk:
             removed, added = old[old_from:old_to], new[new_from:new_to]
             if action == "equal":
-                lines += [Line("same", _cut(text, 2 * _AROUND)) for text in added]
+                lines += [DiffLine("same", _cut(text, 2 * _AROUND)) for text in added]
             elif len(removed) == len(added):
                 pairs = list(map(_within_line, removed, added))
                 lines += [pair[side] for side in (0, 1) for pair in pairs]
                 edits |= {(before.edit, after.edit) for before, after in pairs}
             else:
-                lines += [Line("removed", edit=_cut(text, _LONGEST_EDIT)) for text in removed]
-                lines += [Line("added", edit=_cut(text, _LONGEST_EDIT)) for text in added]
+                lines += [DiffLine("removed", edit=_cut(text, _LONGEST_EDIT)) for text in removed]
+                lines += [DiffLine("added", edit=_cut(text, _LONGEST_EDIT)) for text in added]
                 edits.add(("\n".join(map(str.strip, removed)), "\n".join(map(str.strip, added))))
     if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES:] = [Line("gap", f"{len(lines) - _MOST_LINES:,} more lines")]
+        lines[_MOST_LINES:] = [DiffLine("gap", f"{len(lines) - _MOST_LINES:,} more lines")]
     return TextDifference(title, tuple(lines), frozenset(edits))
 
 
-def _within_line(old: str, new: str) -> tuple[Line, Line]:
-    """Both lines, cut around the words that differ."""
+def _within_line(old: str, new: str) -> tuple[DiffLine, DiffLine]:
+    """The old and the new line, cut around the words that differ."""
     before, after = (re.findall(r"\w+|\W", text) for text in (old, new))
     start = _shared(before, after)
     end = _shared(before[start:][::-1], after[start:][::-1])
     head, tail = "".join(before[:start]), "".join(before[len(before) - end :])
     head = head if len(head) <= _AROUND else f"…{head[-_AROUND:]}"
 
-    def line(kind: str, words: list[str]) -> Line:
+    def line(kind: Literal["removed", "added"], words: list[str]) -> DiffLine:
         edit = "".join(words[start : len(words) - end])
-        return Line(kind, head, _cut(edit, _LONGEST_EDIT), _cut(tail, _AROUND))
+        return DiffLine(kind, head, _cut(edit, _LONGEST_EDIT), _cut(tail, _AROUND))
 
     return line("removed", before), line("added", after)
 
 
 def _shared(a: Sequence[str], b: Sequence[str]) -> int:
-    """How many items both start with."""
+    """The number of items that both sequences start with."""
     return next(
         (n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
     )

@@ -1,7 +1,5 @@
 """Writes a report into a folder, where it replaces only the files of an earlier report."""
 
-from __future__ import annotations
-
 import shutil
 from pathlib import Path
 from urllib.parse import quote
@@ -12,7 +10,7 @@ from fable_gallery.errors import counted
 from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.mirror import Mirror
 from fable_gallery.tooling.snapshot import Blob, Snapshot
-from fable_gallery.tooling.snapshots.git import Earlier
+from fable_gallery.tooling.snapshots.git import ComparisonBase
 from fable_gallery.tooling.snapshots.report.review import review
 from fable_gallery.tooling.snapshots.results import Results
 
@@ -21,7 +19,7 @@ _TOP_LEVEL = ("index.html", "summary.md", "report.css", "report.js")
 
 
 class Report:
-    """It is made in `scratch`, and then moved into place."""
+    """A report that is made in `scratch`, and then copied into `folder`."""
 
     def __init__(self, folder: Path, scratch: Path) -> None:
         self.folder, self._draft = folder, scratch / "report"
@@ -30,7 +28,7 @@ class Report:
         self._mirror = Mirror(folder, ".fable-gallery-report", "Give `--report` a new folder.")
         self._mirror.refuse_taken(*_TOP_LEVEL)
 
-    def write(self, results: Results, earlier: Earlier, approve: str) -> None:
+    def write(self, results: Results, base: ComparisonBase, approve: str) -> None:
         """`approve` is the command that the reviewer's ticks are added to."""
         templates = Environment(
             loader=FileSystemLoader(_HERE / "templates"),
@@ -40,12 +38,7 @@ class Report:
             lstrip_blocks=True,
         )
         templates.filters |= {"counted": counted, "live": self._write_page, "code": _as_code}
-        names = {
-            "review": review(results),
-            "results": results,
-            "earlier": earlier,
-            "approve": approve,
-        }
+        names = {"review": review(results), "results": results, "base": base, "approve": approve}
         for name in ("index.html", "summary.md"):
             text = templates.get_template(f"{name}.jinja").render(names)
             write_atomically(self._draft / name, text.encode(errors="replace"))
@@ -53,7 +46,7 @@ class Report:
         self._mirror.fill_from(self._draft)
 
     def _write_page(self, snapshot: Snapshot) -> str:
-        """Write a page with its files, and give its address. Pages share what they agree on."""
+        """Write a page with its files, and return its address. Pages share identical files."""
         needed: dict[str, Blob | str] = {**snapshot.files, snapshot.address: snapshot.html}
         agrees = (all(root.get(a, c) == c for a, c in needed.items()) for root in self._roots)
         number = next((number for number, fits in enumerate(agrees) if fits), len(self._roots))
@@ -70,5 +63,5 @@ class Report:
 
 
 def _as_code(text: object) -> str:
-    """Text that stays text in a Markdown table."""
+    """The text as a code span, so that it stays text in a Markdown table."""
     return "`" + " ".join(str(text).split())[:300].replace("`", "'").replace("|", "\\|") + "`"

@@ -1,89 +1,100 @@
 """Sorts a run's results into what a reviewer reads, with like changes folded together."""
 
-from __future__ import annotations
-
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from fable_gallery.tooling.snapshots.comparison import Pair, PreviewResult
-from fable_gallery.tooling.snapshots.contracts import ContractChange
 from fable_gallery.tooling.snapshots.report.differences import (
     TextDifference,
     between_contracts,
     between_previews,
 )
-from fable_gallery.tooling.snapshots.results import Results
+from fable_gallery.tooling.snapshots.results import ComponentResult, PreviewResult, Results
 
 
 @dataclass(frozen=True)
-class Item:
-    verdict: PreviewResult
+class PreviewReview:
+    preview: PreviewResult
     differences: list[TextDifference]
-    alike: list[Item] = field(default_factory=list)
-    """Other previews that changed for the very same edit."""
+    alike: Sequence["PreviewReview"] = ()
+    """The other previews that changed for the very same edit."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class ComponentReview:
-    pair: Pair
-    contract: ContractChange | None = None
-    contract_differences: list[TextDifference] = field(default_factory=list)
-    items: list[Item] = field(default_factory=list)
-    views: list[PreviewResult] = field(default_factory=list)
+    result: ComponentResult
+    contract_differences: list[TextDifference]
+    items: list[PreviewReview]
+    views: list[PreviewResult]
     """The previews of a new component, which are shown together."""
-    folded_into: dict[str, int] = field(default_factory=dict)
-    """How many of its previews are shown under each preview of another component."""
+    folded_into: Counter[str]
+    """How many of the component's previews are shown under each preview of another component."""
+
+    @property
+    def has_entries(self) -> bool:
+        return bool(self.result.contract or self.items or self.views)
 
 
 @dataclass(frozen=True)
 class Review:
     sections: list[ComponentReview]
     tally: Counter[str]
-    unchanged: dict[str, int]
+    unchanged: Counter[str]
     doubts: list[PreviewResult]
-    """Those with findings that axe could not decide."""
+    """The previews with findings that axe could not decide."""
 
 
 def review(results: Results) -> Review:
-    contracts = {change.component: change for change in results.contracts}
-    leads: dict[object, Item] = {}
-    sections = []
-    for pair in results.pairs:
-        section = ComponentReview(pair, contracts.get(pair.subject.name))
-        if section.contract and pair.approved and pair.today:
-            old, new = pair.approved.contract, pair.today.contract
-            section.contract_differences = between_contracts(old, new)
-        for verdict in pair.verdicts:
-            if verdict.status == "new" and pair.approved is None:
-                section.views.append(verdict)
-            elif verdict.status != "same":
-                _place(verdict, section, leads)
-        if section.contract or section.items or section.views or section.folded_into:
-            sections.append(section)
-    sections.sort(key=lambda section: not (section.contract or section.items or section.views))
-    verdicts = results.verdicts
+    previews = results.previews
+    views = {
+        preview
+        for component in results.components
+        for preview in component.previews
+        if preview.status == "new" and not component.pair.approved
+    }
+    leads = _leads([p for p in previews if p.status != "same" and p not in views])
+    sections = [_section(component, views, leads) for component in results.components]
+    sections.sort(key=lambda section: not section.has_entries)
     return Review(
-        sections,
-        Counter(verdict.status for verdict in verdicts),
-        Counter(verdict.component for verdict in verdicts if verdict.status == "same"),
-        [v for v in verdicts if any(not finding.is_certain for finding in v.findings)],
+        [section for section in sections if section.has_entries or section.folded_into],
+        Counter(preview.status for preview in previews),
+        Counter(preview.component for preview in previews if preview.status == "same"),
+        [p for p in previews if any(not finding.is_certain for finding in p.findings)],
     )
 
 
-def _place(verdict: PreviewResult, section: ComponentReview, leads: dict[object, Item]) -> None:
-    old, new = verdict.old, verdict.new
-    item = Item(verdict, between_previews(old, new) if old and new else [])
-    lead = item
-    if verdict.status == "changed" and item.differences:
-        edits = frozenset().union(*(difference.edits for difference in item.differences))
-        # One edit can recolour most previews and break the layout of one, which must stand out.
-        moves = any(m.growth or m.sizes[0] != m.sizes[-1] for m in verdict.images.values())
-        # Of several edits to a stylesheet, only the pixels can tell which one reached a preview.
-        strengths = [m.strength for m in verdict.images.values() if len(edits) > 1 and not moves]
-        lead = leads.setdefault((edits, moves, *strengths), item)
-    if lead is item:
-        section.items.append(item)
-        return
-    lead.alike.append(item)
-    if lead.verdict.component != verdict.component:
-        section.folded_into[lead.verdict.id] = section.folded_into.get(lead.verdict.id, 0) + 1
+def _section(
+    result: ComponentResult, views: set[PreviewResult], leads: Mapping[PreviewResult, PreviewReview]
+) -> ComponentReview:
+    old, new = result.pair.approved, result.pair.today
+    led = [(preview, leads[preview].preview) for preview in result.previews if preview in leads]
+    return ComponentReview(
+        result,
+        between_contracts(old.contract, new.contract) if result.contract and old and new else [],
+        [leads[preview] for preview, lead in led if lead is preview],
+        [preview for preview in result.previews if preview in views],
+        Counter(lead.id for preview, lead in led if lead.component != preview.component),
+    )
+
+
+def _leads(previews: Sequence[PreviewResult]) -> dict[PreviewResult, PreviewReview]:
+    """The entry that shows each preview, which is that of the first preview with the same edit."""
+    groups: dict[Hashable, list[PreviewReview]] = {}
+    for preview in previews:
+        old, new = preview.old, preview.new
+        item = PreviewReview(preview, between_previews(old, new) if old and new else [])
+        groups.setdefault(_edit_key(item) or preview, []).append(item)
+    leads = [replace(first, alike=rest) for first, *rest in groups.values()]
+    return {item.preview: lead for lead in leads for item in (lead, *lead.alike)}
+
+
+def _edit_key(item: PreviewReview) -> Hashable | None:
+    if item.preview.status != "changed" or not item.differences:
+        return None
+    edits = frozenset().union(*(difference.edits for difference in item.differences))
+    images = item.preview.images.values()
+    # One edit can recolour most previews and break the layout of one, which must stand out.
+    moves = any(image.growth or image.sizes[0] != image.sizes[-1] for image in images)
+    # Of several edits to a stylesheet, only the pixels can tell which one reached a preview.
+    strengths = [image.strength for image in images if len(edits) > 1 and not moves]
+    return edits, moves, *strengths

@@ -1,4 +1,4 @@
-// The report's controls. It is a classic script, because modules do not load from disk.
+// This script runs the report's controls. It is a classic script, because modules do not load from disk.
 (() => {
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const command = document.getElementById("command");

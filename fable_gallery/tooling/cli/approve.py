@@ -1,0 +1,39 @@
+"""The `approve` command."""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+import click
+
+from fable_gallery.tooling.cli import options
+from fable_gallery.tooling.cli.errors import running
+
+
+@click.command()
+@options.names
+@options.gallery
+@click.option("--refresh", is_flag=True, help="Also rewrite what looks the same, and prune files.")
+def approve(names: tuple[str, ...], gallery: Path, refresh: bool) -> None:
+    """Make the present look the baseline.
+
+    NAME is a tool's name or a preview's id. With none, everything is approved.
+    """
+    from fable_gallery.tooling.browser.pool import BrowserPool
+    from fable_gallery.tooling.cli import terminal
+    from fable_gallery.tooling.files import lock
+    from fable_gallery.tooling.gallery.loader import Gallery
+    from fable_gallery.tooling.snapshots.approval import approve_pairs
+    from fable_gallery.tooling.snapshots.baselines import Baselines
+    from fable_gallery.tooling.snapshots.pairs import select
+
+    baselines = Baselines.of(gallery)
+    with running(), terminal.progress() as on_progress:
+        selection = select(Gallery(gallery), baselines.slugs(), names)
+        with lock(baselines.folder):
+            pairs = selection.pairs(baselines)
+            work = partial(approve_pairs, pairs, baselines=baselines, refresh=refresh)
+            results = BrowserPool(on_progress).complete(work)
+            pruned = baselines.prune() if refresh else 0
+    terminal.print_approval(results, pruned, baselines.folder, refresh)
+    sys.exit(1 if results.refused else 0)

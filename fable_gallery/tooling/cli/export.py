@@ -1,0 +1,24 @@
+"""The `export` command."""
+
+from pathlib import Path
+
+import click
+
+from fable_gallery.errors import counted, short_path
+from fable_gallery.tooling.cli import options
+from fable_gallery.tooling.cli.errors import running
+
+
+@click.command()
+@click.argument("folder", type=options.PATH, metavar="DIR")
+@options.gallery
+def export(folder: Path, gallery: Path) -> None:
+    """Write Markdown pages and previews into DIR, for a host that runs no plugins."""
+    from fable_gallery.tooling.gallery.loader import Gallery
+    from fable_gallery.tooling.site.export import export as export_site
+
+    with running():
+        written, removed = export_site(Gallery(gallery), folder)
+    done = f"Wrote {counted(written, 'file')}" if written else "Nothing had to be written"
+    stale = f", and removed {counted(removed, 'stale file')}" if removed else ""
+    click.echo(f"{done} in {short_path(folder.absolute())}/{stale}.")

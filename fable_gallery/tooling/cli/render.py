@@ -1,0 +1,42 @@
+"""The `render` command."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from fable_gallery.errors import GalleryError, Problem, Problems, printable
+from fable_gallery.tooling.cli import options
+from fable_gallery.tooling.cli.errors import running
+
+
+@click.command()
+@click.argument("file", type=options.PATH)
+@options.gallery
+@click.option("--output", "-o", type=options.PATH, metavar="PAGE", help="Write it here.")
+def render(file: Path, gallery: Path, output: Path | None) -> None:
+    """Draw a saved part, message, chat or SSE recording, and print the page."""
+    from fable_gallery.tooling.chats.page import chat_page
+    from fable_gallery.tooling.chats.saved import read_chat
+    from fable_gallery.tooling.files import write_atomically
+    from fable_gallery.tooling.gallery.loader import Gallery
+
+    problems = Problems()
+    with running():
+        if output and output.resolve() == file.resolve():
+            raise GalleryError(Problem("the page would replace the chat", "Name another output."))
+        loaded = Gallery(gallery)
+        loaded.require_loaded()
+        messages = read_chat(file.absolute(), problems)
+        if not messages:
+            problems.raise_any()
+        page = chat_page(loaded, messages, file.name).encode(errors="replace")
+        if output:
+            write_atomically(output, page)
+    if not output:
+        click.echo(page)
+    try:
+        problems.raise_any()
+    except GalleryError as error:
+        click.echo(f"{printable(str(error))}\nThe page shows what could be read.", err=True)
+        sys.exit(1)
