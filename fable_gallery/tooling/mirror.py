@@ -9,13 +9,7 @@ from fable_gallery.tooling.files import digest, lock, remove_drafts, write_atomi
 
 
 class Mirror:
-    """Replaces only our own files: those that the record lists, and that nobody has edited.
-
-    Args:
-        folder: The folder to fill.
-        record: The name of the file in that folder that lists our files and their hashes.
-        fix: What the user is told to do when one of their files is in the way.
-    """
+    """Replaces only our own files: those that the file `record` lists, and nobody has edited."""
 
     def __init__(self, folder: Path, record: str, fix: str) -> None:
         self.folder, self._record, self._fix = folder.absolute(), folder / record, fix

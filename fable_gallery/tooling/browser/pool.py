@@ -19,9 +19,7 @@ Progress: TypeAlias = Callable[[int, int], None]
 class BrowserPool(AsyncExitStack):
     """Runs jobs in a browser that starts with the first job, so a run without jobs needs none.
 
-    Args:
-        on_progress: Called with the number of jobs that are done, and the number of all jobs.
-        borrowed: Files that are served to both sides as they are today, by address.
+    The `borrowed` files are served to both sides as they are today, and are never stored.
     """
 
     def __init__(

@@ -36,14 +36,11 @@ class SnapshotServer(ThreadingTCPServer):
 
     def __init__(self, borrowed: Mapping[str, Path]) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self._borrowed = borrowed
         self.missing: list[str] = []
         self.blocked: set[str] = set()
         Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-
-    @property
-    def url(self) -> str:
-        return f"http://127.0.0.1:{self.server_address[1]}"
 
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot, self.missing, self.blocked = snapshot, [], set()

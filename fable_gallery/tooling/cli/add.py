@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from fable_gallery.errors import short_path
-from fable_gallery.tooling.cli import options
-from fable_gallery.tooling.cli.errors import running
+from fable_gallery.tooling.cli import options, terminal
 from fable_gallery.tooling.cli.new import refuse_nesting
 
 
@@ -26,7 +25,7 @@ def add(names: tuple[str, ...], gallery: Path) -> None:
         click.echo(listing.getvalue())
         click.echo("Copy one into your gallery with `fable-gallery add NAME`.")
         return
-    with running():
+    with terminal.running():
         refuse_nesting(gallery)
         added = catalogue.add(names, gallery)
     groups = {"added": added.copied, "present": added.unchanged, "kept": added.kept}

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from fable_gallery.tooling.cli import options
-from fable_gallery.tooling.cli.errors import running
+from fable_gallery.tooling.cli import options, terminal
 
 
 @click.command()
@@ -20,7 +19,6 @@ def approve(names: tuple[str, ...], gallery: Path, refresh: bool) -> None:
     NAME is a tool's name or a preview's id. With none, everything is approved.
     """
     from fable_gallery.tooling.browser.pool import BrowserPool
-    from fable_gallery.tooling.cli import terminal
     from fable_gallery.tooling.files import lock
     from fable_gallery.tooling.gallery.loader import Gallery
     from fable_gallery.tooling.snapshots.approval import approve_pairs
@@ -28,7 +26,7 @@ def approve(names: tuple[str, ...], gallery: Path, refresh: bool) -> None:
     from fable_gallery.tooling.snapshots.pairs import select
 
     baselines = Baselines.of(gallery)
-    with running(), terminal.progress() as on_progress:
+    with terminal.running(), terminal.progress("Photographing") as on_progress:
         selection = select(Gallery(gallery), baselines.slugs(), names)
         with lock(baselines.folder):
             pairs = selection.pairs(baselines)

@@ -7,8 +7,7 @@ from pathlib import Path
 import click
 
 from fable_gallery.errors import GalleryError, counted, printable
-from fable_gallery.tooling.cli import options
-from fable_gallery.tooling.cli.errors import problem_as_json, running
+from fable_gallery.tooling.cli import options, terminal
 
 
 @click.command()
@@ -27,13 +26,15 @@ def check(names: tuple[str, ...], gallery: Path, has_chats: bool, as_json: bool)
     tools, chats = ((), names) if has_chats else (names, ())
     if (has_chats and not chats) or any(Path(tool).is_file() for tool in tools):
         raise click.UsageError("Name saved chats as `--chats FILE...`.")
-    with running(as_json):
+    with terminal.running(as_json):
         loaded = Gallery(gallery)
         findings = checks.check(loaded, tools, [Path(name).absolute() for name in chats])
         if not findings.components and not findings.problems:
             raise GalleryError(loaded.emptiness())
     if as_json:
-        listed = [{"component": p.component, **problem_as_json(p)} for p in findings.problems]
+        listed = [
+            {"component": p.component, **terminal.problem_as_json(p)} for p in findings.problems
+        ]
         click.echo(json.dumps({"problems": listed}))
     elif findings.problems:
         click.echo(printable("\n".join(map(str, findings.problems))))

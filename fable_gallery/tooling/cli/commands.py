@@ -27,7 +27,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[init, new, add, check, test, approve, evaluate, tools, render, export],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="fable-gallery")
 def commands() -> None:

@@ -9,8 +9,7 @@ from typing import Any
 
 import click
 
-from fable_gallery.tooling.cli import options
-from fable_gallery.tooling.cli.errors import running
+from fable_gallery.tooling.cli import options, terminal
 
 
 def _parse_url(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
@@ -26,7 +25,7 @@ def _refuse_nan(context: click.Context, option: click.Parameter, number: float) 
     return number
 
 
-@click.command("eval", context_settings={"show_default": True})
+@click.command("eval")
 @options.names
 @options.gallery
 @click.option(
@@ -74,8 +73,8 @@ def evaluate(
     from fable_gallery.tooling.evals import summary
     from fable_gallery.tooling.evals.evaluation import EvalOptions, evaluate_routing
 
-    with running(as_json):
-        evaluation = evaluate_routing(gallery, names, EvalOptions(**given), _show_progress)
+    with terminal.running(as_json), terminal.progress("Asking") as on_progress:
+        evaluation = evaluate_routing(gallery, names, EvalOptions(**given), on_progress)
     score = evaluation.score
     passes = score.reaches(threshold)
     if as_json:
@@ -84,10 +83,3 @@ def evaluate(
         click.echo(summary.as_text(evaluation))
         click.secho(summary.last_line(score, threshold), fg="green" if passes else "red", bold=True)
     sys.exit(2 if score.errors else 0 if passes else 1)
-
-
-def _show_progress(done: int, total: int) -> None:
-    """Count the answers, since a local model can take minutes. The last call wipes the line."""
-    if sys.stderr.isatty():
-        line = f"Answered {done:,} of {total:,}"
-        click.echo(f"{line if done < total else ' ' * len(line)}\r", nl=False, err=True)

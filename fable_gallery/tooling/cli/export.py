@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from fable_gallery.errors import counted, short_path
-from fable_gallery.tooling.cli import options
-from fable_gallery.tooling.cli.errors import running
+from fable_gallery.tooling.cli import options, terminal
 
 
 @click.command()
@@ -17,7 +16,7 @@ def export(folder: Path, gallery: Path) -> None:
     from fable_gallery.tooling.gallery.loader import Gallery
     from fable_gallery.tooling.site.export import export as export_site
 
-    with running():
+    with terminal.running():
         written, removed = export_site(Gallery(gallery), folder)
     done = f"Wrote {counted(written, 'file')}" if written else "Nothing had to be written"
     stale = f", and removed {counted(removed, 'stale file')}" if removed else ""

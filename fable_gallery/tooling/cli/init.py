@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from fable_gallery.errors import gallery_option, short_path
-from fable_gallery.tooling.cli import options
-from fable_gallery.tooling.cli.errors import running
+from fable_gallery.tooling.cli import options, terminal
 
 
 @click.command()
@@ -15,7 +14,7 @@ def init(folder: Path) -> None:
     """Start a site, or add a gallery to the one that is here."""
     from fable_gallery.tooling.scaffold.project import WORKFLOW, start_project
 
-    with running():
+    with terminal.running():
         done, gallery = start_project(folder.absolute())
     for file, what in done.items():
         click.echo(f"{what:8}{short_path(file)}")

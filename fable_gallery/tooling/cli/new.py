@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from fable_gallery.errors import GalleryError, Problem, short_path
-from fable_gallery.tooling.cli import options
-from fable_gallery.tooling.cli.errors import running
+from fable_gallery.tooling.cli import options, terminal
 
 
 @click.command()
@@ -18,7 +17,7 @@ def new(name: str, gallery: Path, model: str | None, payload: Path | None) -> No
     """Write a new component. NAME is its tool's name."""
     from fable_gallery.tooling.scaffold.component import start_component
 
-    with running():
+    with terminal.running():
         refuse_nesting(gallery)
         folder = start_component(name, gallery, model, payload)
     click.echo(f"added   {short_path(folder)}")

@@ -7,11 +7,6 @@ import click
 PATH = click.Path(path_type=Path)
 names = click.argument("names", nargs=-1, metavar="[NAME]...")
 gallery = click.option(
-    "--gallery",
-    type=PATH,
-    default="gallery",
-    show_default=True,
-    metavar="DIR",
-    help="The gallery folder.",
+    "--gallery", type=PATH, default="gallery", metavar="DIR", help="The gallery folder."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")

@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from fable_gallery.errors import GalleryError, Problem, Problems, printable
-from fable_gallery.tooling.cli import options
-from fable_gallery.tooling.cli.errors import running
+from fable_gallery.tooling.cli import options, terminal
 
 
 @click.command()
@@ -22,7 +21,7 @@ def render(file: Path, gallery: Path, output: Path | None) -> None:
     from fable_gallery.tooling.gallery.loader import Gallery
 
     problems = Problems()
-    with running():
+    with terminal.running():
         if output and output.resolve() == file.resolve():
             raise GalleryError(Problem("the page would replace the chat", "Name another output."))
         loaded = Gallery(gallery)
@@ -35,8 +34,7 @@ def render(file: Path, gallery: Path, output: Path | None) -> None:
             write_atomically(output, page)
     if not output:
         click.echo(page)
-    try:
-        problems.raise_any()
-    except GalleryError as error:
-        click.echo(f"{printable(str(error))}\nThe page shows what could be read.", err=True)
+    if problems:
+        lines = [*map(str, problems), "The page shows what could be read."]
+        click.echo(printable("\n".join(lines)), err=True)
         sys.exit(1)

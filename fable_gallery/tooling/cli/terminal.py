@@ -1,32 +1,62 @@
-"""What `test` and `approve` print."""
+"""What commands print: their problems, their progress, and the results of a comparison."""
 
+from __future__ import annotations
+
+import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from fable_gallery.errors import counted, gallery_option, printable, short_path
-from fable_gallery.tooling.browser.pool import Progress
-from fable_gallery.tooling.snapshots.contracts import ContractChange
-from fable_gallery.tooling.snapshots.git import ComparisonBase
-from fable_gallery.tooling.snapshots.results import PreviewResult, Results
+from fable_gallery.errors import GalleryError, Problem, counted, printable, short_path
+from fable_gallery.tooling.parallel import collect_rarely
+
+if TYPE_CHECKING:
+    from fable_gallery.tooling.snapshots.contracts import ContractChange
+    from fable_gallery.tooling.snapshots.git import ComparisonBase
+    from fable_gallery.tooling.snapshots.results import PreviewResult, Results
 
 _COLOURS = {"new": "cyan", "changed": "yellow", "removed": "yellow", "contract": "yellow"}
 
 
 @contextmanager
-def progress() -> Iterator[Progress]:
+def running(as_json: bool = False) -> Iterator[None]:
+    """Surround a command's work, so that a mistake is printed and the command exits with 2."""
+    collect_rarely()
+    try:
+        with redirect_stdout(sys.stderr):  # A component's own `print` is not our output.
+            yield
+        return
+    except GalleryError as error:
+        problems = error.problems
+    except OSError as error:
+        file = Path(error.filename) if error.filename else None
+        cause = error.strerror or str(error)
+        problems = (Problem(cause, "Put that right and run it again.", file),)
+    click.echo(printable("\n".join(map(str, problems))), err=True)
+    if as_json:
+        click.echo(json.dumps({"problems": list(map(problem_as_json, problems))}))
+    sys.exit(2)
+
+
+def problem_as_json(problem: Problem) -> dict[str, Any]:
+    file = problem.file and short_path(problem.file)
+    return {"file": file, "line": problem.line, "message": problem.message}
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
     from rich import console
     from rich import progress as bars
 
-    columns = (bars.TextColumn("Photographing"), bars.BarColumn(), bars.MofNCompleteColumn())
+    columns = (bars.TextColumn(label), bars.BarColumn(), bars.MofNCompleteColumn())
     bar = bars.Progress(*columns, console=console.Console(stderr=True), transient=True)
     task = bar.add_task("")
 
@@ -63,14 +93,11 @@ def _preview_as_json(preview: PreviewResult) -> dict[str, Any]:
     return always | {key: value for key, value in extras.items() if value}
 
 
-def approve_command(gallery: Path) -> str:
-    return f"fable-gallery approve{gallery_option(gallery)}"
-
-
 def print_results(
-    results: Results, base: ComparisonBase, gallery: Path, report: Path | None
+    results: Results, base: ComparisonBase, approve: str, report: Path | None
 ) -> None:
-    _print_rows([p for p in results.previews if p.status != "same"], results.contracts)
+    found = [preview for preview in results.previews if preview.status != "same"]
+    _print_rows(found, results.contracts)
     _print_blocked(results)
     for note in base.notes:
         click.secho(note, fg="yellow")
@@ -83,10 +110,9 @@ def print_results(
     summary += f": {', '.join(counts)}." if counts else "."
     if results.contracts:
         summary += f" {counted(len(results.contracts), 'contract')} changed."
-    shots = (
-        f"{counted(results.shots, 'screenshot')} taken" if results.shots else "No browser needed"
-    )
-    click.secho(f"{summary} {shots}.", fg="green" if results.is_clean else "red", bold=True)
+    taken = counted(results.shots, "screenshot")
+    summary += f" {taken} taken." if results.shots else " No browser needed."
+    click.secho(summary, fg="green" if results.is_clean else "red", bold=True)
 
     if results.images:
         click.echo(f"Before, after and difference images are in {short_path(results.images)}/")
@@ -94,10 +120,7 @@ def print_results(
         click.echo(f"The report is {short_path(report.absolute() / 'index.html')}")
     if base.is_commit:
         return
-    approve = approve_command(gallery)
-    if results.contracts or any(
-        p.status != "same" and p.worst.is_approvable for p in results.previews
-    ):
+    if results.contracts or any(preview.worst.is_approvable for preview in found):
         click.echo(f"If this is what you meant, run `{approve}`.")
     elif results.is_clean and any(preview.is_outdated for preview in results.previews):
         click.echo(f"To skip the browser next time, run `{approve} --refresh`.")
@@ -118,11 +141,8 @@ def print_approval(results: Results, pruned: int, folder: Path, refresh: bool) -
         "Refused {}.": (len(results.refused), "preview"),
     }
     summary = " ".join(text.format(counted(*what)) for text, what in done.items() if what[0])
-    click.secho(
-        summary or "There was nothing to approve.",
-        fg="red" if results.refused else "green",
-        bold=True,
-    )
+    colour = "red" if results.refused else "green"
+    click.secho(summary or "There was nothing to approve.", fg=colour, bold=True)
     if len(accepted) > kept or results.contracts:
         click.echo(f"Look at the pictures in {short_path(folder)}/, then commit that folder.")
 

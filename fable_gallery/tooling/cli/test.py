@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from fable_gallery.tooling.cli import options
-from fable_gallery.tooling.cli.errors import running
+from fable_gallery.errors import gallery_option
+from fable_gallery.tooling.cli import options, terminal
 
 
 def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
@@ -54,7 +54,6 @@ def test(
     NAME is a tool's name or a preview's id. With none, everything is tested.
     """
     from fable_gallery.tooling.browser.pool import BrowserPool
-    from fable_gallery.tooling.cli import terminal
     from fable_gallery.tooling.files import lock, work_folder
     from fable_gallery.tooling.gallery.loader import Gallery
     from fable_gallery.tooling.snapshots.baselines import Baselines
@@ -65,7 +64,8 @@ def test(
 
     if borrow and against is None:
         raise click.UsageError("--borrow goes with --against.")
-    with running(as_json), TemporaryDirectory() as scratch, terminal.progress() as on_progress:
+    approve = f"fable-gallery approve{gallery_option(gallery)}"
+    with terminal.running(as_json), TemporaryDirectory() as scratch:
         report = Report(folder, Path(scratch)) if folder else None
         today = Gallery(gallery)
         base = ComparisonBase(Baselines.of(today.folder))
@@ -76,11 +76,12 @@ def test(
             pairs = selection.pairs(base.baselines)
         images = [work_folder(today.folder), *([report.images] if report else [])]
         work = partial(compare, pairs, options=CompareOptions(everything, audits, images))
-        results = BrowserPool(on_progress).complete(work)
+        with terminal.progress("Photographing") as on_progress:
+            results = BrowserPool(on_progress).complete(work)
         if report:
-            report.write(results, base, terminal.approve_command(gallery))
+            report.write(results, base, approve)
     if as_json:
         click.echo(json.dumps(terminal.results_as_json(results, base)))
     else:
-        terminal.print_results(results, base, gallery, folder)
+        terminal.print_results(results, base, approve, folder)
     sys.exit(0 if results.is_clean else 1)

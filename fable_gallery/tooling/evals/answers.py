@@ -30,15 +30,10 @@ class ModelCall:
 
 @dataclass(frozen=True)
 class Answer:
-    calls: tuple[ModelCall, ...]
-    text: str
-
-
-@dataclass(frozen=True)
-class Failure:
-    """A request that gave no answer. It says nothing of what the model would choose."""
-
-    reason: str
+    calls: tuple[ModelCall, ...] = ()
+    text: str = ""
+    error: str | None = None
+    """Why the request failed. A failure says nothing of what the model would choose."""
 
 
 class AnswerCache:

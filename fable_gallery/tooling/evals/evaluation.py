@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
-from fable_gallery.errors import GalleryError, Problem
+from fable_gallery.errors import GalleryError, Problem, Problems
+from fable_gallery.folder.manifests import read_manifest
+from fable_gallery.folder.text import Folder
 from fable_gallery.registry import Registry
-from fable_gallery.tooling.evals.answers import Answer, AnswerCache, Briefing, Failure
-from fable_gallery.tooling.evals.cases import read_cases
-from fable_gallery.tooling.evals.scores import RoutingResult, Score, grade
+from fable_gallery.tooling.checks.spelling import unknown_tools
+from fable_gallery.tooling.evals.answers import Answer, AnswerCache, Briefing
+from fable_gallery.tooling.evals.scores import RoutingCase, RoutingResult, Score, grade
 from fable_gallery.tooling.files import work_folder
 
 if TYPE_CHECKING:
@@ -63,8 +65,8 @@ def evaluate_routing(
     prompts = dict.fromkeys(case.prompt for case in cases)
     kept = {prompt: answer for prompt in prompts if cache and (answer := cache.get(prompt))}
     missing = [prompt for prompt in prompts if prompt not in kept]
-    replies = kept | asyncio.run(_ask_all(model, briefing, missing, cache, options, on_progress))
-    results = [grade(registry, case, replies[case.prompt]) for case in cases]
+    answers = kept | asyncio.run(_ask_all(model, briefing, missing, cache, options, on_progress))
+    results = [grade(registry, case, answers[case.prompt]) for case in cases]
 
     notes = []
     tested = {case.tool for case in cases}
@@ -75,6 +77,27 @@ def evaluate_routing(
     return Evaluation(options.model, results, len(missing), len(kept), notes)
 
 
+def read_cases(registry: Registry, names: Sequence[str]) -> list[RoutingCase]:
+    """The cases of the named tools, or of all. A run that would ask nothing is a mistake."""
+    problems = Problems()
+    known = [component.name for component in registry]
+    problems.add(*unknown_tools(names, registry))
+    cases: dict[str, list[RoutingCase]] = {name: [] for name in known if not names or name in names}
+    for name, own in cases.items():
+        with problems.collect():
+            if manifest := read_manifest(Folder(registry[name].folder), problems):
+                own += (RoutingCase(name, prompt, True) for prompt in manifest.should_choose)
+                own += (RoutingCase(name, prompt, False) for prompt in manifest.should_not_choose)
+    problems.raise_any()
+
+    fix = "List some under `should_choose` or `should_not_choose` in a manifest's front matter."
+    if bare := [name for name in dict.fromkeys(names) if not cases[name]]:
+        raise GalleryError(*(Problem(f"`{name}` has no prompts", fix) for name in bare))
+    if not any(cases.values()):
+        raise GalleryError(Problem("no tool has prompts", fix))
+    return [case for own in cases.values() for case in dict.fromkeys(own)]
+
+
 async def _ask_all(
     model: "PydanticAIModel",
     briefing: Briefing,
@@ -82,27 +105,27 @@ async def _ask_all(
     cache: AnswerCache | None,
     options: EvalOptions,
     on_progress: Callable[[int, int], None],
-) -> dict[str, Answer | Failure]:
+) -> dict[str, Answer]:
     slots = asyncio.Semaphore(options.jobs)
-    replies: dict[str, Answer | Failure] = {}
+    answers: dict[str, Answer] = {}
 
     async def ask(prompt: str) -> None:
         try:
             # The slot comes first, so that waiting for it does not use up the time.
             async with slots, asyncio.timeout(options.timeout):
-                reply = await model.answer(briefing, prompt)
+                answer = await model.answer(briefing, prompt)
         except TimeoutError:
             fix = "Raise --timeout, or lower --jobs."
-            reply = Failure(f"No answer within {options.timeout:g} s. {fix}")
-        if cache and isinstance(reply, Answer):
-            cache.put(prompt, reply)
-        replies[prompt] = reply
-        on_progress(len(replies), len(prompts))
+            answer = Answer(error=f"No answer within {options.timeout:g} s. {fix}")
+        if cache and not answer.error:
+            cache.put(prompt, answer)
+        answers[prompt] = answer
+        on_progress(len(answers), len(prompts))
 
     on_progress(0, len(prompts))
     async with model.model:  # The model closes its connections while their loop still runs.
         await asyncio.gather(*map(ask, prompts))
-    return replies
+    return answers
 
 
 def _connect(options: EvalOptions) -> "PydanticAIModel":

@@ -9,7 +9,7 @@ from pydantic_ai import ModelRequest, ToolCallPart, ToolDefinition, models
 from pydantic_ai.direct import model_request
 
 from fable_gallery.errors import GalleryError, Problem
-from fable_gallery.tooling.evals.answers import Answer, Briefing, Failure, ModelCall
+from fable_gallery.tooling.evals.answers import Answer, Briefing, ModelCall
 
 # What an unfinished reply leaves out is not the model's choice.
 _UNFINISHED = {
@@ -32,7 +32,7 @@ class PydanticAIModel:
         # The address is the model's own, since a provider may take it from the environment.
         self.identity = json.dumps([name, self.model.system, self.model.base_url])
 
-    async def answer(self, briefing: Briefing, prompt: str) -> Answer | Failure:
+    async def answer(self, briefing: Briefing, prompt: str) -> Answer:
         tools = [
             ToolDefinition(
                 name=tool["name"],
@@ -49,9 +49,9 @@ class PydanticAIModel:
                 model_request_parameters=models.ModelRequestParameters(function_tools=tools),
             )
         except Exception as error:
-            return Failure(f"{type(error).__name__}: {error}")
+            return Answer(error=f"{type(error).__name__}: {error}")
         if reason := _UNFINISHED.get(response.finish_reason or ""):
-            return Failure(reason)
+            return Answer(error=reason)
         return Answer(tuple(map(_call, response.tool_calls)), response.text or "")
 
 

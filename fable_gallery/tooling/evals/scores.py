@@ -10,11 +10,19 @@ from pydantic import ValidationError
 from fable_gallery.folder.mismatches import in_pydantics_words
 from fable_gallery.limits import LimitError
 from fable_gallery.registry import Registry
-from fable_gallery.tooling.evals.answers import Answer, Failure, ModelCall
-from fable_gallery.tooling.evals.cases import RoutingCase
+from fable_gallery.tooling.evals.answers import Answer, ModelCall
 
 Status: TypeAlias = Literal["right", "wrong", "invalid", "error"]
 _MOST_FIELDS = 3
+
+
+@dataclass(frozen=True)
+class RoutingCase:
+    """A prompt from a manifest, and whether the model should answer it with that tool."""
+
+    tool: str
+    prompt: str
+    should_choose: bool
 
 
 @dataclass(frozen=True)
@@ -26,9 +34,9 @@ class Payload:
 @dataclass(frozen=True)
 class RoutingResult:
     case: RoutingCase
-    payloads: tuple[Payload, ...] = ()
-    text: str = ""
-    error: str | None = None
+    payloads: tuple[Payload, ...]
+    text: str
+    error: str | None
 
     @property
     def chosen(self) -> list[str]:
@@ -57,6 +65,7 @@ class Share:
 class Score:
     """The shares of right answers. A request that failed is counted in `errors` alone."""
 
+    choices: Share
     chosen: Share
     avoided: Share
     valid: Share
@@ -69,6 +78,7 @@ class Score:
         # A prompt that two manifests list is asked once, so its payloads count once.
         payloads = {result.case.prompt: result.payloads for result in answered}
         return cls(
+            choices=Share.where([r.status != "wrong" for r in answered]),
             chosen=Share.where([r.status != "wrong" for r in answered if r.case.should_choose]),
             avoided=Share.where(
                 [r.status != "wrong" for r in answered if not r.case.should_choose]
@@ -78,19 +88,13 @@ class Score:
             errors=len(results) - len(answered),
         )
 
-    @property
-    def choices(self) -> Share:
-        return Share(self.chosen.count + self.avoided.count, self.chosen.of + self.avoided.of)
-
     def reaches(self, percent: float) -> bool:
         return not self.errors and 100 * self.passed.count >= percent * self.passed.of
 
 
-def grade(registry: Registry, case: RoutingCase, reply: Answer | Failure) -> RoutingResult:
-    if isinstance(reply, Failure):
-        return RoutingResult(case, error=reply.reason)
-    payloads = tuple(Payload(call, _fault(registry, call)) for call in reply.calls)
-    return RoutingResult(case, payloads, reply.text)
+def grade(registry: Registry, case: RoutingCase, answer: Answer) -> RoutingResult:
+    payloads = tuple(Payload(call, _fault(registry, call)) for call in answer.calls)
+    return RoutingResult(case, payloads, answer.text, answer.error)
 
 
 def confusions(results: list[RoutingResult]) -> Counter[tuple[str, str | None]]:

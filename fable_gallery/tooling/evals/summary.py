@@ -17,8 +17,8 @@ def as_json(evaluation: Evaluation, threshold: float) -> dict[str, Any]:
         "threshold": threshold,
         "asked": evaluation.asked,
         "cached": evaluation.cached,
-        "score": _score_as_json(evaluation.score),
-        "tools": {tool: _score_as_json(s) for tool, s in evaluation.scores_by_tool.items()},
+        "score": asdict(evaluation.score),
+        "tools": {tool: asdict(s) for tool, s in evaluation.scores_by_tool.items()},
         "confusions": [
             {"expected": expected, "chosen": chosen, "count": count}
             for (expected, chosen), count in confusions(evaluation.results).most_common()
@@ -35,10 +35,6 @@ def as_json(evaluation: Evaluation, threshold: float) -> dict[str, Any]:
         ],
         "notes": evaluation.notes,
     }
-
-
-def _score_as_json(score: Score) -> dict[str, Any]:
-    return {"choices": asdict(score.choices), **asdict(score)}
 
 
 def as_text(evaluation: Evaluation) -> str:

@@ -136,17 +136,13 @@ def _record(snapshot: Snapshot) -> dict[str, Any]:
     } | ({"fault": snapshot.fault} if snapshot.fault else {})
 
 
-def _hash(record: dict[str, Any]) -> str:
-    return digest(json.dumps(record, sort_keys=True).encode())
-
-
 def _sealed(record: dict[str, Any]) -> dict[str, Any]:
-    return record | {"hash": _hash(record)}
+    return record | {"hash": digest(json.dumps(record, sort_keys=True).encode())}
 
 
 def _verified(sealed: dict[str, Any]) -> dict[str, Any] | None:
     record = {key: value for key, value in sealed.items() if key != "hash"}
-    return record if sealed.get("hash") == _hash(record) else None
+    return record if _sealed(record) == sealed else None
 
 
 def _damaged(path: Path) -> str:

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 from fable_gallery.adapters import routing_prompt
 from fable_gallery.tooling.cli.commands import commands
-from fable_gallery.tooling.evals.cases import read_cases
+from fable_gallery.tooling.evals.evaluation import read_cases
 from tests.support import git
 
 VALID = '{"text": "Hello"}'

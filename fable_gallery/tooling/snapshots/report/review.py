@@ -46,12 +46,8 @@ class Review:
 
 def review(results: Results) -> Review:
     previews = results.previews
-    views = {
-        preview
-        for component in results.components
-        for preview in component.previews
-        if preview.status == "new" and not component.pair.approved
-    }
+    new = (component for component in results.components if not component.pair.approved)
+    views = {p for component in new for p in component.previews if p.status == "new"}
     leads = _leads([p for p in previews if p.status != "same" and p not in views])
     sections = [_section(component, views, leads) for component in results.components]
     sections.sort(key=lambda section: not section.has_entries)
