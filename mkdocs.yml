@@ -61,6 +61,7 @@ nav:
       - streams.md
       - tools.md
       - resources.md
+      - production.md
   - Testing:
       - checking.md
       - testing.md

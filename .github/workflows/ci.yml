@@ -41,6 +41,51 @@ jobs:
         with:
           path: site
 
+  pythons:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: |
+            3.14
+            3.11
+      - run: scripts/test-pythons
+
+  # The scripts assume Unix paths and apt, so this job installs into the runner's own Python.
+  systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+          cache: pip
+          cache-dependency-path: requirements.lock
+      - name: Install the project and a browser
+        run: |
+          python -m pip install --no-deps --require-hashes --requirement requirements.lock
+          python -m pip install --no-deps --no-build-isolation --editable .
+          playwright install chromium --only-shell
+      - name: Run an app on the slim install
+        run: uv run --no-project --isolated --with ./slim python -I tests/packaging/slim_app.py gallery
+      - run: fable-gallery check
+      - run: fable-gallery test --all
+      - run: mkdocs build
+      - run: pytest tests/runtime tests/formats
+        env:
+          PYTHONUTF8: "1" # The tests read their own files without naming an encoding.
+
   # An author approves to get the job above green, so this one compares with the merge base.
   review:
     if: github.event_name == 'pull_request'

@@ -132,6 +132,6 @@ def _connect(options: EvalOptions) -> "PydanticAIModel":
     try:
         from fable_gallery.tooling.evals.model import PydanticAIModel
     except ImportError as error:
-        fix = 'Run `pip install "fable-gallery[ai]"`.'
+        fix = 'Run `pip install "pydantic-ai-slim"`.'
         raise GalleryError(Problem(f"`eval` needs the `ai` extra: {error}", fix)) from error
     return PydanticAIModel(options.model, options.base_url)

@@ -359,7 +359,7 @@ def test_a_missing_key_is_named(server, run):
 
 @pytest.mark.parametrize(
     ("package", "install"),
-    [("pydantic_ai", "fable-gallery[ai]"), ("openai", "pydantic-ai-slim[openai]")],
+    [("pydantic_ai", "pydantic-ai-slim"), ("openai", "pydantic-ai-slim[openai]")],
 )
 def test_a_missing_package_is_named(project, server, run, package, install):
     script = f"import sys; sys.modules[{package!r}] = None; from fable_gallery.tooling.cli.commands import commands; commands()"
