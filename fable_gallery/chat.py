@@ -91,7 +91,7 @@ class LiveMessage:
         return self._place_again() + self._draw(everything=True)
 
     def _take(self, part: Mapping[str, Any]) -> Mapping[str, Any]:
-        """A part that is not the message's own replaces the last call with its id."""
+        """The message's own part. Any other part first replaces the last call that has its id."""
         parts, call = self.message["parts"], text_at(part, "toolCallId")
         if call is None or any(own is part for own in parts):
             return part

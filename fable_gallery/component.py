@@ -19,7 +19,7 @@ from fable_gallery.schema import Schema
 
 In = TypeVar("In", default=Any)
 Out = TypeVar("Out", default=Any)
-# With a default, the next three would be inferred as Any, and a type checker would catch nothing.
+# With a default, the next three variables would be inferred as Any, and nothing would be checked.
 Given = TypeVar("Given")
 Value = TypeVar("Value")
 Answer = TypeVar("Answer")
@@ -150,7 +150,7 @@ class Component(Generic[In, Out]):
         self.answer: Schema[Any] | None = None if answer_schema is None else Schema(answer_schema)
         self.kind: Kind = "result" if self.output else "answer" if self.answer else "echo"
         self.drawn: Schema[Any] = self.output or self.input  # A card's payload fits this schema.
-        self.returned: Schema[Any] = self.answer or self.drawn  # A tool's output fits this one.
+        self.returned: Schema[Any] = self.answer or self.drawn  # A tool's output fits this schema.
 
         caller = _calling_frame()
         self.file = Path(caller.f_code.co_filename).absolute()

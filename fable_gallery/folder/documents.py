@@ -45,7 +45,7 @@ class Document(NamedTuple):
 
 
 class _Token(NamedTuple):
-    kind: str  # A kind is "{", "[", "end", "text", "plain" or "alias"
+    kind: str  # A kind is "{", "[", "end", "text", "plain" or "alias".
     line: int
     text: str = ""
     anchor: str | None = None

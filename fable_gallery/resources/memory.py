@@ -1,4 +1,4 @@
-"""A resource over rows that are already in memory."""
+"""The resource in memory, and the functions that filter and sort its rows."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

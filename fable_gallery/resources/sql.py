@@ -84,7 +84,7 @@ class SQLResource(Described):
         return column
 
     def _as_shown(self, column: Expression) -> Expression:
-        """Text that is declared to hold numbers is compared as numbers."""
+        """A column as it is compared: text that is declared to hold numbers is cast to numbers."""
         declared = next((c.type for c in self.columns if c.key == column.key), "text")
         if declared in ("number", "currency") and isinstance(column.type, sa.String):
             return sa.cast(sa.func.nullif(column, ""), sa.Float)

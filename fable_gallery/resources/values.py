@@ -43,7 +43,7 @@ def _brief(texts: Iterable[str]) -> str:
 
 
 def as_number(value: Any) -> float | None:
-    """A whole number stays an `int`, so that a long id keeps every digit."""
+    """The number that a value states. A whole one stays an `int`, to keep a long id's digits."""
     if type(value) is float:
         return value if math.isfinite(value) else None
     is_numeric = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
