@@ -68,7 +68,7 @@ def _by_value(
         return ViewChoice("unknown")
     if fable_state(part) == "empty":
         return ViewChoice("empty")
-    waits = component.output or component.tool.execute or component.tool.needs_approval
+    waits = component.kind == "result" or component.tool.execute or component.tool.needs_approval
     if waits and part["state"] != "output-available":
         return ViewChoice("loading")
     key, schema = component.drawn_from(part)

@@ -52,9 +52,9 @@ def dropped_keys(entry: Entry) -> Iterator[Problem]:
         if preview.is_derived or preview.is_edge or preview.sample.invalid:
             continue
         is_answer = preview.view == "ready" and component.is_answered(preview.part)
-        output = component.answer if is_answer else component.drawn
+        output = component.returned if is_answer else component.drawn
         for key, schema in (("input", component.input), ("output", output)):
-            if schema and key in preview.sample.written:
+            if key in preview.sample.written:
                 yield from _dropped(preview.sample, key, schema)
 
 

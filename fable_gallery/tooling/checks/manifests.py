@@ -85,7 +85,8 @@ def _example(
     if (
         not isinstance(value, dict)
         or not any(near_name(key, fields) for key in value)
-        or any(_fits(value, s) for s in (component.output, component.answer, *others) if s)
+        or (component.kind != "echo" and _fits(value, component.returned))
+        or any(_fits(value, other) for other in others)
         or (not value.keys() <= fields and any(value.keys() <= piece.keys() for piece in pieces))
     ):
         return

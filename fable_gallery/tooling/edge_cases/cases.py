@@ -40,7 +40,8 @@ class EdgeCase(NamedTuple):
 class EdgeCases:
     def __init__(self, component: Component, previews: list[Preview], previewer: Previewer) -> None:
         self._component, self._previewer, self._first = component, previewer, previews[0]
-        self._schemas = {"input": component.input, "output": component.output or component.answer}
+        output = None if component.kind == "echo" else component.returned
+        self._schemas = {"input": component.input, "output": output}
         self._nodes = {key: SchemaNode(s.json_schema) for key, s in self._schemas.items() if s}
         self.samples = [self._payloads(p.part) for p in previews if p.is_example]
         self._slots = list(map(self.slots, self.samples))
@@ -51,7 +52,7 @@ class EdgeCases:
         }
 
     def _payloads(self, part: dict[str, Any]) -> Payloads:
-        if self._component.output or self._component.is_answered(part):
+        if self._component.kind == "result" or self._component.is_answered(part):
             return {key: part[key] for key in ("input", "output") if key in part}
         return {"input": part.get(self._component.drawn_from(part)[0])}
 

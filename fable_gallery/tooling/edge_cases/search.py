@@ -45,10 +45,10 @@ class EdgeCaseSearch:
 
     def _answered(self) -> list[Payloads]:
         """A sample with a made-up answer, if the card takes an answer and no sample has one."""
-        answer, edges = self._component.answer, self._edges
-        if not answer or any("output" in sample for sample in edges.samples):
+        component, edges = self._component, self._edges
+        if component.kind != "answer" or any("output" in sample for sample in edges.samples):
             return []
-        output = example_of(SchemaNode(answer.json_schema).members[0], {})
+        output = example_of(SchemaNode(component.returned.json_schema).members[0], {})
         written = edges.samples[0] | {"output": output}
         return [written] if edges.draw("answered", written) else []
 

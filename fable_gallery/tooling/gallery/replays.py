@@ -32,7 +32,7 @@ def streams_of(
 ) -> dict[str, list[Chunk]]:
     """The chunks that a server would send for the first sample, for each way a call can end."""
     sample = previews[0].part
-    given = sample.get("input", {} if component.output else sample.get("output"))
+    given = sample.get("input", {} if component.kind == "result" else sample.get("output"))
 
     def chunk(kind: str, **keys: Any) -> Chunk:
         return {"type": f"tool-{kind}", "toolCallId": sample["toolCallId"], **keys}
@@ -52,7 +52,7 @@ def streams_of(
     running = [*asked, answered(True)] if component.tool.needs_approval else called
 
     result = [chunk("output-available", output=sample.get("output", given))]
-    if component.answer:
+    if component.kind == "answer":
         alike = (p.part for p in previews if p.view == "ready" and p.part.get("input") == given)
         answers = [part["output"] for part in alike if component.is_answered(part)]
         result = [chunk("output-available", output=answer) for answer in answers[:1]]

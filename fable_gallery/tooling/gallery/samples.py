@@ -209,7 +209,7 @@ def schema_errors(
             schema.validate(part.get(key))
         except ValidationError as error:
             yield key, error
-            if component.answer:
+            if component.kind == "answer":
                 return
     try:
         component.read_answer(part)

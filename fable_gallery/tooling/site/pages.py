@@ -203,9 +203,9 @@ def _examples(entry: Entry) -> dict[str, Any]:
         part = preview.part
         if not preview.is_example:
             continue
-        if "input" in part or not component.output:
+        if "input" in part or component.kind != "result":
             examples.setdefault("input", part.get("input", part.get("output")))
-        if component.output:
+        if component.kind == "result":
             examples.setdefault("output", part.get("output"))
         if component.read_answer(part) is not None:
             examples.setdefault("answer", part["output"])
