@@ -30,7 +30,7 @@ class Mismatch(NamedTuple):
     path: Location
     cause: str
     fix: str
-    """Empty if the cause says it all."""
+    """The fix is empty if the cause says it all."""
 
     def named(self, *within: str | int) -> str:
         """The cause after the field's name, as in `input.rows[2]: this is required`."""
@@ -39,11 +39,11 @@ class Mismatch(NamedTuple):
 
 
 def mismatches_in(value: Any, error: ValidationError, keys: Iterable[str] = ()) -> list[Mismatch]:
-    """One for each wrong field. `keys` are offered in place of an unknown one."""
+    """One mismatch for each wrong field. `keys` are offered in place of an unknown key."""
     by_place: dict[Location, list[ErrorDetails]] = {}
     for detail in error.errors(include_url=False):
         by_place.setdefault(_place(detail, value), []).append(detail)
-    # Of a union's members, the one that got furthest into the value is the one that was meant.
+    # The member of a union that got furthest into the value is the member that was meant.
     outer = {place[:length] for place in by_place for length in range(len(place))}
     deepest = [place for place in by_place if place not in outer][:_MOST_PER_VALUE]
     return [Mismatch(place, *_describe(by_place[place], place, keys)) for place in deepest]
@@ -64,7 +64,7 @@ def explain_mismatch(
 
 
 def in_pydantics_words(error: ValidationError, most: int) -> str:
-    """One line for a model, which knows these messages."""
+    """The first errors on one line, in Pydantic's own words, which language models know."""
     faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:most])
     return "; ".join(fault.removeprefix(": ") for fault in faults)
 
@@ -98,7 +98,7 @@ def _describe(details: list[ErrorDetails], place: Location, keys: Iterable[str])
 
     shown = json.dumps(given, ensure_ascii=False, default=str)
     shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
-    kinds = [_kind(detail["type"]) for detail in details]
+    kinds = [_KINDS.get(re.sub(r"_(type|parsing|from_float)$", "", d["type"])) for d in details]
     if all(kinds):
         expected = " or ".join(dict.fromkeys(filter(None, kinds)))
         return f"expected {expected}, got {shown}", _fix_for_kind(expected, given)
@@ -106,11 +106,6 @@ def _describe(details: list[ErrorDetails], place: Location, keys: Iterable[str])
     message = re.sub(r"^Input should be ", "expected ", message)
     choices = re.findall(r"'([^']*)'", str(first.get("ctx", {}).get("expected", "")))
     return f"{message[:1].lower()}{message[1:]}, got {shown}", did_you_mean(str(given), choices, "")
-
-
-def _kind(code: str) -> str | None:
-    name, _, fault = code.partition("_")
-    return _KINDS.get(name) if fault in ("type", "parsing", "from_float") else None
 
 
 def _fix_for_kind(expected: str, given: Any) -> str:

@@ -8,6 +8,15 @@ from typing import Any
 from fable_gallery.schema import resolve
 
 _ANNOTATIONS = ("title", "description", "default", "examples", "deprecated")
+_TYPES: dict[str, tuple[type, ...]] = {
+    "string": (str,),
+    "integer": (int,),
+    "number": (int, float),
+    "boolean": (bool,),
+    "array": (list,),
+    "object": (dict,),
+    "null": (type(None),),
+}
 
 
 class SchemaNode:
@@ -65,6 +74,13 @@ class SchemaNode:
     @property
     def non_null(self) -> list[SchemaNode]:
         return [member for member in self.members if member.type != "null"]
+
+    @property
+    def name(self) -> str:
+        return str(self.get("title") or self.get("format") or self.type or "any value")
+
+    def takes_type_of(self, value: Any) -> bool:
+        return self.type is None or type(value) in _TYPES.get(self.type, ())
 
     def records(self) -> list[SchemaNode]:
         """Every object with fields in this schema, at any depth."""

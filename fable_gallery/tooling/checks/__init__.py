@@ -1,1 +1,1 @@
-"""Finds where a gallery disagrees with itself, with stored chats, or with a model."""
+"""Finds where a gallery disagrees with itself or with stored chats."""

@@ -68,22 +68,25 @@ def unknown_handlers(entry: Entry) -> Iterator[Problem]:
                 yield preview.sample.document.problem(at, f"there is no handler `{name}`", fix)
 
 
-def _dropped(sample: Sample, key: str, schema: Schema[Any]) -> Iterator[Problem]:
-    def read(written: dict[str, Any]) -> Any:
-        try:
-            return schema.validate(written[key])
-        except Exception:
-            return ABSENT
+def validated(value: Any, schema: Schema[Any]) -> Any:
+    """The value as the schema reads it, or `ABSENT` if it is refused or trips a validator."""
+    try:
+        return schema.validate(value)
+    except Exception:
+        return ABSENT
 
-    if (whole := read(sample.written)) is ABSENT:
+
+def _dropped(sample: Sample, key: str, schema: Schema[Any]) -> Iterator[Problem]:
+    if (whole := validated(sample.written[key], schema)) is ABSENT:
         return  # The sample is still streaming.
     for slot in slots_of(sample.written[key], SchemaNode(schema.json_schema), (key,)):
         fields = slot.node.fields
         if slot.is_mapping or not isinstance(slot.value, dict):
             continue
         for name in (name for name in slot.value if name not in fields):
+            without = edited(sample.written, [((*slot.path, name), ABSENT)])
             # A second alias or a validator can read a key that the JSON Schema does not list.
-            if read(edited(sample.written, [((*slot.path, name), ABSENT)])) == whole:
+            if validated(without[key], schema) == whole:
                 fix = did_you_mean(name, fields, "Remove it, or add it to the schema.")
                 cause = f"the schema has no `{name}` here, and drops it"
                 yield sample.document.problem((sample.name, *slot.path, name), cause, fix)

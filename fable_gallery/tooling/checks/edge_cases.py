@@ -81,9 +81,5 @@ def _likeliest_line(field: str, files: list[Path]) -> tuple[Path, int]:
         is_risky = bool(_UNQUOTED.search(text))
         return 2 * bool(_UNESCAPED.search(text)) + (1 + is_risky) * bool(mention.search(text))
 
-    lines = (
-        (score(text), file, number)
-        for file in files
-        for number, text in enumerate(read_text(file).split("\n"), 1)
-    )
-    return max(lines, key=lambda line: line[0])[1:]
+    lines = {(f, n): text for f in files for n, text in enumerate(read_text(f).split("\n"), 1)}
+    return max(lines, key=lambda place: score(lines[place]))

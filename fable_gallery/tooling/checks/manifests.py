@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -15,8 +14,9 @@ from fable_gallery.folder.failures import explain_failure
 from fable_gallery.folder.manifests import Manifest
 from fable_gallery.folder.mismatches import mismatches_in
 from fable_gallery.registry import Registry
-from fable_gallery.schema import Schema
+from fable_gallery.tooling.checks.components import validated
 from fable_gallery.tooling.checks.spelling import near_name
+from fable_gallery.tooling.edge_cases.edits import ABSENT
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.json_schema import SchemaNode
 
@@ -48,15 +48,15 @@ def check_manifest(entry: Entry, registry: Registry) -> Iterator[Problem]:
 def _examples(component: Component, manifest: Manifest, registry: Registry) -> Iterator[Problem]:
     heading = lead_in = ""
     tokens = MarkdownIt("commonmark").disable("inline").parse(manifest.body)
-    for before, token in pairwise([None, *tokens]):
-        if token and token.type == "fence" and token.info.strip().lower() in ("json", ""):
+    for at, token in enumerate(tokens):
+        if token.type == "fence" and token.info.strip().lower() in ("json", ""):
             if token.map and not (_WARNING.search(lead_in) or _WARNING.search(heading)):
                 line = manifest.body_line + token.map[0] + 1
                 found = _example(token.content, component, registry, manifest, line)
                 is_fragment = _FRAGMENT.search(lead_in)
                 yield from (p for p in found if not (is_fragment and "is required" in p.cause))
-        elif token and before and token.type == "inline":
-            if before.type == "heading_open":
+        elif token.type == "inline":
+            if (before := tokens[at - 1]).type == "heading_open":
                 heading, lead_in = token.content, ""
             else:  # The items of a list go on from the line that introduces them.
                 last_sentence = re.split(r"[.!?]\s", token.content)[-1]
@@ -80,22 +80,20 @@ def _example(
         return
     value = next((value[key] for key in _WRAPPERS if key in value and key not in fields), value)
     # The example may show the result, another tool's call, or one piece of a payload.
-    others = [c.input for c in registry if c is not component and c.name in manifest.body]
+    others = [] if component.kind == "echo" else [component.returned]
+    others += [c.input for c in registry if c is not component and c.name in manifest.body]
     pieces = (record.fields for record in root.records())
     if (
         not isinstance(value, dict)
         or not any(near_name(key, fields) for key in value)
-        or (component.kind != "echo" and _fits(value, component.returned))
-        or any(_fits(value, other) for other in others)
+        or any(validated(value, schema) is not ABSENT for schema in others)
         or (not value.keys() <= fields and any(value.keys() <= piece.keys() for piece in pieces))
     ):
         return
-    lines: dict[str | int, int] = {
-        key: line + text.partition(f'"{key}"')[0].count("\n") for key in value
-    }
+    lines = {key: line + text.partition(f'"{key}"')[0].count("\n") for key in value}
     left_out = fields - value.keys() - set(root.required)
-    for key in (key for key in value if key not in fields):
-        if meant := near_name(key, left_out):
+    for key in value:
+        if key not in fields and (meant := near_name(key, left_out)):
             fix = f"Did you mean `{meant}`?"
             yield Problem(f"the schema has no `{key}`", fix, file, lines[key])
     try:
@@ -106,14 +104,6 @@ def _example(
             yield Problem(found.named("example"), found.fix or "Correct it.", file, at)
     except Exception as error:
         yield from explain_failure(error, file, line, "validating an example in the manifest")
-
-
-def _fits(value: Any, schema: Schema[Any]) -> bool:
-    try:
-        schema.validate(value)
-    except Exception:  # A validator may trip over another schema's payload.
-        return False
-    return True
 
 
 def _misspelt_names(entry: Entry, manifest: Manifest, registry: Registry) -> Iterator[Problem]:

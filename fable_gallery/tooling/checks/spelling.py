@@ -21,11 +21,9 @@ def near_name(word: str, names: Iterable[str]) -> str | None:
 
 
 def _is_near(one: str, other: str) -> bool:
-    return one == other or (max(len(one), len(other)) >= 5 and _is_one_slip(one, other))
-
-
-def _is_one_slip(one: str, other: str) -> bool:
-    """Whether the words differ by a letter that is added, lost, changed or swapped."""
+    """Whether words are equal, or long and apart by a letter added, lost, changed or swapped."""
+    if max(len(one), len(other)) < 5:
+        return one == other
     while one and one[:1] == other[:1]:
         one, other = one[1:], other[1:]
     is_swap = one[1::-1] + one[2:] == other

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -21,6 +20,7 @@ APPROVAL_HANDLERS = ("approve", "deny")
 _ALWAYS = {"fable", "loop", "caller", "varargs", "kwargs", "self", "super"}
 _GUARDS = ("defined", "undefined", "default", "d")
 _LINKS = (nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)
+_FABLE_ON = nodes.Getattr(nodes.Name("fable", "load"), "on", "load")
 _DRAWN_HANDLER = re.compile(r'<[^<>]* data-fable-on="([^"]*)"')
 _FIRED = re.compile(
     r"""(?<!:)//[^\n]*|/\*.*?\*/|\bfable\.fire\([^,()]+,\s*["'](\w+)["']""", re.DOTALL
@@ -31,18 +31,16 @@ class _TemplateFacts:
     """The names, links, handlers and branches of one template file."""
 
     def __init__(self, tree: nodes.Template) -> None:
-        every = list(tree.find_all(nodes.Node))
-        self.names = [node for node in every if isinstance(node, nodes.Name)]
-        self.links = [node for node in every if isinstance(node, _LINKS)]
-        self.bound = set(_bound(every))
-        self.handlers = list(_handlers(every))
-        self.branches = {
-            constant.value
-            for node in every
-            if isinstance(node, nodes.Compare | nodes.Dict)
-            for constant in node.find_all(nodes.Const)
-            if isinstance(constant.value, str)
-        }
+        self.names = list(tree.find_all(nodes.Name))
+        self.links = [node for node in tree.find_all(nodes.Stmt) if isinstance(node, _LINKS)]
+        self.bound = {name for node in tree.find_all(nodes.Node) for name in _bound_by(node)}
+        self.handlers = [
+            (call.args[0].value, call.lineno)
+            for call in tree.find_all(nodes.Call)
+            if call.node == _FABLE_ON and call.args and isinstance(call.args[0], nodes.Const)
+        ]
+        tables = tree.find_all((nodes.Compare, nodes.Dict))
+        self.branches = [const.value for table in tables for const in table.find_all(nodes.Const)]
 
 
 @cache  # Many components share a file.
@@ -59,15 +57,9 @@ class ComponentTemplates:
         self._with_props: list[Path] = []
         self.missing: list[Problem] = []
         self._read(Path(environment.path_of(component)), has_props=True)
-
-    @property
-    def files(self) -> list[Path]:
-        return list(self._sources)
-
-    @property
-    def branches(self) -> set[str]:
-        """The texts that the templates compare with, or have in a table to look up."""
-        return {text for source in self._sources.values() for text in source.branches}
+        self.files = list(self._sources)
+        # A template may branch on any value that it compares with, or has in a table to look up.
+        self.branches = [value for source in self._sources.values() for value in source.branches]
 
     def _read(self, file: Path, *, has_props: bool) -> None:
         if file in self._sources:
@@ -88,13 +80,12 @@ class ComponentTemplates:
                 self.missing.append(Problem(cause, fix, file, node.lineno))
 
     def unsupplied_names(self, supplied: set[str]) -> Iterator[Problem]:
-        renderer = self._component.renderer
-        schema = self._component.drawn.json_schema
+        renderer, schema = self._component.renderer, self._component.drawn.json_schema
         if not renderer.to_props and schema.get("additionalProperties"):
             return  # Any key of a payload is a prop.
         # A function may give a prop only in a branch that no payload reached.
         functions = (renderer.to_props, renderer.streaming_props, renderer.error_props)
-        spelt = set(_constants(functions, {}, set()))
+        spelt = _constants(functions)
         own = {name for file in self._with_props for name in self._sources[file].bound}
         known = {*supplied, *spelt, *own, *_ALWAYS, *self._environment.globals}
         otherwise = "Add it to the schema or the props."
@@ -109,9 +100,7 @@ class ComponentTemplates:
         component = self._component
         written = dict(reversed(list(self._handlers())))
         # Other cards may use a shared file in other ways, so there only what was drawn counts.
-        used = {
-            name for name, (file, _) in written.items() if file.is_relative_to(component.folder)
-        }
+        used = {name for name, at in written.items() if at[0].is_relative_to(component.folder)}
         used.update(name for html in drawn for name in _DRAWN_HANDLER.findall(html))
         declared = list(component.renderer.handlers)
         for name in sorted(used - {*declared, *APPROVAL_HANDLERS}):
@@ -121,48 +110,40 @@ class ComponentTemplates:
 
     def _handlers(self) -> Iterator[tuple[str, tuple[Path, int]]]:
         for file, source in self._sources.items():
-            yield from ((name, (file, line)) for name, line in source.handlers)
+            yield from ((name, (file, line)) for name, line in source.handlers if type(name) is str)
         script = self._component.folder / "script.js"
-        with suppress(FileNotFoundError):
+        if script.is_file():
             text = script.read_text(encoding="utf-8", errors="replace")
             for found in (found for found in _FIRED.finditer(text) if found[1]):
                 yield found[1], (script, text.count("\n", 0, found.start()) + 1)
 
 
-def _handlers(every: list[nodes.Node]) -> Iterator[tuple[str, int]]:
-    for node in every:
-        match node:
-            case nodes.Call(
-                node=nodes.Getattr(node=nodes.Name(name="fable"), attr="on"),
-                args=[nodes.Const(value=str(name)), *_],
-            ):
-                yield name, node.lineno
+def _bound_by(node: nodes.Node) -> list[str]:
+    """The names that a template sets in this node, or asks about before it uses them."""
+    match node:
+        case nodes.Name(ctx="store" | "param") | nodes.Macro():
+            return [node.name]
+        case nodes.Import():
+            return [node.target]
+        case nodes.FromImport():
+            return [name if isinstance(name, str) else name[1] for name in node.names]
+        case nodes.Test(node=nodes.Name(name=name)) | nodes.Filter(node=nodes.Name(name=name)):
+            return [name] if node.name in _GUARDS else []
+    return []
 
 
-def _bound(every: list[nodes.Node]) -> Iterator[str]:
-    """The names that a template sets itself, or asks about before it uses them."""
-    for node in every:
-        match node:
-            case nodes.Name(name=name, ctx="store" | "param") | nodes.Macro(name=name):
-                yield name
-            case nodes.Import(target=name):
-                yield name
-            case nodes.FromImport(names=names):
-                yield from (name if isinstance(name, str) else name[1] for name in names)
-            case nodes.Test(node=nodes.Name(name=name)) | nodes.Filter(node=nodes.Name(name=name)):
-                yield from [name] if node.name in _GUARDS else []
-
-
-def _constants(value: object, names: dict[str, Any], seen: set[int]) -> Iterator[str]:
+def _constants(functions: Iterable[object]) -> Iterator[str]:
     """The strings in functions, and in the functions that they call by name."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, tuple):
-        for inner in value:
-            yield from _constants(inner, names, seen)
-    elif isinstance(value, FunctionType):
-        yield from _constants(value.__code__, value.__globals__, seen)
-    elif isinstance(value, CodeType) and id(value) not in seen:
-        seen.add(id(value))
-        called = (f for name in value.co_names if isinstance(f := names.get(name), FunctionType))
-        yield from _constants((*value.co_consts, *called), names, seen)
+    unread: list[tuple[object, dict[str, Any]]] = [(function, {}) for function in functions]
+    seen = set()
+    for value, names in unread:
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, tuple):
+            unread += [(inner, names) for inner in value]
+        elif isinstance(value, FunctionType):
+            unread.append((value.__code__, value.__globals__))
+        elif isinstance(value, CodeType) and id(value) not in seen:
+            seen.add(id(value))
+            called = (f for n in value.co_names if isinstance(f := names.get(n), FunctionType))
+            unread.append(((*value.co_consts, *called), names))

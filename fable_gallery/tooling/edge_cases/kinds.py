@@ -5,19 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from fable_gallery.folder.documents import Location
 from fable_gallery.tooling.edge_cases.edits import ABSENT, Edit, edited
 from fable_gallery.tooling.edge_cases.leaks import MARK, MARKUP, SCRIPT_ADDRESS
 from fable_gallery.tooling.edge_cases.slots import Slot, field_of, slots_of
-from fable_gallery.tooling.edge_cases.values import (
-    Examples,
-    example_of,
-    member_name,
-    number_for,
-    text_for,
-)
+from fable_gallery.tooling.edge_cases.values import Examples, example_of, number_for, text_for
 
 _DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _SENTENCE = "A model can go on for much longer than the author of a sample does. "
@@ -31,41 +26,23 @@ class Kind(NamedTuple):
     edits: Callable[[Slot, Examples], Iterable[Edit]]
 
 
-def _is_text(slot: Slot) -> bool:
-    return (
-        isinstance(slot.value, str) and not slot.node.fixed and "format" not in slot.node.keywords
-    )
-
-
-def _is_address(slot: Slot) -> bool:
-    return _is_text(slot) or (isinstance(slot.value, str) and slot.node.get("format") == "uri")
-
-
 def _is_number(slot: Slot) -> bool:
     if isinstance(slot.value, str):
         return bool(_DECIMAL.fullmatch(slot.value))
     return type(slot.value) in (int, float) and not slot.node.fixed
 
 
-def _is_list(slot: Slot) -> bool:
-    return isinstance(slot.value, list) and "prefixItems" not in slot.node.keywords
-
-
-def _is_collection(slot: Slot) -> bool:
-    return _is_list(slot) or slot.is_mapping
-
-
 def _is_unfilled(slot: Slot) -> bool:
-    return slot.value is ABSENT or slot.value is None or (not slot.value and _is_collection(slot))
+    return not slot.value if slot.is_list or slot.is_mapping else slot.value in (ABSENT, None)
 
 
-def _is_removable(slot: Slot) -> bool:
-    return slot.is_optional and slot.value is not ABSENT
+def _is_address(slot: Slot) -> bool:
+    return slot.is_text or (isinstance(slot.value, str) and slot.node.get("format") == "uri")
 
 
-def _may_be_null(slot: Slot) -> bool:
-    members = slot.declared.members
-    return slot.value is not ABSENT and len(members) > 1 and slot.declared.non_null != members
+def _set_null(slot: Slot, examples: Examples) -> Iterator[Edit]:
+    if len(slot.declared.non_null) < len(slot.declared.members) and slot.value is not ABSENT:
+        yield slot.path, None
 
 
 def _text(text: str, slot: Slot, examples: Examples) -> list[Edit]:
@@ -88,10 +65,6 @@ def _markup(slot: Slot, examples: Examples) -> list[Edit]:
         return [((*slot.path, MARKUP), value) for value in islice(slot.value.values(), 1)]
     fits = slot.node.get("maxLength", len(MARKUP)) >= len(MARKUP)
     return _text(MARKUP if fits else f"<{MARK}>", slot, examples)
-
-
-def _script_address(slot: Slot, examples: Examples) -> list[Edit]:
-    return [(slot.path, text_for(slot.node, SCRIPT_ADDRESS))]
 
 
 def _number(number: float, slot: Slot, examples: Examples) -> list[Edit]:
@@ -128,7 +101,7 @@ def further_items(slot: Slot, length: int) -> list[Any]:
     """The copies of a list's last item that make the list this long."""
     items = slot.value
     inner = slots_of(items[-1], slot.node.child("items"), ("item",))
-    texts = [s for s in inner if _is_text(s) and len(s.path) < 3 and not s.node.get("pattern")]
+    texts = [s for s in inner if s.is_text and len(s.path) < 3 and not s.node.get("pattern")]
 
     def numbered(number: int) -> Any:  # Keys and ids must often differ.
         edits = [(s.path, text_for(s.node, f"{number} {s.value}")) for s in texts]
@@ -137,17 +110,18 @@ def further_items(slot: Slot, length: int) -> list[Any]:
     return list(map(numbered, range(len(items) + 1, length + 1)))
 
 
+_is_text, _is_list, _is_optional = map(attrgetter, ("is_text", "is_list", "is_optional"))
 present = Kind(_is_unfilled, _present)
 short_list = Kind(_is_list, _short_list)
-markup = Kind(lambda slot: _is_text(slot) or slot.is_mapping, _markup)
-script_address = Kind(_is_address, _script_address)
+markup = Kind(lambda slot: slot.is_text or slot.is_mapping, _markup)
+script_address = Kind(_is_address, lambda s, _: [(s.path, text_for(s.node, SCRIPT_ADDRESS))])
 huge_number = Kind(_is_number, partial(_number, 987_654_321_098_765))
 """A card may count up to this number, so the card is drawn within a budget."""
 
 REMOVALS = {
-    "optionals absent": Kind(_is_removable, lambda slot, _: [(slot.path, ABSENT)]),
-    "nulls": Kind(_may_be_null, lambda slot, _: [(slot.path, None)]),
-    "empty lists": Kind(_is_collection, _emptied),
+    "optionals absent": Kind(_is_optional, lambda slot, _: [(slot.path, ABSENT)]),
+    "nulls": Kind(lambda slot: len(slot.declared.members) > 1, _set_null),
+    "empty lists": Kind(lambda slot: slot.is_list or slot.is_mapping, _emptied),
     "shortest text": Kind(_is_text, partial(_text, "")),
     "zero": Kind(_is_number, partial(_number, 0)),
 }
@@ -199,4 +173,4 @@ def _choices(slot: Slot, examples: Examples) -> Iterator[Choice]:
                 yield Choice(slot.path, value, label)
         if not fixed and len(members) > 1 and (member is not slot.node or slot.value is ABSENT):
             example = example_of(member, examples)
-            yield Choice(slot.path, example, member_name(member), "title" in member.keywords)
+            yield Choice(slot.path, example, member.name, "title" in member.keywords)

@@ -35,9 +35,9 @@ class EdgeCaseSearch:
 
     def trials(self) -> Iterator[Trial]:
         edges, first = self._edges, self._edges.samples[0]
-        yield from (Trial(case, first) for case in edges.of_kinds(first, edges.slots(first)))
         filled = list(edges.filled(first))
-        yield from (Trial(case, first) for case in filled)
+        for case in (*edges.of_kinds(first, edges.slots(first)), *filled):
+            yield Trial(case, first)
         fullest = [case.written for case in filled[-1:]]
         for sample in [first, *fullest, *edges.samples[1:], *self._answered()]:
             yield from self._of_sample(sample)

@@ -7,16 +7,6 @@ from fable_gallery.folder.documents import Location
 from fable_gallery.tooling.edge_cases.edits import ABSENT
 from fable_gallery.tooling.json_schema import SchemaNode
 
-_TYPES: dict[type, tuple[str, ...]] = {
-    str: ("string",),
-    int: ("integer", "number"),
-    float: ("number",),
-    bool: ("boolean",),
-    list: ("array",),
-    dict: ("object",),
-    type(None): ("null",),
-}
-
 
 class Slot(NamedTuple):
     path: Location
@@ -26,6 +16,9 @@ class Slot(NamedTuple):
     node: SchemaNode
     """The member of `declared` that the value is."""
     is_optional: bool
+    is_text: bool
+    """Whether the value is free text, with no format and no fixed values."""
+    is_list: bool
     is_mapping: bool
     """Whether the value is an object whose keys are data, not fields."""
 
@@ -40,8 +33,10 @@ def slots_of(value: Any, schema: SchemaNode, path: Location, optional: bool = Fa
     """A value's slots, outer before inner. An optional field that is left out has a slot too."""
     members = schema.members
     node = members[0] if len(members) == 1 else max(members, key=lambda m: _fit(m, value))
+    is_text = isinstance(value, str) and not node.fixed and "format" not in node.keywords
+    is_list = isinstance(value, list) and "prefixItems" not in node.keywords
     is_mapping = isinstance(value, dict) and not node.is_record
-    slots = [Slot(path, value, schema, node, optional, is_mapping)]
+    slots = [Slot(path, value, schema, node, optional, is_text, is_list, is_mapping)]
     if isinstance(value, list):
         first, rest = node.children("prefixItems"), node.child("items")
         for at, item in enumerate(value):
@@ -58,7 +53,7 @@ def _fit(member: SchemaNode, value: Any) -> tuple[int, ...]:
     """A rank that is highest for the member of a union that the value is meant as."""
     if value is ABSENT:
         return (member.type != "null",)
-    has_type = member.type in (None, *_TYPES.get(type(value), ()))
+    has_type = member.takes_type_of(value)
     if not isinstance(value, dict) or not has_type:
         return (has_type and (not member.fixed or value in member.fixed), bool(member.fixed))
     shared = {key: field.fixed for key, field in member.fields.items() if key in value}

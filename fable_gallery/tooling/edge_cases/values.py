@@ -1,6 +1,7 @@
 """Makes values that fit a piece of a JSON Schema. Validators may still refuse them."""
 
 import math
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from fable_gallery.tooling.json_schema import ANYTHING, SchemaNode
@@ -22,10 +23,6 @@ _MOST_ITEMS = 200
 _DEEPEST = 6
 
 
-def member_name(member: SchemaNode) -> str:
-    return str(member.get("title") or member.get("format") or member.type or "any value")
-
-
 def text_for(node: SchemaNode, text: str) -> str:
     """The text, repeated or cut to a length that is allowed."""
     shortest = node.get("minLength", 0)
@@ -34,6 +31,7 @@ def text_for(node: SchemaNode, text: str) -> str:
     return text[: node.get("maxLength")]
 
 
+@lru_cache(maxsize=64)  # The rows of a table share their nodes.
 def number_for(node: SchemaNode, number: float) -> float:
     """The number, or the nearest that is allowed."""
     is_whole = node.type == "integer"

@@ -1,9 +1,9 @@
-"""The components that come with the package, and copying them into a user's gallery."""
+"""Copies components from the package's catalogue into a user's gallery."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from fable_gallery.errors import Problem, Problems, bare_name, did_you_mean, short_path
 from fable_gallery.folder.discovery import folders_naming
@@ -16,22 +16,20 @@ FOLDER = _PACKAGE / "cards" if (_PACKAGE / "cards").is_dir() else _PACKAGE.paren
 _MENTION = re.compile(r"(?:_shared[./]|from \.\.?(?!_)|\"\.\./)(\w+)")
 
 
-@dataclass
-class Added:
-    copied: list[Path] = field(default_factory=list)
-    unchanged: list[Path] = field(default_factory=list)
-    kept: list[Path] = field(default_factory=list)
-    """These differ from the catalogue's, and were left as the user has them."""
+class CopyResult(NamedTuple):
+    copied: list[Path]
+    unchanged: list[Path]
+    kept: list[Path]
+    """The paths that differ from the catalogue's, and were left as the user has them."""
 
 
 def components() -> Registry:
     return Registry.from_folder(FOLDER)
 
 
-def add(names: Iterable[str], gallery: Path) -> Added:
+def add(names: Iterable[str], gallery: Path) -> CopyResult:
     """Copy components, and what they need from `_shared`. Nothing is ever overwritten."""
-    folders = _folders(names, gallery)
-    added = Added()
+    folders, added = _folders(names, gallery), CopyResult([], [], [])
     for source in [*folders, *_shared_by(folders)]:
         target = gallery / source.relative_to(FOLDER)
         pairs = [(file, target / file.relative_to(source)) for file in _files(source)]
@@ -65,7 +63,7 @@ def _folders(names: Iterable[str], gallery: Path) -> list[Path]:
 
 
 def _shared_by(folders: list[Path]) -> list[Path]:
-    """The modules and folders in `_shared` that these mention, and those that they mention."""
+    """The modules and folders in `_shared` that the folders mention, directly or in turn."""
     units = {path.stem: path for path in (FOLDER / "_shared").iterdir()}
     needed = list(folders)
     for source in needed:

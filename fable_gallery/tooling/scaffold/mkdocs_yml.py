@@ -1,5 +1,6 @@
 """Adds the plugin to an mkdocs.yml by inserting text, so that every comment stays."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import yaml
@@ -32,25 +33,22 @@ def with_plugin(text: str, file: Path) -> str:
         edited += f"plugins:{newline}  - search{newline}  - {PLUGIN}{newline}"
     if theme is None and not is_inherited:
         edited += f"theme: material{newline}"
-    try:
+    with suppress(GalleryError):
         if PLUGIN in _names(read_nodes(edited, file).get("plugins")):
             return edited
-    except GalleryError:
-        pass
     fix = f"Add `{PLUGIN}` to `plugins` yourself, and run this again."
     raise GalleryError(Problem("the plugin cannot safely be added to this file", fix, file, 1))
 
 
 def read_nodes(text: str, file: Path) -> dict[str, yaml.Node]:
-    """Nodes know their place in the text, and tags such as `!ENV` need not be understood."""
+    """The settings as YAML nodes, which know their place and leave tags such as `!ENV` unread."""
     try:
         return _pairs(yaml.compose(text, Loader=yaml.SafeLoader))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = f"this is not valid YAML: {getattr(error, 'problem', 'it has a control character')}"
-        raise GalleryError(
-            Problem(cause, "Correct it.", file, mark.line + 1 if mark else 1)
-        ) from None
+        line = mark.line + 1 if mark else 1
+        raise GalleryError(Problem(cause, "Correct it.", file, line)) from None
 
 
 def gallery_dir(settings: dict[str, yaml.Node]) -> str:

@@ -24,13 +24,10 @@ class DraftModels:
     def __init__(self, name: str, payload: dict[str, Any]) -> None:
         self._classes: dict[str, str] = {}
         self.root = self._model(name, [payload], 1)
-
-    @property
-    def source(self) -> str:
         classes = "\n\n\n".join(self._classes.values())
         imports = "from typing import Any\n\n" if re.search(r"[ \[]Any\b", classes) else ""
         names = "BaseModel, Field" if "Field(" in classes else "BaseModel"
-        return f"{imports}from pydantic import {names}\n\n{OUR_IMPORT}\n\n\n{classes}\n"
+        self.source = f"{imports}from pydantic import {names}\n\n{OUR_IMPORT}\n\n\n{classes}\n"
 
     def _model(self, name: str, objects: list[dict[str, Any]], depth: int) -> str:
         lines: dict[str, str] = {}

@@ -1,8 +1,7 @@
-"""`init`: a site with a gallery, ignore rules and a CI workflow."""
+"""Writes what `init` adds: a site with a gallery, ignore rules and a CI workflow."""
 
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 from fable_gallery.errors import gallery_option
 from fable_gallery.folder.text import read_text
@@ -15,28 +14,22 @@ _COMMAND = re.compile(r"fable-gallery (check|test)")
 WORKFLOW = ".github/workflows/fable-gallery.yml"
 
 
-class Started(NamedTuple):
-    files: dict[Path, str]
-    """What became of each: added, edited or kept."""
-    gallery: Path
-    """From the project's folder."""
-
-
-def start_project(folder: Path) -> Started:
+def start_project(folder: Path) -> tuple[dict[Path, str], Path]:
+    """Returns whether each file was added, edited or kept, and the gallery's path from `folder`."""
     config = next((folder / n for n in _CONFIGS if (folder / n).exists()), folder / "mkdocs.yml")
-    text = with_plugin(_as_saved(config), config) if config.exists() else _packaged("mkdocs.yml")
+    first = read_text(_FILES / "mkdocs.yml")
+    text = with_plugin(_as_saved(config), config) if config.exists() else first
     settings = read_nodes(text, config)
     docs, gallery = folder / text_of(settings, "docs_dir", "docs"), Path(gallery_dir(settings))
     site = text_of(settings, "site_dir", "site").removeprefix("./").strip("/")
 
     wanted = {config: text, folder / ".gitignore": _ignoring(folder / ".gitignore", site)}
     fresh = {folder / WORKFLOW: "workflow.yml"}
-    fresh |= {} if docs.exists() else {docs / "index.md": "index.md"}
-    fresh |= (
-        {} if (folder / gallery).exists() else {folder / gallery / "gallery.yml": "gallery.yml"}
-    )
+    for file in (docs / "index.md", folder / gallery / "gallery.yml"):
+        if not file.parent.exists():
+            fresh[file] = file.name
     for file, name in fresh.items():
-        ours = _packaged(name).replace("mkdocs build", f"{config.stem} build")
+        ours = read_text(_FILES / name).replace("mkdocs build", f"{config.stem} build")
         ours = _COMMAND.sub(lambda found: found[0] + gallery_option(gallery), ours)
         wanted[file] = _as_saved(file) if file.exists() else ours
 
@@ -46,19 +39,15 @@ def start_project(folder: Path) -> Started:
             done[file] = "kept"
         else:
             done[file] = "edited" if file.exists() else "added"
-            write_atomically(file.resolve(), content.encode())  # Through a link, not over it.
-    return Started(done, gallery)
-
-
-def _packaged(name: str) -> str:
-    return read_text(_FILES / name)
+            write_atomically(file.resolve(), content.encode())  # A link stays a link.
+    return done, gallery
 
 
 def _as_saved(file: Path) -> str:
-    """With its own line ends and byte-order mark."""
+    """A file's text with its own line ends and byte-order mark."""
     if not file.exists():
         return ""
-    read_text(file)  # For its message, if this is not UTF-8.
+    read_text(file)  # This call reports a file that is not UTF-8.
     return file.read_bytes().decode()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from fable_gallery.tooling.edge_cases.edits import ABSENT
 from fable_gallery.tooling.edge_cases.kinds import further_items
 from fable_gallery.tooling.edge_cases.slots import Slot
-from fable_gallery.tooling.edge_cases.values import Examples, example_of, member_name
+from fable_gallery.tooling.edge_cases.values import Examples, example_of
 from fable_gallery.tooling.json_schema import SchemaNode
 
 _LONGEST_LINE = 60
@@ -46,15 +46,14 @@ def _field(value: Any, members: list[SchemaNode]) -> dict[str, Any]:
 
 def _group(slot: Slot, value: Any, node: SchemaNode, examples: Examples) -> dict[str, Any]:
     """A list or an object, with what its buttons add: a first value, an item or another member."""
-    group: dict[str, Any] = {"kind": "group", "hint": "" if value is None else member_name(node)}
+    group: dict[str, Any] = {"kind": "group", "hint": "" if value is None else node.name}
     if value is None:
         group["first"] = example_of(node, examples)
     elif isinstance(value, list) and len(value) < node.get("maxItems", len(value) + 1):
         item = example_of(node.child("items").members[0], examples)
         group["added"] = [len(value), *(further_items(slot, len(value) + 1) if value else [item])]
-    others = (member for member in slot.declared.non_null if member is not node)
-    group["others"] = [[member_name(m), _as_member(value, m)] for m in others]
-    return group
+    others = [[m.name, _as_member(value, m)] for m in slot.declared.non_null if m is not node]
+    return group | {"others": others}
 
 
 def _as_member(value: Any, member: SchemaNode) -> Any:

@@ -15,12 +15,14 @@ from fable_gallery.tooling.site.prose import description
 _LONGEST_INLINE_UNION = 4
 _LONGEST_INLINE_ENUM = 8
 _NESTING = {"properties", "patternProperties", "items", "prefixItems", "anyOf", "oneOf", "allOf"}
-_BOUNDS = {
+_RULES = {
     "minimum": "≥",
     "exclusiveMinimum": ">",
     "maximum": "≤",
     "exclusiveMaximum": "<",
     "multipleOf": "multiple of",
+    "format": "format:",
+    "pattern": "matches",
 }
 _json = json.JSONEncoder(ensure_ascii=False).encode
 _SIZES = (
@@ -28,6 +30,7 @@ _SIZES = (
     ("minItems", "maxItems", "item"),
     ("minProperties", "maxProperties", "key"),
 )
+_INNER = {"propertyNames": "keys", "items": "each", "additionalProperties": "each"}
 
 
 class Row(NamedTuple):
@@ -151,14 +154,10 @@ def _limits(given: SchemaNode) -> Iterator[str]:
     # A type that has a section states its own limits there.
     node = given if _is_nested(given.target) else given.target
     schema = node.keywords | given.keywords
-    yield from (f"{sign} {schema[key]}" for key, sign in _BOUNDS.items() if key in schema)
     for fewest, most, noun in _SIZES:
         if schema.get(fewest) or most in schema:
             yield _size(schema.get(fewest), schema.get(most), noun)
-    if "format" in schema:
-        yield f"format: {schema['format']}"
-    if "pattern" in schema:
-        yield f"matches {schema['pattern']}"
+    yield from (f"{words} {schema[key]}" for key, words in _RULES.items() if key in schema)
     if schema.get("uniqueItems"):
         yield "no repeats"
     if schema.get("additionalProperties") is False:
@@ -166,13 +165,8 @@ def _limits(given: SchemaNode) -> Iterator[str]:
     yield from (f"keys match {pattern}" for pattern in schema.get("patternProperties", ()))
     for variant in node.variants:
         yield from _limits(variant)
-    for key, label in (
-        ("propertyNames", "keys"),
-        ("items", "each"),
-        ("additionalProperties", "each"),
-    ):
-        if key in schema:
-            yield from (f"{label}: {limit}" for limit in _limits(node.child(key)))
+    for key in filter(schema.get, _INNER):
+        yield from (f"{_INNER[key]}: {limit}" for limit in _limits(node.child(key)))
 
 
 def _is_nested(node: SchemaNode) -> bool:

@@ -15,7 +15,6 @@ _LIMITS = {
     **{f"max{size}": (-1, "") for size in ("Length", "Items", "Properties")},
 }
 _RULES = ("pattern", "format", "multipleOf", "uniqueItems", "allOf", "not", "patternProperties")
-_JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 
 
 @dataclass(frozen=True)
@@ -77,8 +76,7 @@ class _Narrowing:
     def _compare(self, old: SchemaNode, new: SchemaNode, at: str) -> Iterator[str]:
         values = [SchemaNode({"const": value}) for value in old.get("enum", ())]
         if variants := old.variants or values:
-            for variant in variants:
-                yield from self.find(variant, new, at)
+            yield from (cause for variant in variants for cause in self.find(variant, new, at))
         elif variants := new.variants:
             yield from min((self.find(old, variant, at) for variant in variants), key=len)
         else:
@@ -104,8 +102,8 @@ class _Narrowing:
 
 def _narrower_value(old: SchemaNode, new: SchemaNode, at: str) -> Iterator[str]:
     had, has = old.fixed, new.fixed
-    old_type = _JSON_TYPES.get(type(had[0])) if had else old.type
-    if new.type not in (None, old_type) and (old_type, new.type) != ("integer", "number"):
+    is_taken = new.type in (None, old.type) or (old.type, new.type) == ("integer", "number")
+    if not (new.takes_type_of(had[0]) if had else is_taken):
         yield f"{at} no longer takes {old.type or 'every type'}"
         return
     if has and not had:
