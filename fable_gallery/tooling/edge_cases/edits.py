@@ -13,7 +13,7 @@ ABSENT: Any = object()
 _MOST_TRIES = 500
 
 
-def edited(payloads: Payloads, edits: Iterable[Edit]) -> Payloads:
+def edited(payloads: dict[Any, Any], edits: Iterable[Edit]) -> dict[Any, Any]:
     """A copy with the edits made in order. An edit whose place is no longer there is skipped."""
     result = dict(payloads)
     copies: dict[int, Any] = {}

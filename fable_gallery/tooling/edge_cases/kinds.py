@@ -1,7 +1,6 @@
 """The kinds of edge case. Each kind says which slots it changes, and how."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
@@ -14,7 +13,6 @@ from fable_gallery.tooling.edge_cases.leaks import MARK, MARKUP, SCRIPT_ADDRESS
 from fable_gallery.tooling.edge_cases.slots import Slot, field_of, slots_of
 from fable_gallery.tooling.edge_cases.values import Examples, example_of, number_for, text_for
 
-_DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _SENTENCE = "A model can go on for much longer than the author of a sample does. "
 _LONG_WORD = "Rindfleischetikettierungsüberwachungsaufgaben" * 2
 _USUAL_TEXT, _LONGEST_TEXT = 300, 2000
@@ -24,12 +22,6 @@ _USUAL_LIST, _LONGEST_LIST = 30, 200
 class Kind(NamedTuple):
     suits: Callable[[Slot], bool]
     edits: Callable[[Slot, Examples], Iterable[Edit]]
-
-
-def _is_number(slot: Slot) -> bool:
-    if isinstance(slot.value, str):
-        return bool(_DECIMAL.fullmatch(slot.value))
-    return type(slot.value) in (int, float) and not slot.node.fixed
 
 
 def _is_unfilled(slot: Slot) -> bool:
@@ -99,18 +91,15 @@ def _longest_list(slot: Slot, examples: Examples) -> Iterator[Edit]:
 
 def further_items(slot: Slot, length: int) -> list[Any]:
     """The copies of a list's last item that make the list this long."""
-    items = slot.value
-    inner = slots_of(items[-1], slot.node.child("items"), ("item",))
-    texts = [s for s in inner if s.is_text and len(s.path) < 3 and not s.node.get("pattern")]
-
-    def numbered(number: int) -> Any:  # Keys and ids must often differ.
-        edits = [(s.path, text_for(s.node, f"{number} {s.value}")) for s in texts]
-        return edited({"item": items[-1]}, edits)["item"]
-
-    return list(map(numbered, range(len(items) + 1, length + 1)))
+    last, numbers = slot.value[-1], range(len(slot.value) + 1, length + 1)
+    inner = slots_of(last, slot.node.child("items"), ())
+    texts = [s for s in inner if s.is_text and len(s.path) < 2 and not s.node.get("pattern")]
+    # Keys and ids must often differ, so the texts of each copy start with its number.
+    edits = [((n, *s.path), text_for(s.node, f"{n} {s.value}")) for n in numbers for s in texts]
+    return list(edited(dict.fromkeys(numbers, last), edits).values())
 
 
-_is_text, _is_list, _is_optional = map(attrgetter, ("is_text", "is_list", "is_optional"))
+_is_text, _is_number, _is_list = map(attrgetter, ("is_text", "is_number", "is_list"))
 present = Kind(_is_unfilled, _present)
 short_list = Kind(_is_list, _short_list)
 markup = Kind(lambda slot: slot.is_text or slot.is_mapping, _markup)
@@ -119,7 +108,7 @@ huge_number = Kind(_is_number, partial(_number, 987_654_321_098_765))
 """A card may count up to this number, so the card is drawn within a budget."""
 
 REMOVALS = {
-    "optionals absent": Kind(_is_optional, lambda slot, _: [(slot.path, ABSENT)]),
+    "optionals absent": Kind(attrgetter("is_optional"), lambda slot, _: [(slot.path, ABSENT)]),
     "nulls": Kind(lambda slot: len(slot.declared.members) > 1, _set_null),
     "empty lists": Kind(lambda slot: slot.is_list or slot.is_mapping, _emptied),
     "shortest text": Kind(_is_text, partial(_text, "")),

@@ -1,11 +1,14 @@
 """The places in a payload, each with the piece of the JSON Schema that describes it."""
 
+import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fable_gallery.folder.documents import Location
 from fable_gallery.tooling.edge_cases.edits import ABSENT
 from fable_gallery.tooling.json_schema import SchemaNode
+
+_DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 class Slot(NamedTuple):
@@ -18,6 +21,7 @@ class Slot(NamedTuple):
     is_optional: bool
     is_text: bool
     """Whether the value is free text, with no format and no fixed values."""
+    is_number: bool
     is_list: bool
     is_mapping: bool
     """Whether the value is an object whose keys are data, not fields."""
@@ -34,9 +38,11 @@ def slots_of(value: Any, schema: SchemaNode, path: Location, optional: bool = Fa
     members = schema.members
     node = members[0] if len(members) == 1 else max(members, key=lambda m: _fit(m, value))
     is_text = isinstance(value, str) and not node.fixed and "format" not in node.keywords
+    is_decimal = isinstance(value, str) and _DECIMAL.fullmatch(value) is not None
+    is_number = is_decimal or (type(value) in (int, float) and not node.fixed)
     is_list = isinstance(value, list) and "prefixItems" not in node.keywords
     is_mapping = isinstance(value, dict) and not node.is_record
-    slots = [Slot(path, value, schema, node, optional, is_text, is_list, is_mapping)]
+    slots = [Slot(path, value, schema, node, optional, is_text, is_number, is_list, is_mapping)]
     if isinstance(value, list):
         first, rest = node.children("prefixItems"), node.child("items")
         for at, item in enumerate(value):

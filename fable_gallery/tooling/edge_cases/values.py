@@ -25,8 +25,7 @@ _DEEPEST = 6
 
 def text_for(node: SchemaNode, text: str) -> str:
     """The text, repeated or cut to a length that is allowed."""
-    shortest = node.get("minLength", 0)
-    if len(text) < shortest:
+    if len(text) < (shortest := node.get("minLength", 0)):
         text = ((text or "x") * shortest)[:shortest]
     return text[: node.get("maxLength")]
 

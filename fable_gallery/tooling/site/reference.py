@@ -30,6 +30,7 @@ _SIZES = (
     ("minItems", "maxItems", "item"),
     ("minProperties", "maxProperties", "key"),
 )
+_UNLIMITED = {"type", "title", "description", "default", "enum", "const"}
 _INNER = {"propertyNames": "keys", "items": "each", "additionalProperties": "each"}
 
 
@@ -151,6 +152,8 @@ class Reference:
 
 
 def _limits(given: SchemaNode) -> Iterator[str]:
+    if given.keywords.keys() <= _UNLIMITED:
+        return
     # A type that has a section states its own limits there.
     node = given if _is_nested(given.target) else given.target
     schema = node.keywords | given.keywords
