@@ -1,13 +1,11 @@
 """A set of components, and the one path from a tool part to its card."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from html import escape
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, TypedDict, Unpack
 
 from jinja2 import Environment, Template
 from markupsafe import Markup
@@ -19,10 +17,15 @@ from fable_gallery.folder.discovery import claim_name, discover
 from fable_gallery.folder.settings import read_settings
 from fable_gallery.limits import LimitError
 from fable_gallery.parts import GENERIC_ERROR, get_tool_name, is_tool_part, text_at
-from fable_gallery.render.assets import Assets, folder_assets, library_assets, merge
+from fable_gallery.render.assets import (
+    Assets,
+    component_assets,
+    folder_assets,
+    library_assets,
+    merge,
+)
 from fable_gallery.render.controls import disable_controls
-from fable_gallery.render.environment import CardEnvironment, Words
-from fable_gallery.render.markup import as_markup
+from fable_gallery.render.environment import CardEnvironment, Words, as_markup
 from fable_gallery.render.messages import draw_part, placed_parts, wrap_message
 from fable_gallery.render.props import built_in_props, own_props
 from fable_gallery.render.scope import Binding, Call, Scope
@@ -33,16 +36,36 @@ _ASSETS_URL = "/static/cards"
 
 
 class Card(NamedTuple):
+    """A tool part, drawn."""
+
     view: View
     html: Markup
-    failure: Exception | None = None
+    failure: BaseException | None = None
     """What the component's own code raised, if that is why this is the error view."""
     props: Sequence[str] = ()
     """The names that the component's template was given."""
 
 
+class RenderOptions(TypedDict, total=False):
+    """The keywords of `Registry.draw`, which documents them."""
+
+    handlers: Mapping[str, Binding] | None
+    context: Any
+    disabled: bool
+    finished: bool
+    now: datetime | None
+    names: Mapping[str, Any] | None
+
+
 class Registry:
-    """Draws tool parts with the components that it holds."""
+    """Draws tool parts with the components that it holds.
+
+    Args:
+        components: The components, each with a name of its own.
+        assets_url: Where the app serves `assets()`, for templates that use `fable.asset`.
+        environment: The app's Jinja environment, whose templates, filters and globals cards use.
+        words: Translations for the built-in cards, or a function such as `gettext`.
+    """
 
     def __init__(
         self,
@@ -52,12 +75,6 @@ class Registry:
         environment: Environment | None = None,
         words: Words | None = None,
     ) -> None:
-        """
-        Args:
-            assets_url: Where the app serves `assets()`, for templates that use `fable.asset`.
-            environment: The app's, whose templates, filters and globals cards may use.
-            words: Translations for the built-in cards, or a function such as `gettext`.
-        """
         self.assets_url = assets_url
         self._components: dict[str, Component[Any, Any]] = {}
         problems = Problems()
@@ -77,8 +94,11 @@ class Registry:
         assets_url: str = _ASSETS_URL,
         environment: Environment | None = None,
         words: Words | None = None,
-    ) -> Registry:
-        """Load a gallery folder. Raises `GalleryError` with every mistake in its definitions."""
+    ) -> Self:
+        """Load a gallery folder. Its Python is imported once, however often this is called.
+
+        Raises `GalleryError` with every mistake in its settings and definitions.
+        """
         folder, problems = Path(path).resolve(), Problems()
         settings, written = read_settings(folder, problems)
         environment = environment or import_setting("environment", Environment, written, problems)
@@ -108,65 +128,25 @@ class Registry:
 
     def assets(self, only: Container[object] | None = None) -> Assets:
         """The stylesheets and scripts that a page must load, for these cards or the named ones."""
-        own = (component.folder for component in self if only is None or component.name in only)
-        folders = dict.fromkeys([*self.templates.shared_folders, *own])
-        return merge([library_assets(), library_assets("chat"), *map(folder_assets, folders)])
+        chosen = (component for component in self if only is None or component.name in only)
+        shared = map(folder_assets, self.templates.shared_folders)
+        own = (component_assets(component, self.templates) for component in chosen)
+        return merge([library_assets(), library_assets("chat"), *shared, *own])
 
-    def render(
-        self,
-        part: object,
-        *,
-        handlers: Mapping[str, Binding] | None = None,
-        context: Any = None,
-        disabled: bool = False,
-        finished: bool = False,
-        now: datetime | None = None,
-        names: Mapping[str, Any] | None = None,
-    ) -> Markup:
-        """Draw a wire part. Never raises: a component's exception is logged and is an error view.
+    def render(self, part: object, **options: Unpack[RenderOptions]) -> Markup:
+        """Draw a wire part, with the options of `draw`. A component's exception is logged."""
+        return _logged(self.draw(part, **options), part)
 
-        Args:
-            handlers: For a handler's name, a function of the call and the payload that gives
-                the host's own attributes in place of the `fable:NAME` event.
-            context: What templates see as `fable.context`.
-            disabled: Switch off every handler and form control.
-            finished: The turn is over, so whatever still waits is drawn as stopped.
-            now: What templates see as `fable.now`; the present by default.
-            names: What the app's templates expect of a request, such as `request` itself.
-        """
-        card = self.draw(
-            part,
-            handlers=handlers,
-            context=context,
-            disabled=disabled,
-            finished=finished,
-            now=now,
-            names=names,
-        )
-        return _logged(card, part)
-
-    def render_message(
-        self,
-        message: object,
-        *,
-        handlers: Mapping[str, Binding] | None = None,
-        context: Any = None,
-        disabled: bool = False,
-        finished: bool = False,
-        now: datetime | None = None,
-        names: Mapping[str, Any] | None = None,
-    ) -> Markup:
-        """Draw a whole message, with the options of `render`. A system message is left empty."""
-        options = {"handlers": handlers, "context": context, "disabled": disabled, "now": now}
-        parts = [
-            self.render_part(message, part, place, finished=finished, names=names, **options)
-            for place, part in placed_parts(message)
-            if place
-        ]
+    def render_message(self, message: object, **options: Unpack[RenderOptions]) -> Markup:
+        """Draw a whole message, with the options of `draw`. A system message is left empty."""
+        placed = ((place, part) for place, part in placed_parts(message) if place)
+        parts = [self.render_part(message, part, place, **options) for place, part in placed]
         return wrap_message(message, parts)
 
-    def render_part(self, message: object, part: object, place: str, **options: Any) -> Markup:
-        """One of a message's `placed_parts`."""
+    def render_part(
+        self, message: object, part: object, place: str, **options: Unpack[RenderOptions]
+    ) -> Markup:
+        """Draw one of a message's `placed_parts`."""
         if is_tool_part(part):
             return _logged(self.draw(part, place=place, **options), part)
         return draw_part(self.templates, part, place, text_at(message, "role"))
@@ -183,7 +163,18 @@ class Registry:
         names: Mapping[str, Any] | None = None,
         place: str = "",
     ) -> Card:
-        """Like `render`, but returns the view and any exception beside the HTML."""
+        """Draw a wire part. This never raises: a component's exception gives the error view.
+
+        Args:
+            handlers: For a handler's name, a function of the call and the payload that gives
+                the host's own attributes in place of the `fable:NAME` event.
+            context: What templates see as `fable.context`.
+            disabled: Switch off every handler and form control.
+            finished: The turn is over, so whatever still waits is drawn as stopped.
+            now: What templates see as `fable.now`; the present by default.
+            names: What the app's templates expect of a request, such as `request` itself.
+            place: Where the part is in a chat, when it is drawn as part of a message.
+        """
         wire = part if is_tool_part(part) else {}
         call = Call(
             text_at(wire, "toolCallId") or "", get_tool_name(wire) or "", wire, context, place
@@ -192,38 +183,36 @@ class Registry:
         disabled = disabled or fable_state(wire) == "disabled"
         moment = now or datetime.now(UTC)
 
-        supplied: list[str] = []
-
-        def paint(outcome: ViewChoice, template: Template | None = None) -> Markup:
+        def paint(choice: ViewChoice, template: Template | None = None) -> Card:
             props, word = None, self.templates.word
-            if outcome.view == "error":
-                outcome = outcome._replace(error_text=word(outcome.error_text))
+            if choice.view == "error":
+                choice = choice._replace(error_text=word(choice.error_text))
             if component and not template:
-                props = own_props(component.renderer, wire, outcome)
+                props = own_props(component.renderer, wire, choice)
+            supplied = list(props or ())
             if component and props is not None:
                 template = self.templates.of_component(component)
-                supplied.extend(props)
             else:
-                template = template or self.templates.of_view(outcome.view)
-                props = built_in_props(component, wire, outcome, finished, word("Unknown part"))
+                template = template or self.templates.of_view(choice.view)
+                props = built_in_props(component, wire, choice, finished, word("Unknown part"))
             scope = Scope(
-                outcome.view, disabled, moment, call, component, handlers or {}, self.assets_url
+                choice.view, disabled, moment, call, component, handlers or {}, self.assets_url
             )
-            return _fill(template, {**names, **props} if names else props, scope)
+            html = _fill(template, {**names, **props} if names else props, scope)
+            return Card(choice.view, html, None, supplied)
 
         failure = None
         try:
-            outcome = choose_view(wire, component, disabled=disabled, finished=finished)
-            return Card(outcome.view, paint(outcome), None, supplied)
+            return paint(choose_view(wire, component, disabled=disabled, finished=finished))
         except (CardError, LimitError) as refusal:
-            outcome = ViewChoice("error", error_text=str(refusal) or GENERIC_ERROR)
-        except Exception as error:
-            outcome, failure = ViewChoice("error"), error
+            choice = ViewChoice("error", error_text=str(refusal) or GENERIC_ERROR)
+        except (Exception, SystemExit) as error:
+            choice, failure = ViewChoice("error"), error
         try:
-            return Card("error", paint(outcome), failure, supplied)
-        except Exception as error:
-            # The gallery's own error view is broken too.
-            return Card("error", paint(outcome, self.templates.packaged("error")), failure or error)
+            return paint(choice)._replace(failure=failure)
+        except (Exception, SystemExit) as error:  # The gallery's own error view is broken too.
+            plain = self.templates.built_in("views/error.html.jinja")
+            return paint(choice, plain)._replace(failure=failure or error)
 
 
 def _logged(card: Card, part: object) -> Markup:

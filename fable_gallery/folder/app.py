@@ -1,7 +1,5 @@
 """Imports what a user names in their app, as `package.module:name`."""
 
-from __future__ import annotations
-
 import pkgutil
 import re
 from dataclasses import replace
@@ -11,7 +9,7 @@ from typing import Any, TypeVar
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.folder.documents import Document
 from fable_gallery.folder.failures import explain_failure
-from fable_gallery.folder.imports import Importer
+from fable_gallery.folder.imports import make_importable
 
 T = TypeVar("T")
 _HOLDING = ("env", "jinja_env")
@@ -19,19 +17,19 @@ _HOLDING = ("env", "jinja_env")
 
 
 def import_named(name: str, gallery: Path) -> Any:
-    """A mistake has a file only if it is inside the app."""
+    """Import `package.module:name`. A mistake has a file only if it is inside the app."""
     if not re.fullmatch(r"\w+(\.\w+)*:\w+(\.\w+)*", name):
         fix = "Write it as `package.module:name`."
         raise GalleryError(Problem(f"`{name}` cannot be imported", fix))
     try:
-        Importer(gallery.resolve())
+        make_importable(gallery.resolve())
         return pkgutil.resolve_name(name)
     except (Exception, SystemExit) as error:
         raise GalleryError(_explained(error, name)) from None
 
 
 def import_setting(key: str, kind: type[T], settings: Document, problems: Problems) -> T | None:
-    """The setting may also name a function that makes the object."""
+    """Import the object that a setting names, or call the function that makes it."""
     name = settings.value.get(key) if isinstance(settings.value, dict) else None
     if not isinstance(name, str):
         return None
@@ -44,7 +42,7 @@ def import_setting(key: str, kind: type[T], settings: Document, problems: Proble
         fix = f"Name the `{kind.__name__}` itself, or a function that returns it."
         fix = f"Write `{name}.{inner}`." if inner else fix
         problem = Problem(f"`{name}` is a `{type(found).__name__}`", fix)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         problem = _explained(error, name)
     problems.add(problem if problem.file else settings.problem([key], problem.cause, problem.fix))
     return None

@@ -1,7 +1,5 @@
 """Finds the component in each folder of a gallery."""
 
-from __future__ import annotations
-
 import copy
 import os
 import re
@@ -11,7 +9,7 @@ from typing import TypeAlias
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.folder.failures import explain_failure
-from fable_gallery.folder.imports import Importer
+from fable_gallery.folder.imports import import_file, make_importable
 from fable_gallery.folder.text import Folder
 
 Discovered: TypeAlias = dict[Path, Component | GalleryError]
@@ -20,13 +18,12 @@ _NAME = re.compile(r"""\bComponent\b[^\n(]*\(.*?\bname\s*=\s*["']([^"'\n]+)""", 
 
 def discover(gallery: Path) -> Discovered:
     """Each component folder, with its component or with why that did not load."""
-    importer, by_name = Importer(gallery), dict[str, Component]()
+    make_importable(gallery)
+    by_name: dict[str, Component] = {}
     found: Discovered = {}
-    folders = component_folders(gallery)
-    importer.prepare(folder / "component.py" for folder in folders)
-    for folder in folders:
+    for folder in component_folders(gallery):
         try:
-            found[folder] = claim_name(_load(folder, importer), by_name)
+            found[folder] = claim_name(_load(folder), by_name)
         except GalleryError as error:
             found[folder] = error
     return found
@@ -44,12 +41,12 @@ def component_folders(gallery: Path) -> list[Path]:
     return [gallery / name for name in sorted(os.listdir(gallery)) if _is_component(gallery, name)]  # noqa: PTH208
 
 
-def _load(folder: Path, importer: Importer) -> Component:
+def _load(folder: Path) -> Component:
     if not (file := Folder(folder).find("component.py")):
         fix = "Add one, or start the folder's name with `_` if it is not a component."
         raise GalleryError(Problem("this folder has no component.py", fix, folder))
     try:
-        module = importer.import_file(file)
+        module = import_file(file)
     except (Exception, SystemExit) as error:
         raise GalleryError(*explain_failure(error, file, 1, "importing the component")) from error
     held = list(dict.fromkeys(v for v in vars(module).values() if isinstance(v, Component)))

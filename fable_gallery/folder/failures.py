@@ -1,7 +1,5 @@
 """Words an exception from a user's Python or Jinja as a mistake with a file and a line."""
 
-from __future__ import annotations
-
 import re
 import sys
 import sysconfig
@@ -34,6 +32,9 @@ def explain_failure(error: BaseException, file: Path, line: int, doing: str) -> 
     for candidate, number in traceback.walk_tb(error.__traceback__):
         if is_users(candidate.f_code.co_filename):
             frame, file, line = candidate, Path(candidate.f_code.co_filename), number
+            # Jinja corrects the lines of an `Exception` itself, but not those of a `SystemExit`.
+            if template := frame.f_globals.get("__jinja_template__"):
+                line = template.get_corresponding_lineno(line)
     if isinstance(error, SyntaxError | TemplateSyntaxError) and is_users(error.filename or "<"):
         file, line = Path(error.filename or file), error.lineno or 1
     cause, fix = _describe(error, frame, file)
@@ -41,14 +42,14 @@ def explain_failure(error: BaseException, file: Path, line: int, doing: str) -> 
 
 
 def brief_failure(error: BaseException, component: Component) -> str:
-    """For a published page, which should not hold a path of the machine that built it."""
+    """A failure in one line for a published page, with no path of the machine that built it."""
     problem = explain_failure(error, component.file, component.line, "drawing this")[0]
     return f"{problem.file and problem.file.name}:{problem.line}: {problem.cause}"
 
 
 def missing_template(name: str, environment: Environment | None) -> tuple[str, str]:
-    """The cause, and what to do."""
-    fix = "Put it in the component's folder, in `_shared/`, or among your app's."
+    """The cause and the fix for a template that was not found."""
+    fix = "Put it in the component's folder, in `_shared/`, or among your app's templates."
     others = environment.list_templates() if environment else []
     return f"there is no template `{name}`", did_you_mean(name, others, fix, 0.8)
 

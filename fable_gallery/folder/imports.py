@@ -1,106 +1,80 @@
-"""Imports a gallery folder as a private package, fresh each time."""
-
-from __future__ import annotations
+"""Imports a gallery folder as a private package, and makes its app importable by name."""
 
 import importlib
+import os
 import sys
-from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Collection
 from hashlib import blake2s
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
 from pathlib import Path
-from types import CodeType, ModuleType
+from threading import Lock
+from types import ModuleType
 
 from fable_gallery.schema import PACKAGE_PREFIX
 
-
-class _UncachedLoader(SourceFileLoader):
-    """Bytecode goes stale on two quick edits of one size, and writing it triggers a rebuild."""
-
-    ready: CodeType | None = None
-
-    def get_code(self, fullname: str) -> CodeType:
-        return self.ready or self.source_to_code(self.get_data(self.path), self.path)
+_added: set[str] = set()
+"""The entries of `sys.path` that are there for a gallery."""
+_adding = Lock()
 
 
-class _Finder:
-    def __init__(self) -> None:
-        self.project = Path()
-        self.owners: dict[str, Path] = {}
-        """The app's packages that were imported by name, and the project that each came from."""
-        self.edited: set[str] = set()
-        self.ready: dict[str, _UncachedLoader] = {}
-        """Modules that were found and compiled beforehand."""
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if loader := self.ready.pop(name, None):
-            return spec_from_file_location(name, loader.path, loader=loader)
-        if path is None and _provides(self.project, name):
-            self.owners[name] = self.project
-        if not name.startswith(PACKAGE_PREFIX) and name.partition(".")[0] not in self.edited:
-            return None
-        spec = PathFinder.find_spec(name, path)
-        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _UncachedLoader(name, spec.origin)
-        return spec
+def package_name(gallery: Path) -> str:
+    return PACKAGE_PREFIX + blake2s(bytes(gallery), digest_size=6).hexdigest()
 
 
-_finder = _Finder()
+def import_roots(gallery: Path) -> list[Path]:
+    """The gallery's parent folder and, if that is in a package, the folder above the package."""
+    outer = next((p for p in gallery.parents if not (p / "__init__.py").exists()), gallery.parent)
+    return list(dict.fromkeys([gallery.parent, outer]))
 
 
-class Importer:
-    """Making one also makes the gallery's parent folder importable."""
-
-    def __init__(self, gallery: Path) -> None:
-        self._package = PACKAGE_PREFIX + blake2s(bytes(gallery), digest_size=6).hexdigest()
-        project = _finder.project = gallery.parent
-        # Modules of another gallery's app would be mistaken for this project's namesakes.
-        others = (name for name, owner in _finder.owners.items() if owner != project)
-        forget({self._package, *(name for name in others if _provides(project, name))})
-        if _finder not in sys.meta_path:
-            sys.meta_path.insert(0, _finder)
-        sys.path[:] = [str(project), *(entry for entry in sys.path if entry != str(project))]
-        importlib.invalidate_caches()
-        _finder.ready.clear()
-        _add_package(self._package, gallery)
-
-    def prepare(self, files: Iterable[Path]) -> None:
-        """Compiling them all in a row is quicker than between their imports."""
-        for file in files:
-            loader = _UncachedLoader(f"{self._package_of(file)}.{file.stem}", str(file))
-            with suppress(Exception):  # Its import meets it again, and reports it.
-                loader.ready = loader.get_code(loader.name)
-                _finder.ready[loader.name] = loader
-
-    def import_file(self, file: Path) -> ModuleType:
-        """One of a component folder's."""
-        name = self._package_of(file)
-        is_plain = "." in file.parent.name or not (file.parent / "__init__.py").exists()
-        if is_plain and name not in sys.modules:
-            _add_package(name, file.parent)
-        return importlib.import_module(f"{name}.{file.stem}")
-
-    def _package_of(self, file: Path) -> str:
-        # A dot in a folder's name would read as one more level of package.
-        return f"{self._package}.{file.parent.name.replace('.', '/')}"
+def make_importable(gallery: Path) -> None:
+    """The app comes last on `sys.path`, so that none of its files can hide another module."""
+    with _adding:
+        for root in map(str, import_roots(gallery)):
+            if root in _added or root not in sys.path:
+                others = [entry for entry in sys.path if entry in _added and entry != root]
+                _added.add(root)
+                if root not in sys.path:
+                    sys.path.append(root)
+                if others:
+                    _take_over(root, others)
+    importlib.invalidate_caches()
 
 
-def forget(packages: Collection[str], *, are_edited: bool = False) -> None:
-    """Their next import runs them again."""
-    if are_edited:
-        _finder.edited.update(packages)
+def import_file(file: Path) -> ModuleType:
+    """Import a module of a component's folder. As with any import, its code runs once."""
+    folder = file.parent
+    gallery = package_name(folder.parent)
+    # A dot in a folder's name would read as one more level of package.
+    package = f"{gallery}.{folder.name.replace('.', '/')}"
+    _add_package(gallery, folder.parent)
+    if "." in folder.name or not (folder / "__init__.py").exists():
+        _add_package(package, folder)
+    return importlib.import_module(f"{package}.{file.stem}")
+
+
+def forget(packages: Collection[str]) -> None:
     for name in [name for name in list(sys.modules) if name.partition(".")[0] in packages]:
         del sys.modules[name]
 
 
+def _take_over(root: str, others: list[str]) -> None:
+    """Two galleries' apps may share a name, and the later one must not get the earlier's code."""
+    first = sys.path.index(others[0])
+    if sys.path.index(root) > first:
+        sys.path.remove(root)
+        sys.path.insert(first, root)
+    namesakes = set()
+    for name, module in sys.modules.copy().items():
+        top, file = name.partition(".")[0], getattr(module, "__dict__", {}).get("__file__") or ""
+        if other := next((o for o in others if file.startswith(f"{o}{os.sep}{top}")), None):
+            namesakes |= {top} if Path(root + file.removeprefix(other)).exists() else set()
+    forget(namesakes)
+
+
 def _add_package(name: str, folder: Path) -> None:
-    spec = ModuleSpec(name, None, is_package=True)
-    spec.submodule_search_locations = [str(folder)]
-    sys.modules[name] = module_from_spec(spec)
-
-
-def _provides(project: Path, module: str) -> bool:
-    return (project / module).is_dir() or (project / f"{module}.py").is_file()
+    if name not in sys.modules:
+        spec = ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules.setdefault(name, module_from_spec(spec))

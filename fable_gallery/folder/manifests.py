@@ -1,7 +1,5 @@
 """A manifest: free Markdown that tells the model when to choose a tool."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Canned answers to the requests that a card makes, as settings and samples write them."""
 
-from __future__ import annotations
-
 import re
 from typing import Annotated, Any, TypeAlias
 

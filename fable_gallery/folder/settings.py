@@ -1,7 +1,5 @@
 """The optional `gallery.yml`."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field, fields
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Finds and reads the text files that people type."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

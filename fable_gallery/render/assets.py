@@ -3,21 +3,24 @@
 Addresses mirror the project's folders, so relative links between files keep working.
 """
 
-from __future__ import annotations
-
-import os
 import posixpath
 import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
+from typing import Literal
 from urllib.parse import quote
 
+from jinja2 import nodes
 from markupsafe import Markup
 
+from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, short_path
-from fable_gallery.render.public_files import web_files, with_references
+from fable_gallery.folder.text import Folder
+from fable_gallery.render.addresses import find_in_template
+from fable_gallery.render.environment import CardEnvironment
+from fable_gallery.render.public_files import WEB, Roots, named_files, suffix, with_dependencies
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,17 @@ class Script:
 
 @dataclass(frozen=True)
 class Assets:
-    """What a page must load to show cards. Addresses are relative to one base of your choice."""
+    """What a page must load to show cards. Addresses are relative to one base of your choice.
+
+    Attributes:
+        stylesheets: The addresses of the stylesheets, in the order in which they apply.
+        scripts: The scripts, each with its `address`, and `is_module`.
+        files: Every file to serve, by address: the above, and their fonts, images and imports.
+    """
 
     stylesheets: tuple[str, ...] = ()
     scripts: tuple[Script, ...] = ()
     files: Mapping[str, Path] = field(default_factory=dict)
-    """Every file to serve, by address: the above, and their fonts, images and imports."""
 
     def tags(self, base: str) -> Markup:
         """The `<link>` and `<script>` tags, for a page whose app serves `files` under `base`."""
@@ -48,6 +56,7 @@ class Assets:
         return Markup("\n".join(links))
 
     def copy_to(self, folder: str | Path) -> None:
+        """Copy every file into a folder that the app serves."""
         for address, source in self.files.items():
             target = Path(folder, address)
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -68,8 +77,8 @@ def merge(groups: Iterable[Assets]) -> Assets:
     return Assets(tuple(dict.fromkeys(stylesheets)), tuple(dict.fromkeys(scripts)), files)
 
 
-def library_assets(name: str = "fable") -> Assets:
-    """Those of cards, or with `chat` those of messages."""
+def library_assets(name: Literal["fable", "chat"] = "fable") -> Assets:
+    """Our own stylesheet and script: `fable` for cards, and `chat` for messages."""
     style, script = (f"_fable/{name}.{ending}" for ending in ("css", "js"))
     static = Path(__file__).parent / "static"
     files = {address: static / Path(address).name for address in (style, script)}
@@ -80,19 +89,41 @@ def folder_address(folder: Path) -> str:
     return f"{folder.parent.name}/{folder.name}".lstrip("/")
 
 
-def folder_assets(folder: Path) -> Assets:
-    """A folder's `style.css` and `script.js`, with its media and whatever they name.
+def folder_roots(folder: Path) -> Roots:
+    """A component that is defined in the middle of an app has its folder, and no gallery."""
+    if folder.name != "_shared" and not Folder(folder).find("component.py"):
+        return Roots([folder], folder.parent)
+    return Roots([folder, folder.parent, folder.parent / "_shared"], folder.parent.parent)
 
-    Any other file may be private (data for `execute`, say), so it is not served.
-    """
-    base = folder_address(folder)
-    names = {name.lower(): name for name in os.listdir(folder)}  # noqa: PTH208
-    # A component that is defined in the middle of an app does not own its folder.
-    is_owned = "component.py" in names or folder.name == "_shared"
-    style, script = names.get("style.css"), names.get("script.js")
-    found = web_files(folder) if is_owned else filter(None, (style, script))
+
+def component_assets(component: Component, environment: CardEnvironment) -> Assets:
+    """The files that one card loads. A replaced built-in card can name them too."""
+    views = (file for shared in environment.shared_folders for file in shared.glob("views/*.jinja"))
+    replaced = (environment.path_of_view(file.name.partition(".")[0]) for file in views)
+    files = filter(None, (environment.path_of(component), *replaced))
+    return folder_assets(component.folder, environment.syntax_trees(files))
+
+
+def folder_assets(folder: Path, templates: Mapping[Path, nodes.Template] = {}) -> Assets:
+    """A folder's `style.css` and `script.js`, and the files that they and the templates load."""
+    base, listed = folder_address(folder), Folder(folder)
+    style, script = (listed.find(name) for name in ("style.css", "script.js"))
+    addresses = [address for tree in templates.values() for address in find_in_template(tree)]
+    if not (style or script or addresses):
+        return Assets()
+    roots, own = folder_roots(folder), {f"{base}/{f.name}": f for f in (style, script) if f}
+    for file in (file for file in own.values() if not roots.allow(file)):
+        fix = "Move the file here, or name it in the settings' `stylesheets` or `scripts`."
+        raise GalleryError(Problem("this is a link to a file that is not public", fix, file))
+    files = with_dependencies(own | named_files(addresses, base, folder, roots), roots)
     return Assets(
-        (f"{base}/{style}",) if style else (),
-        (Script(f"{base}/{script}", True),) if script else (),
-        with_references({f"{base}/{name}": folder / name for name in found}),
+        (f"{base}/{style.name}",) if style else (),
+        (Script(f"{base}/{script.name}", True),) if script else (),
+        {at: file for at, file in files.items() if not _is_source(file, templates)},
     )
+
+
+def _is_source(file: Path, templates: Mapping[Path, nodes.Template]) -> bool:
+    """An image that a template includes is still only an image, unless it holds Jinja."""
+    tree = next((tree for path, tree in templates.items() if path.samefile(file)), None)
+    return tree is not None and (suffix(file.name) not in WEB or bool(tree.find(nodes.Name)))

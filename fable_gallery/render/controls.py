@@ -3,8 +3,6 @@
 A `<fieldset disabled>` would be shorter, but nothing inside one can opt out.
 """
 
-from __future__ import annotations
-
 import re
 
 _CONTROLS = {"button", "input", "select", "textarea"}

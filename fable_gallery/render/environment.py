@@ -1,148 +1,200 @@
 """The Jinja environment that cards are drawn in, and where it finds templates."""
 
-from __future__ import annotations
-
+import logging
 import os
-from collections.abc import Callable, Mapping
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Sequence
 from contextlib import suppress
+from enum import Enum
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from jinja2 import BaseLoader, Environment, Template, TemplateNotFound
+from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound, nodes
+from markupsafe import Markup
 from pydantic_core import to_jsonable_python
 
 from fable_gallery.component import Component
 from fable_gallery.folder.text import read_text
 from fable_gallery.folder.words import WORDS
-from fable_gallery.render.markup import EscapingEnvironment
 
+log = logging.getLogger("fable_gallery")
+Words: TypeAlias = Mapping[str, str] | Callable[[str], str]
 BUILT_IN = Path(__file__).parent / "templates"
 _BUILT_IN_PREFIX = "fable/"
-_MOST_MISSING = 100
-Words: TypeAlias = Mapping[str, str] | Callable[[str], str]
+# A payload may write a name. Only its start may go up, and it cannot be hidden, rooted or Python.
+_TEMPLATE_NAME = re.compile(r"(\.\.?/)*+([^./\\:][^/\\:]*(/|$))+(?<!\.py)", re.IGNORECASE)
+_is_file = os.path.isfile  # `Path.is_file` raises for a name that is too long.
+_LINKS = (nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)
 
 
-class _PathLoader(BaseLoader):
+def as_markup(html: str) -> Markup:
+    """Half of a surrogate pair in a payload would otherwise break the host's response."""
+    return Markup(html if html.isascii() else html.encode(errors="replace").decode())
+
+
+def _as_printed(value: object) -> object:
+    return "" if value is None else value.value if isinstance(value, Enum) else value
+
+
+class EscapingEnvironment(Environment):
+    """Escapes what it prints, and refuses an undefined name."""
+
+    def __init__(self, loader: BaseLoader, **options: Any) -> None:
+        super().__init__(
+            loader=loader,
+            autoescape=True,
+            undefined=StrictUndefined,
+            finalize=_as_printed,
+            optimized=False,
+            cache_size=-1,
+            auto_reload=False,
+            **options,
+        )
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's chain of maps is slow to copy, which it does for each render."""
+        return {**self.globals, **d} if d else self.globals
+
+
+class _Loader(BaseLoader):
     """A template's name is its absolute path, so namesakes in two folders never meet."""
 
+    def __init__(self, found: Mapping[str, object]) -> None:
+        self._found = found
+
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
-        path = Path(template)
-        if not path.is_absolute() or not path.is_file():
+        if template not in self._found:
             raise TemplateNotFound(template)
-        return read_text(path), template, None
+        return read_text(Path(template)), template, None
 
 
 class CardEnvironment(EscapingEnvironment):
+    """Takes templates from the gallery, from the app's loader and from this package alone."""
+
     def __init__(self, app: Environment | None = None, words: Words | None = None) -> None:
-        super().__init__(_PathLoader())
+        self.found: dict[str, Sequence[Path]] = {}
+        """Each template's file, with the folders that it may include from. An app's has none."""
+        super().__init__(_Loader(self.found))
         self.policies["json.dumps_kwargs"] = {"default": partial(to_jsonable_python, by_alias=True)}
         self.globals["fable_word"] = self.word
         self.shared_folders: list[Path] = []
-        self._words = words or {}
-        self._found: dict[tuple[str, ...], str] = {}
-        self._missing: set[str] = set()
-        self._of_component: dict[Component, Template] = {}
-        self._of_view: dict[str, Template] = {}
-        self._app, self._from_app = app, set[str]()
-        if app:
-            self._borrow(app)
+        self._app, self._words = app, words or {}
+        self._joined: dict[tuple[str, str], str] = {}
+        self._loaded: dict[Component | str, Template] = {}
+        if app:  # The app's templates are compiled here, where they escape, and `app` is only read.
+            for extension in app.extensions.values():
+                self.add_extension(type(extension))
+            self.newstyle_gettext = getattr(app, "newstyle_gettext", False)
+            self.filters.update(app.filters)
+            self.tests.update(app.tests)
+            self.globals.update(app.globals)
 
     def share(self, gallery: Path) -> None:
-        """Give cards the macros and views of this gallery."""
+        """Give cards the macros and views of a gallery's `_shared` folder."""
         if (folder := gallery / "_shared") not in self.shared_folders and folder.is_dir():
             self.shared_folders.append(folder)
 
-    def stand_in(self, stand_ins: Mapping[str, Any]) -> dict[str, Any]:
-        """Make them globals, except those that this gives back, to be passed as `names`.
-
-        A global such as Starlette's `url_for` reads the request from the template's context. In the
-        app it fails in a macro that has no context, and so it must in a preview.
-        """
-        marks = {name: getattr(self.globals.get(name), "jinja_pass_arg", "") for name in stand_ins}
-        names = {n: v for n, v in stand_ins.items() if getattr(marks[n], "name", "") == "context"}
-        self.globals.update({n: v for n, v in stand_ins.items() if n not in names})
-        return names
-
     def word(self, text: str) -> str:
+        """A built-in card's word in the app's language. It stays English if translating fails."""
         if text not in WORDS:
             return text
-        return self._words(text) if callable(self._words) else self._words.get(text, text)
+        try:
+            word = self._words(text) if callable(self._words) else self._words.get(text)
+            return str(word or text)
+        except Exception:
+            log.exception("Could not translate %r", text)
+            return text
 
-    def _borrow(self, app: Environment) -> None:
-        """The app's templates are compiled here, where they escape, and `app` is only read."""
-        for extension in app.extensions.values():
-            self.add_extension(type(extension))
-        self.newstyle_gettext = getattr(app, "newstyle_gettext", False)
-        self.filters.update(app.filters)
-        self.tests.update(app.tests)
-        self.globals.update(app.globals)
+    def path_of(self, component: Component) -> str:
+        """The file of a component's template. Its author named it, so it may be anywhere."""
+        name, folder = str(component.renderer.template), component.folder
+        for start in (component.file.parent, folder, *self._shared_roots()):
+            if _is_file(file := os.path.normpath(start / name)):
+                gallery = [folder.parent] if _is_file(folder / "component.py") else []
+                self.found[file] = [Path(file).parent, folder, *gallery, *self._shared_roots()]
+                return file
+        return self.find_in_app(name) or name
+
+    def of_component(self, component: Component) -> Template:
+        if component not in self._loaded:
+            self._loaded[component] = self.get_template(self.path_of(component))
+        return self._loaded[component]
+
+    def path_of_view(self, view: str) -> str | None:
+        """The file of the gallery's replacement for a built-in card, if it has one."""
+        return self._find(f"views/{view}.html.jinja", self.shared_folders, self._shared_roots())
+
+    def of_view(self, view: str) -> Template:
+        if view not in self._loaded:
+            name = self.path_of_view(view) or f"{_BUILT_IN_PREFIX}views/{view}.html.jinja"
+            self._loaded[view] = self.get_template(name, parent="")
+        return self._loaded[view]
+
+    def built_in(self, name: str) -> Template:
+        return self.get_template(_BUILT_IN_PREFIX + name, parent="")
 
     def join_path(self, template: str, parent: str) -> str:
-        """Resolve an `import`, `include` or `extends`, starting beside the file that has it."""
-        if template.startswith(_BUILT_IN_PREFIX):
-            return self._find(template.removeprefix(_BUILT_IN_PREFIX), BUILT_IN)
-        if parent in self._from_app:
-            return self._in_app(template)
-        folder = Path(parent).parent
-        return self._find(template, folder, folder.parent)
+        """Resolve an `import`, `include` or `extends`. A payload may have written the name."""
+        if (key := (template, parent)) not in self._joined:
+            if not (file := self._resolve(template, parent)):
+                return template  # The loader refuses it, so `ignore missing` still works.
+            if posixpath.normpath(template) != template:
+                return file  # Remembering every spelling of a name would fill memory.
+            self._joined[key] = file
+        return self._joined[key]
+
+    def find_in_app(self, name: str) -> str | None:
+        with suppress(TemplateNotFound):
+            loader = self._app and self._app.loader
+            if self._app and loader and (file := loader.get_source(self._app, name)[1]):
+                self.found[file := str(Path(file).absolute())] = ()
+                return file
+        return None
 
     def list_templates(self, *_: Any, **__: Any) -> list[str]:
-        """Those that any card can name."""
+        """The templates that any card can name."""
         names = [file.name for folder in self.shared_folders for file in folder.glob("*.jinja")]
         with suppress(TypeError):  # Not every loader can list.
             names += self._app.loader.list_templates() if self._app and self._app.loader else []
         return names
 
-    def found_files(self) -> set[str]:
-        """With those of the app that were missing, and are there now."""
-        # Copies, since another thread may be drawing.
-        late = map(self._file_in_app, self._missing.copy())
-        return {*self._found.copy().values(), *filter(None, late)}
+    def syntax_trees(self, files: Iterable[str]) -> dict[Path, nodes.Template]:
+        """These templates, and all that they may include. Drawing reports one that is broken."""
+        trees, unread = {}, list(files)
+        for file in unread:
+            with suppress(Exception):
+                tree = trees[Path(file)] = self.parse(read_text(Path(file)), file, file)
+                linked = (self.join_path(name, file) for name in _linked_names(tree))
+                unread += [other for other in linked if other in self.found and other not in unread]
+        return trees
 
-    def path_of(self, component: Component) -> str:
-        name = str(component.renderer.template)
-        return self._find(name, component.file.parent, component.folder)
+    def _resolve(self, name: str, parent: str) -> str | None:
+        if name.startswith(_BUILT_IN_PREFIX):
+            file = BUILT_IN / name.removeprefix(_BUILT_IN_PREFIX)
+            if _TEMPLATE_NAME.fullmatch(name) and _is_file(file):
+                self.found[str(file)] = [BUILT_IN]
+                return str(file)
+        elif (roots := self.found.get(parent)) and _TEMPLATE_NAME.fullmatch(name):
+            starts = [*Path(parent).parents[:2], *self._shared_roots()]
+            return self._find(name, starts, roots) or self.find_in_app(name)
+        return self.find_in_app(name)
 
-    def of_component(self, component: Component) -> Template:
-        if component not in self._of_component:
-            self._of_component[component] = self.get_template(self.path_of(component))
-        return self._of_component[component]
+    def _shared_roots(self) -> list[Path]:
+        return [*self.shared_folders, *(folder.parent for folder in self.shared_folders)]
 
-    def of_view(self, view: str) -> Template:
-        """The gallery's replacement for a built-in card, else ours."""
-        if view not in self._of_view:
-            path = self._find(f"views/{view}.html.jinja", *self.shared_folders, BUILT_IN)
-            self._of_view[view] = self.get_template(path)
-        return self._of_view[view]
-
-    def packaged(self, view: str) -> Template:
-        return self.get_template(str(BUILT_IN / "views" / f"{view}.html.jinja"))
-
-    def _find(self, name: str, *folders: Path) -> str:
-        key = (name, *map(str, folders))
-        if key not in self._found:
-            shared = self.shared_folders
-            everywhere = (*folders, *shared, *(folder.parent for folder in shared))
-            path = next((f / name for f in everywhere if (f / name).is_file()), None)
-            if (found := os.path.normpath(path) if path else self._in_app(name)) == name:
-                return name  # The loader refuses it, so `ignore missing` still works.
-            self._found[key] = found
-        return self._found[key]
-
-    def _in_app(self, name: str) -> str:
-        if (name,) not in self._found:
-            if not (file := self._file_in_app(name)):
-                if len(self._missing) < _MOST_MISSING:  # A payload may have named it.
-                    self._missing.add(name)
-                return name
-            self._found[name,] = file
-            self._from_app.add(file)
-        return self._found[name,]
-
-    def _file_in_app(self, name: str) -> str | None:
-        with suppress(TemplateNotFound):
-            if self._app and self._app.loader:
-                file = self._app.loader.get_source(self._app, name)[1]
-                return file and str(Path(file).absolute())
+    def _find(self, name: str, starts: Sequence[Path], roots: Sequence[Path]) -> str | None:
+        """The first file of this name that is under one of the roots, once links are followed."""
+        for file in filter(_is_file, (Path(os.path.normpath(start / name)) for start in starts)):
+            if any(file.resolve().is_relative_to(root.resolve()) for root in roots):
+                self.found.setdefault(str(file), roots)
+                return str(file)
         return None
+
+
+def _linked_names(tree: nodes.Template) -> Iterator[str]:
+    for link in tree.find_all(_LINKS):
+        named = link.template  # type: ignore[attr-defined]
+        choices = [named] if isinstance(named, nodes.Const) else named.find_all(nodes.Const)
+        yield from (str(choice.value) for choice in choices)

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 
 from fable_gallery.parts import is_tool_part, text_at
-from fable_gallery.render.environment import BUILT_IN, CardEnvironment
-from fable_gallery.render.markup import as_markup
+from fable_gallery.render.environment import CardEnvironment, as_markup
 from fable_gallery.render.scope import element_id
 
 if TYPE_CHECKING:
@@ -57,8 +56,8 @@ def wrap_message(message: object, parts: list[Markup]) -> Markup:
 
 
 def draw_part(templates: CardEnvironment, part: Any, place: str, role: str | None) -> Markup:
-    """Never raises, so that one bad part does not harm its neighbours."""
-    macros: Any = templates.get_template(str(BUILT_IN / "message.html.jinja")).module
+    """Draw a part that is not a tool call. A bad one does not raise, or harm its neighbours."""
+    macros: Any = templates.built_in("message.html.jinja").module
     try:
         body = _body(macros, part, role, templates.word("File"))
     except Exception:

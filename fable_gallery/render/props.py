@@ -1,7 +1,5 @@
 """The names that a template gets in each view."""
 
-from __future__ import annotations
-
 import dataclasses
 import json
 from collections.abc import Mapping
@@ -15,13 +13,13 @@ from fable_gallery.parts import WirePart, get_tool_name, state_label, text_at
 from fable_gallery.render.views import ViewChoice
 
 
-def own_props(renderer: Renderer[Any], part: WirePart, outcome: ViewChoice) -> Props | None:
+def own_props(renderer: Renderer[Any], part: WirePart, choice: ViewChoice) -> Props | None:
     """Props for the component's template, or None where a built-in card is drawn."""
-    match outcome.view:
+    match choice.view:
         case "ready" | "disabled":
             if renderer.to_props is None:
-                return _fields(outcome.value)
-            if (props := renderer.to_props(outcome.value)) is None:
+                return _fields(choice.value)
+            if (props := renderer.to_props(choice.value)) is None:
                 raise TypeError("`to_props` returned None, and must return a dict")
             return _fields(props)
         case "loading" if renderer.streaming_props and part.get("state") == "input-streaming":
@@ -32,13 +30,13 @@ def own_props(renderer: Renderer[Any], part: WirePart, outcome: ViewChoice) -> P
         case "empty":
             return renderer.empty_props
         case "error" if renderer.error_props:
-            return _fields(renderer.error_props(outcome.error_text))
+            return _fields(renderer.error_props(choice.error_text))
         case _:
             return None
 
 
 def built_in_props(
-    component: Component | None, part: WirePart, outcome: ViewChoice, finished: bool, unnamed: str
+    component: Component | None, part: WirePart, choice: ViewChoice, finished: bool, unnamed: str
 ) -> Props:
     name = get_tool_name(part)
     label = state_label(part) if name is not None else "not a tool call"
@@ -48,12 +46,12 @@ def built_in_props(
         "name": name or "",
         "title": (component and component.title) or name or unnamed,
         "label": label,
-        "error_text": outcome.error_text,
+        "error_text": choice.error_text,
         "approval_id": text_at(part, "approval", "id"),
         "reason": text_at(
-            part, "approval", "requestReason" if outcome.view == "approval" else "reason"
+            part, "approval", "requestReason" if choice.view == "approval" else "reason"
         ),
-        "arguments": _arguments(part.get("input")) if outcome.view == "approval" else [],
+        "arguments": _arguments(part.get("input")) if choice.view == "approval" else [],
     }
 
 

@@ -1,92 +1,120 @@
-"""Decides which files are public: web files, and whatever the code of a page names."""
-
-from __future__ import annotations
+"""Decides which files are public. A file is private unless something uses it as an address."""
 
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
-from glob import escape, glob
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
-CODE = {".css", ".js", ".mjs"}
-_WEB = CODE | {
+from fable_gallery.render.addresses import REWRITERS, Address, find
+
+MEDIA = {
     *(".apng", ".avif", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
     *(".otf", ".ttf", ".woff", ".woff2", ".mp3", ".mp4", ".ogg", ".wav", ".webm", ".wasm"),
 }
-_TEMPLATES = {".jinja", ".j2", ".html"}
-_NEVER_SERVED = {".py", ".pyc", ".jinja", ".j2"}
-_CODE_COMMENT = re.compile(r"(?<!\S)(?:/\*.*?\*/|//[^\n]*)", re.DOTALL)
-_TEMPLATE_COMMENT = re.compile(rf"\{{#.*?#\}}|<!--.*?-->|{_CODE_COMMENT.pattern}", re.DOTALL)
-_FILE_NAME = re.compile(
-    r"""["'`]([^"'`<>:?#\n]{1,200}\.\w{1,8})(?=["'`?#])|url\(\s*([^"'():?#\s]{1,200})"""
-)
-_PLACEHOLDER = re.compile(r"\$\{.*?\}|\{\{.*?\}\}")
+WEB = MEDIA | {".css", ".js", ".mjs"}
+_SOURCES = {".py", ".pyc", ".jinja", ".jinja2", ".j2"}
+_ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|/")
+_COMPUTED = re.compile(r"\$\{.*?\}")
 
 
-def public_files(folder: Path) -> Iterator[str]:
-    """All of a folder that the app serves, but for Python, templates and hidden files."""
-    return (
-        name for name in _files_in(folder, {folder.resolve()}) if _suffix(name) not in _NEVER_SERVED
-    )
+class Roots(NamedTuple):
+    """Where public files may come from."""
+
+    folders: Sequence[Path]
+    """A link in one of these folders must lead to a file in one of them."""
+    project: Path | None = None
+    """Elsewhere in the project, only stylesheets, scripts and media can be public."""
+
+    def allow(self, path: Path) -> bool:
+        if not os.path.isfile(path):  # noqa: PTH113 (`Path` raises for a name that is too long.)
+            return False
+        real = path.resolve()
+        if any(map(path.is_relative_to, self.folders)):
+            written = any(_is_plain(path, folder) for folder in self.folders)
+            return written and any(_is_plain(real, folder.resolve()) for folder in self.folders)
+        return is_web_file(path, self.project)
 
 
-def web_files(folder: Path) -> Iterator[str]:
-    """A folder's web files, and its templates, which may name more."""
-    return (
-        name for name in _files_in(folder) if _suffix(name) in _WEB or _suffix(name) in _TEMPLATES
-    )
+def is_web_file(path: Path, project: Path | None) -> bool:
+    """Whether a path, and the file that it leads to, are a project's CSS, script or media."""
+    real = path.resolve()
+    is_inside = project is not None and real.is_relative_to(project.resolve())
+    return is_inside and {suffix(path.name), suffix(real.name)} <= WEB and real.is_file()
 
 
-def _files_in(folder: Path, within: set[Path] | None = None) -> Iterator[str]:
-    """With `within`, the real folders on the way here, links that do not lead back are followed."""
-    for entry in os.scandir(folder):
-        if entry.name.startswith(".") or entry.name in ("__pycache__", "node_modules"):
-            continue
-        if entry.is_file():
-            yield entry.name
-        elif entry.is_dir(follow_symlinks=within is not None):
-            real = Path(entry).resolve()
-            if not any(outer.is_relative_to(real) for outer in within or ()):
-                inner = _files_in(Path(entry), within and {*within, real})
-                yield from (f"{entry.name}/{name}" for name in inner)
+def _is_plain(path: Path, root: Path) -> bool:
+    """Whether a file is under the root, and is neither source code nor hidden."""
+    if not path.is_relative_to(root) or suffix(path.name) in _SOURCES:
+        return False
+    return suffix(path.name) in WEB or "/." not in f"/{path.relative_to(root).as_posix()}"
 
 
-def _suffix(name: str) -> str:
+def suffix(name: str) -> str:
     return posixpath.splitext(name)[1].lower()
 
 
-def with_references(start: Mapping[str, Path]) -> dict[str, Path]:
-    """The files to serve: these, less their templates, and all that any of them names."""
-    files = {a: path for a, path in start.items() if path.suffix.lower() not in _TEMPLATES}
-    unread, seen = list(start.items()), set(start)
-    while unread:
-        address, path = unread.pop()
-        for name in _named_in(path):
-            linked = posixpath.normpath(posixpath.join(posixpath.dirname(address), name))
-            target = Path(os.path.normpath(path.parent / name))
-            is_hidden = re.search(r"(^|/)\.[^./]", name) and target.suffix.lower() not in _WEB
-            if is_hidden or linked.startswith(("/", "../")) or not os.path.isfile(target):  # noqa: PTH113
-                continue
-            if target.suffix.lower() not in _NEVER_SERVED:
-                files[linked] = target
-            if linked not in seen:
-                seen.add(linked)
-                unread.append((linked, target))
-    return dict(sorted(files.items()))
-
-
-def _named_in(path: Path) -> Iterator[str]:
-    if path.suffix.lower() not in CODE | _TEMPLATES:
+def files_in(folder: Path, outer: Sequence[Path] = ()) -> Iterator[str]:
+    """The files under a folder, less hidden ones. A link that leads back is skipped."""
+    real = folder.resolve()
+    if not folder.is_dir() or any(earlier.is_relative_to(real) for earlier in outer):
         return
-    comment = _CODE_COMMENT if path.suffix.lower() in CODE else _TEMPLATE_COMMENT
-    text = comment.sub("", path.read_text(encoding="utf-8", errors="replace"))
-    for quoted, bare in _FILE_NAME.findall(text):
-        fixed, *rest = _PLACEHOLDER.split(unquote(quoted or bare))
-        if not rest:
-            yield fixed
-        elif posixpath.dirname(fixed).strip("./") and not fixed.startswith("/"):
-            # `words/${locale}.json` names every such file, but only in a folder of their own.
-            pattern = "*".join(map(escape, (fixed, *rest)))
-            yield from (Path(found).as_posix() for found in glob(pattern, root_dir=path.parent))  # noqa: PTH207
+    for entry in os.scandir(folder):
+        if entry.name.startswith(".") or entry.name in ("__pycache__", "node_modules"):
+            continue
+        if entry.is_dir():
+            yield from (f"{entry.name}/{name}" for name in files_in(Path(entry), [*outer, real]))
+        else:
+            yield entry.name
+
+
+def named_files(
+    addresses: Iterable[Address], base: str, folder: Path, roots: Roots
+) -> dict[str, Path]:
+    """The public files that these addresses name, where `folder` is served at `base`."""
+    named = {
+        posixpath.normpath(posixpath.join(base, name)): Path(os.path.normpath(folder / name))
+        for address in set(addresses)
+        for name in _names(address, folder)
+    }
+    return {at: path for at, path in named.items() if at[:3] != "../" and roots.allow(path)}
+
+
+def with_dependencies(files: Mapping[str, Path], roots: Roots) -> dict[str, Path]:
+    """The files, and the public ones that they load in turn."""
+    found, unread = dict(files), list(files.items())
+    for address, path in unread:
+        if (kind := suffix(path.name)) in REWRITERS:
+            addresses = _addresses_in(path.read_text("utf-8", "replace"), kind)
+            named = named_files(addresses, posixpath.dirname(address), path.parent, roots)
+            unread += [item for item in named.items() if item[0] not in found]
+            found |= named
+    return dict(sorted(found.items()))
+
+
+@lru_cache(maxsize=64)  # Many cards import one file.
+def _addresses_in(source: str, kind: str) -> list[Address]:
+    return find(REWRITERS[kind], source)
+
+
+def _names(address: Address, folder: Path) -> Iterable[str]:
+    """The files that an address may mean, from the folder at which it starts."""
+    path = re.split("[?#]", _COMPUTED.sub("\0", address.text.strip()))[0].replace("\\", "/")
+    start, *rest = map(unquote, re.sub("^\0/", "\0", path).split("\0"))
+    is_web = suffix(f"name{path}") in WEB
+    if _ELSEWHERE.match(start):
+        return []
+    if not rest:
+        return [start] if address.is_certain or is_web else []
+    # Data is named by a computed address only in a folder of its own, as `words/${locale}.json` is.
+    subfolder, _, beginning = start.rpartition("/")
+    has_subfolder = bool(subfolder.strip("./"))
+    if ".." in subfolder.split("/")[-1:] or not (address.is_certain or is_web or has_subfolder):
+        return []
+    is_open = is_web or (address.is_certain and has_subfolder)
+    pattern = re.compile(".*".join(map(re.escape, (beginning, *rest))))
+    matches = filter(pattern.fullmatch, files_in(folder / subfolder))
+    return [posixpath.join(subfolder, name) for name in matches if is_open or suffix(name) in MEDIA]

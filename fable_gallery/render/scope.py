@@ -1,7 +1,5 @@
 """The `fable` name in a template, and the call that it describes."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Callable, Mapping
@@ -28,15 +26,21 @@ _ATTRIBUTE_NAME = re.compile(r"""[^\s"'<>/=\x00-\x1f]+""")
 
 @dataclass(frozen=True)
 class Call:
-    """The tool call that is being drawn. A handler's binding receives it."""
+    """The tool call that is being drawn. A handler's binding receives it.
+
+    Attributes:
+        id: The part's `toolCallId`. It comes from the model, so quote it in an address.
+        name: The tool's name.
+        part: The wire part.
+        context: What the host gave to `render`.
+        place: Where the call is in a chat, when it is drawn as part of a message.
+    """
 
     id: str
-    """The part's `toolCallId`. It comes from the model: quote it before it goes in an address."""
     name: str
     part: WirePart
     context: Any
     place: str = ""
-    """Where it is in a chat, when it is drawn as part of a message."""
 
     @property
     def state(self) -> str | None:

@@ -1,7 +1,5 @@
 """Which view a tool part is drawn in."""
 
-from __future__ import annotations
-
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
@@ -42,10 +40,10 @@ def choose_view(
         return ViewChoice("unknown")
     # This refuses what is past a limit, before any view can draw it.
     encoded = {key: to_json(part.get(key)) for key in ("input", "output", "errorText")}
-    outcome = _by_state(part) or _by_value(part, encoded, component, disabled)
-    if finished and outcome.view != "error" and (outcome.view == "loading" or is_preliminary(part)):
+    choice = _by_state(part) or _by_value(part, encoded, component, disabled)
+    if finished and choice.view != "error" and (choice.view == "loading" or is_preliminary(part)):
         return ViewChoice("stopped")
-    return outcome
+    return choice
 
 
 def _by_state(part: WirePart) -> ViewChoice | None:

@@ -1,6 +1,4 @@
-"""Spreads the components over the cores, in forks."""
-
-from __future__ import annotations
+"""The one parallel map. It forks only where that cannot change a result."""
 
 import atexit
 import gc
@@ -8,103 +6,87 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import suppress
 from signal import SIG_DFL, SIGINT, SIGTERM, signal
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from fable_gallery.errors import GalleryError, Problem
-
-if TYPE_CHECKING:
-    from multiprocessing.synchronize import Barrier
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_FEWEST_EACH = 16
-"""A fork is not worth its start for fewer components."""
+_FEWEST_EACH = 4
+"""A fork is not worth its start for fewer items."""
 _MOST_WORKERS = 8
 _LARGEST_BATCH = 50
-"""A larger one is no quicker, and holds more in memory."""
+"""A larger batch is no quicker, and holds more in memory."""
 _USUAL_THRESHOLDS = gc.get_threshold()
-_LONGEST_BACKLOG = 300
-"""Each piece of work keeps a component's previews in memory."""
-BELOW_PARENT = 5
-"""How much nicer a fork is while its parent has work of its own."""
+_work: Callable[[int], list[Any]]
+"""In a worker, the function from a batch's number to its results."""
 
 
-class Backlog(ExitStack):
-    """What workers do after handing in their results. It is all done once this is closed."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.is_in_worker = False
-        self.work: list[Callable[[], object]] = []
-
-    def add(self, work: Callable[[], object]) -> None:
-        if self.is_in_worker and len(self.work) < _LONGEST_BACKLOG:
-            self.work.append(work)
-        else:
-            work()
-
-
-class _Job(NamedTuple):
-    function: Callable[[Any], list[Any]]
-    batches: list[Any]
-    backlog: Backlog
-    all_workers: Barrier
-
-
-_job: _Job
-"""In a worker."""
-
-
-def spread(
-    function: Callable[[Sequence[Item]], list[Result]],
-    items: Sequence[Item],
-    backlog: Backlog,
-    *,
-    is_slow: bool,
+def parallel_map(
+    function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]
 ) -> list[Result]:
-    """The function is given batches or, if it is slow, one item at a time.
+    """Give the items to a function in batches, and return its results in order.
 
-    Only the results need to pickle: the workers are forks, which already hold the rest. They live
-    until the backlog is closed.
+    Only the results need to pickle: the workers are forks, which already hold the rest.
     """
-    wanted = len(items) // (2 if is_slow else _FEWEST_EACH)
-    workers = min(free_cores(), wanted, _MOST_WORKERS)
-    batches = list(_batches(items, 1 if is_slow else _LARGEST_BATCH, max(workers, 1)))
-    if workers < 2:
-        return [result for batch in batches for result in function(batch)]
-    return backlog.enter_context(_forks(workers, function, batches, backlog))
+    first, rest = function(items[:1]), items[1:]  # The forks inherit what this compiles and caches.
+    workers = min(len(rest) // _FEWEST_EACH, _MOST_WORKERS)
+    workers = min(workers, _free_cores()) if workers > 1 else 1
+    batches = list(_batches(rest, workers))
+    done = _in_forks(function, batches, workers) if workers > 1 else map(function, batches)
+    return first + [result for results in done for result in results]
 
 
-def _batches(items: Sequence[Item], largest: int, workers: int) -> Iterator[Sequence[Item]]:
-    """They shrink towards the end, so that the workers finish together."""
+def _batches(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
+    """Batches shrink towards the end, so that the workers finish together."""
     at = 0
     while at < len(items):
-        size = min(largest, (len(items) - at) // (2 * workers) + 1)
+        size = min(_LARGEST_BATCH, (len(items) - at) // (2 * workers) + 1)
         yield items[at : at + size]
         at += size
 
 
-@contextmanager
-def _forks(
-    workers: int, function: Callable[[Item], list[Result]], batches: list[Item], backlog: Backlog
-) -> Iterator[list[Result]]:
+def _free_cores() -> int:
+    """A fork would lose every other thread, and share each open file and connection."""
+    if sys.platform != "linux" or _entries("task") != [str(os.getpid())]:
+        return 1
+    return len(os.sched_getaffinity(0)) if _descriptors().keys() <= _INHERITED else 1
+
+
+def _entries(kind: str) -> list[str]:
+    with suppress(OSError):
+        return os.listdir(f"/proc/self/{kind}")  # noqa: PTH208
+    return []
+
+
+def _descriptors() -> dict[int, bool]:
+    """Each open file descriptor, and whether it could have come from the parent process."""
+    found = {}
+    for descriptor in map(int, _entries("fd")):
+        with suppress(OSError):  # The one that listed the others is closed by now.
+            found[descriptor] = os.get_inheritable(descriptor)
+    return found
+
+
+_INHERITED = {descriptor for descriptor, is_inheritable in _descriptors().items() if is_inheritable}
+
+
+def _in_forks(
+    function: Callable[[Item], list[Result]], batches: list[Item], workers: int
+) -> list[list[Result]]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    context = get_context("fork")
-    job = _Job(function, batches, backlog, context.Barrier(workers))
+    work = (lambda number: function(batches[number]),)
     gc.freeze()  # A collection in a fork would touch, and so copy, all that it inherited.
     try:
-        with ProcessPoolExecutor(workers, context, _begin, (job,)) as pool:
-            # Not `pool.map`: on Ctrl-C, the way that it cancels ends in a traceback on Python 3.11.
-            turns = [pool.submit(_work, number) for number in range(len(batches))]
-            afterwards = [pool.submit(_work_off_backlog) for _ in range(workers)]
-            yield [result for turn in turns for result in turn.result()]
-            for each in afterwards:
-                each.result()
+        with ProcessPoolExecutor(workers, get_context("fork"), _start_worker, work) as pool:
+            # On Ctrl-C, the way that `pool.map` cancels ends in a traceback on Python 3.11.
+            futures = [pool.submit(_run_batch, number) for number in range(len(batches))]
+            return [future.result() for future in futures]
     except BrokenExecutor:
         fix = "Look for a component that ends the process, or for a lack of memory."
         raise GalleryError(Problem("a process that was drawing cards died", fix)) from None
@@ -112,12 +94,16 @@ def _forks(
         gc.unfreeze()
 
 
-def _begin(job: _Job) -> None:
-    global _job
-    _job, job.backlog.is_in_worker = job, True
+def _start_worker(work: Callable[[int], list[Any]]) -> None:
+    global _work
+    _work = work
     signal(SIGTERM, SIG_DFL)  # The app's own handler would keep a broken pool from ending.
     signal(SIGINT, SIG_DFL)  # Ctrl-C ends a worker without a word, and is the parent's to report.
     threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _run_batch(number: int) -> list[Any]:
+    return _work(number)
 
 
 def _end_with_parent() -> None:
@@ -129,35 +115,11 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work(number: int) -> list[Any]:
-    return _job.function(_job.batches[number])
-
-
-def _work_off_backlog() -> None:
-    os.nice(BELOW_PARENT)
-    try:
-        while _job.backlog.work:
-            _job.backlog.work.pop()()
-    finally:
-        _job.all_workers.wait()  # So that none takes the turn of another.
-
-
 def collect_rarely() -> None:
-    """For a process that is ours and soon ends. Most of what it makes lives that long."""
+    """Collect garbage less often, in a process that soon ends and keeps most of what it makes."""
     gc.set_threshold(50_000, 20, 100)
     atexit.register(gc.freeze)  # Nor need Python collect it all in order to exit.
 
 
 def collect_as_usual() -> None:
     gc.set_threshold(*_USUAL_THRESHOLDS)
-
-
-def is_worth_forks(components: int) -> bool:
-    return components >= 2 * _FEWEST_EACH
-
-
-def free_cores() -> int:
-    # Forking is safe on Linux alone, and only while no other thread could be holding a lock.
-    if sys.platform == "linux" and threading.active_count() == 1:
-        return len(os.sched_getaffinity(0))
-    return 1

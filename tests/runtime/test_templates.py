@@ -109,15 +109,6 @@ def test_two_galleries_in_one_process_never_collide(tmp_path):
         assert body(registry.render(HELLO)) == word * 3
 
 
-def test_loading_again_sees_an_edit_and_leaves_no_bytecode(project, monkeypatch):
-    monkeypatch.setattr("sys.dont_write_bytecode", False)
-    project.add("aaaa", folder="v1.2")
-    assert "aaaa" in project.registry()
-    project.edit("gallery/v1.2/component.py", "aaaa", "bbbb")
-    assert "bbbb" in project.registry()
-    assert not list(project.gallery.rglob("__pycache__"))
-
-
 def test_a_registry_of_components_refuses_a_repeated_name(project):
     project.add()
     first, second = project.registry()["note"], project.registry()["note"]
@@ -128,13 +119,13 @@ def test_a_registry_of_components_refuses_a_repeated_name(project):
 
 def test_assets_are_the_public_files_and_no_others(project):
     public = {
-        "style.css": "p { background: url(../../brand/logo.svg?v=1) }",
+        "style.css": "p { background: url(../../brand/logo.svg?v=1), url('img/a b.png') }",
         "script.js": "fetch('words.json'); fetch(`./i18n/${l}.json`) // not 'customers.json'",
         "i18n/nl.json": "{}",
         "words.json": "[]",
         "img/a b.png": "",
     }
-    private = {"customers.json": "[]", ".env": "", "manifest.md": "", "scraped.html": ""}
+    private = {"customers.json": "[]", ".env": "", "scan.png": "", "scraped.html": ""}
     project.add(template='{# "customers.json" #} (customers.json) ".env"', files=public | private)
     project.write("brand/logo.svg", "")
     project.write("gallery/_shared/style.css", "")

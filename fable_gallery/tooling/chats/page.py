@@ -1,27 +1,26 @@
 """A chat as one page that holds its stylesheets and scripts, so that it can be sent around."""
 
-from __future__ import annotations
-
 import mimetypes
 import posixpath
-import re
 from base64 import b64encode
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
 from fable_gallery.parts import get_tool_name
+from fable_gallery.render.addresses import REWRITERS, Address, rewrite_html
 from fable_gallery.render.assets import merge
+from fable_gallery.render.public_files import suffix
+from fable_gallery.tooling.gallery.entries import ANSWERING
 from fable_gallery.tooling.gallery.loader import Gallery
-from fable_gallery.tooling.gallery.preview_pages import ANSWERING
 from fable_gallery.tooling.gallery.static_files import FROM_A_PREVIEW
 
-_REFERENCE = re.compile(r"""(?<=["'`(])[^"'`()<>:?#\s]{1,300}\.\w{1,8}(?=["'`)])""")
-_ASSET = re.compile(r'(?:(?<=src=")|(?<=href="))\.\./\.\./([^"]+)(?=")')
+_CHAT = "<!-- chat -->"
 
 
 def chat_page(gallery: Gallery, messages: list[dict[str, Any]], title: str) -> str:
     registry, context = gallery.registry, gallery.settings.context
-    body = "\n".join(
+    cards = (
         # Ids in a saved file may be missing or repeated.
         registry.render_message(
             message | {"id": str(number)}, context=context, finished=True, names=gallery.names
@@ -33,23 +32,26 @@ def chat_page(gallery: Gallery, messages: list[dict[str, Any]], title: str) -> s
     assets = merge([pages.assets, registry.assets(only=used), ANSWERING])
     files = static.files | dict(assets.files)
 
-    def data_url(address: str, *within: str) -> str:
-        data = static.read(address, files[address])
-        kind = mimetypes.MimeTypes().guess_type(address)[0]
+    def embed(address: Address, base: str, within: tuple[str, ...]) -> str:
+        """The file as a `data:` address. `within` has the files that are being embedded."""
+        path, _, fragment = address.text.partition("#")
+        linked = posixpath.normpath(posixpath.join(base, unquote(path.partition("?")[0])))
+        if linked not in files or linked in within:
+            return address.text
+        data, kind = static.read(linked, files[linked]), mimetypes.MimeTypes().guess_type(linked)[0]
+        if suffix(linked) in (".css", ".js", ".mjs"):
+            inner = partial(embed, base=posixpath.dirname(linked), within=(*within, linked))
+            text = REWRITERS[suffix(linked)](data.decode("utf-8-sig", errors="replace"), inner)
+            data, kind = text.encode(), f"{kind};charset=utf-8"
+        encoded = b64encode(data).decode()
+        return f"data:{kind or 'application/octet-stream'};base64,{encoded}#{fragment}".rstrip("#")
 
-        def embed(found: re.Match[str]) -> str:
-            linked = posixpath.normpath(f"{address}/../{unquote(found[0])}")
-            is_there = linked in files and linked not in (*within, address)
-            return data_url(linked, *within, address) if is_there else found[0]
+    def embed_in(html: str) -> str:
+        return rewrite_html(html, partial(embed, base="gallery/card", within=()))
 
-        if address.endswith((".css", ".js", ".mjs")):
-            data = _REFERENCE.sub(embed, data.decode("utf-8-sig", errors="replace")).encode()
-            kind = f"{kind};charset=utf-8"
-        return f"data:{kind or 'application/octet-stream'};base64,{b64encode(data).decode()}"
-
-    def embed(found: re.Match[str]) -> str:
-        address = unquote(found[1])
-        return data_url(address) if address in files else found[0]
-
-    chat = f'<div class="fable-chat">\n{body}\n</div>'
-    return _ASSET.sub(embed, pages.page(title, assets.tags(FROM_A_PREVIEW), chat, {}))
+    # Parsing a long chat would take most of the time, so only messages with a file are parsed.
+    drawn = (static.in_html(html).text for html in cards)
+    chat = "\n".join(embed_in(html) if f"{FROM_A_PREVIEW}/" in html else html for html in drawn)
+    page = pages.page(title, assets.tags(FROM_A_PREVIEW), _CHAT, {}).text
+    head, _, tail = embed_in(page).rpartition(_CHAT)
+    return f'{head}<div class="fable-chat">\n{chat}\n</div>{tail}'

@@ -43,7 +43,7 @@ def _is_used(file: Path, entry: Entry) -> bool:
     endings = (".jinja", ".html", ".css", ".js", ".py")
     code = (other for ending in endings for other in entry.folder.ending_in(ending))
     is_named = any(file.name in read_text(other) for other in code if other != file)
-    return is_named or file in entry.pages.assets.files.values()
+    return is_named or file in entry.assets.files.values()
 
 
 def dropped_keys(entry: Entry) -> Iterator[Problem]:

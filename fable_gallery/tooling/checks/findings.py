@@ -1,7 +1,5 @@
 """Runs every check that needs no model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,7 +21,6 @@ from fable_gallery.tooling.checks.edge_cases import check_edge_cases
 from fable_gallery.tooling.checks.manifests import check_manifest
 from fable_gallery.tooling.checks.spelling import unknown_tools
 from fable_gallery.tooling.checks.templates import ComponentTemplates
-from fable_gallery.tooling.edge_cases.cases import EdgeCases
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.previews import Preview
@@ -38,7 +35,7 @@ class Findings:
 
 
 def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Findings:
-    """Of the named tools, or of all. What would stop a build is among the problems."""
+    """Check the named tools, or all. What would stop a build is among the problems."""
     if unknown := list(unknown_tools(names, gallery.registry)):
         gallery.require_loaded()  # That may be why.
         raise GalleryError(*unknown)
@@ -58,7 +55,7 @@ def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Find
 
     problems, counts = Problems(), []
     with problems.collect():
-        counts = gallery.map(check_one, names or None, is_slow=True)
+        counts = gallery.map(check_one, names or None)
     calls = check_chats(chats, gallery.registry, problems)
     return Findings(list(_owned(problems, gallery)), len(counts), sum(counts), calls)
 
@@ -70,7 +67,7 @@ def _check_card(entry: Entry, gallery: Gallery, problems: Problems) -> int:
     except TemplateSyntaxError as error:
         found = explain_failure(error, component.file, component.line, "reading the template")
         raise GalleryError(*found) from None
-    edges = EdgeCases(component, entry.previews, entry.previewer)
+    edges = gallery.previewer.edge_cases(component, entry.previews)
     drawn, broken = check_edge_cases(component, edges, templates)
     cards: list[Preview | Card] = [*entry.previews, *drawn]
     supplied = {name for card in cards for name in card.props}
@@ -87,12 +84,6 @@ def _owned(problems: Problems, gallery: Gallery) -> Iterator[Problem]:
     names = {component.folder: component.name for component in gallery.registry}
     for problem in problems:
         folders = problem.file.parents if problem.file else ()
-        component_dir = next(
-            (folder for folder in folders if folder.parent == gallery.folder), None
-        )
-        owner = (
-            names.get(component_dir, component_dir.name)
-            if component_dir and component_dir.name != "_shared"
-            else None
-        )
+        folder = next((folder for folder in folders if folder.parent == gallery.folder), None)
+        owner = names.get(folder, folder.name) if folder and folder.name != "_shared" else None
         yield replace(problem, component=problem.component or owner)

@@ -104,8 +104,6 @@ present = Kind(_is_unfilled, _present)
 short_list = Kind(_is_list, _short_list)
 markup = Kind(lambda slot: slot.is_text or slot.is_mapping, _markup)
 script_address = Kind(_is_address, lambda s, _: [(s.path, text_for(s.node, SCRIPT_ADDRESS))])
-huge_number = Kind(_is_number, partial(_number, 987_654_321_098_765))
-"""A card may count up to this number, so the card is drawn within a budget."""
 
 REMOVALS = {
     "optionals absent": Kind(attrgetter("is_optional"), lambda slot, _: [(slot.path, ABSENT)]),
@@ -125,7 +123,7 @@ KINDS = {
     "right to left": Kind(_is_text, partial(_text, "وصل الطلب رقم 42 اليوم")),
     "emoji": Kind(_is_text, partial(_text, "🫖 👩🏽‍🍳 🇳🇱 ✨")),
     "negative numbers": Kind(_is_number, partial(_number, -1234.5)),
-    "huge numbers": huge_number,
+    "huge numbers": Kind(_is_number, partial(_number, 987_654_321_098_765)),
     "markup": markup,
 }
 

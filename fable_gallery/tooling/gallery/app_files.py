@@ -1,18 +1,15 @@
 """The app's own stylesheets, scripts and static folders, as the settings name them."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from fable_gallery.errors import Problems, did_you_mean
+from fable_gallery.errors import Problem, did_you_mean
 from fable_gallery.folder.documents import Document, Location
 from fable_gallery.folder.settings import Settings
 from fable_gallery.render.assets import Assets, Script
-from fable_gallery.render.public_files import public_files, with_references
+from fable_gallery.render.public_files import Roots, files_in, is_web_file, with_dependencies
 from fable_gallery.tooling.gallery.static_files import StaticFiles, StaticFolder
 
 _MODULE_SYNTAX = re.compile(
@@ -22,70 +19,66 @@ _MODULE_SYNTAX = re.compile(
 )
 
 
-class AppFiles(NamedTuple):
-    gallery: Path
-    settings: Settings
-    written: Document
-    problems: Problems
-    missing_files: list[Path] | None
-    """If given, a missing file is added to it, and is no mistake."""
+class AppFiles:
+    """The files and folders that the settings name, looked up once."""
 
-    def assets(self) -> Assets:
-        sheets = dict(self._files("stylesheets", self.settings.stylesheets))
-        scripts = dict(self._files("scripts", self.settings.scripts))
-        return Assets(
+    def __init__(self, gallery: Path, settings: Settings, written: Document) -> None:
+        self._gallery, self._written = gallery, written
+        self.problems: list[Problem] = []
+        self.missing: dict[Path, Problem] = {}
+        """Each path that is not there, which may be a mistake or a file that is not built yet."""
+        names = [*settings.stylesheets, *settings.scripts, *settings.static.values()]
+        self.named = list(map(self._path, names))
+        sheets = dict(self._files("stylesheets", settings.stylesheets))
+        scripts = dict(self._files("scripts", settings.scripts))
+        roots = Roots([path.parent for path in (sheets | scripts).values()], gallery.parent)
+        self.assets = Assets(
             tuple(sheets),
             tuple(Script(address, _is_module(path)) for address, path in scripts.items()),
-            with_references(sheets | scripts),
+            with_dependencies(sheets | scripts, roots),
         )
+        self.static = StaticFiles(list(self._static_folders(settings.static)))
 
-    def static(self) -> StaticFiles:
-        served = []
-        for url, name in self.settings.static.items():
+    def _static_folders(self, static: dict[str, str]) -> Iterator[StaticFolder]:
+        for url, name in static.items():
             if not (path := self._find(("static", url), name, "folder")):
                 continue
-            if self.gallery.is_relative_to(path):
+            if self._gallery.is_relative_to(path):
                 cause = f"static: `{name}` holds the gallery, and all of it would be published"
                 fix = "Name the folder of static files alone."
-                self.problems.add(self.written.problem(("static", url), cause, fix))
+                self.problems.append(self._written.problem(("static", url), cause, fix))
                 continue
-            prefix = f"/{url.strip('/')}/".replace("//", "/")
-            served.append(
-                StaticFolder(prefix, self._address(path), path, frozenset(public_files(path)))
+            roots, project = Roots([path]), self._gallery.parent
+            names = (
+                n for n in files_in(path) if roots.allow(path / n) or is_web_file(path / n, project)
             )
-        return StaticFiles(served)
-
-    def named(self) -> list[Path]:
-        """Whether or not they are there."""
-        names = [*self.settings.stylesheets, *self.settings.scripts, *self.settings.static.values()]
-        return list(map(self._path, names))
+            prefix = f"/{url.strip('/')}/".replace("//", "/")
+            yield StaticFolder(prefix, self._address(path), path, frozenset(names))
 
     def _files(self, key: str, names: list[str]) -> Iterator[tuple[str, Path]]:
         paths = (self._find((key, index), name, "file") for index, name in enumerate(names))
         return ((self._address(path), path) for path in paths if path)
 
     def _find(self, at: Location, name: str, kind: str) -> Path | None:
-        path = self._path(name)
+        path, where = self._path(name), f"{at[0]}[{at[1]}]"
         if re.match(r"(https?:)?//", name):
             cause, fix = "previews load nothing from other hosts", "Save the file in the project."
+            self.problems.append(self._written.problem(at, f"{where}: {cause}", fix))
         elif path.is_file() if kind == "file" else path.is_dir():
             return path
-        elif self.missing_files is not None:
-            self.missing_files.append(path)
-            return None
         else:
-            cause = f"there is no {kind} `{name}`"
             fix = "Build it first, or correct the path: it starts at the gallery folder."
             others = (near.name for near in path.parent.glob("*") if near != path)
             fix = did_you_mean(path.name, others, fix, 0.8)
-        self.problems.add(self.written.problem(at, f"{at[0]}[{at[1]}]: {cause}", fix))
+            cause = f"{where}: there is no {kind} `{name}`"
+            self.missing[path] = self._written.problem(at, cause, fix)
         return None
 
     def _path(self, name: str) -> Path:
-        return Path(os.path.normpath(self.gallery / name.replace("\\", "/")))
+        return Path(os.path.normpath(self._gallery / name.replace("\\", "/")))
 
     def _address(self, path: Path) -> str:
-        steps = Path(os.path.relpath(path, self.gallery.parent)).parts
+        steps = Path(os.path.relpath(path, self._gallery.parent)).parts
         # An address cannot leave its root, and many hosts do not serve dot folders.
         return "/".join(re.sub(r"^\.\.?", "_", "..up" if s == ".." else s) for s in steps)
 

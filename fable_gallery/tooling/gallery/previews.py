@@ -1,10 +1,9 @@
 """Previews: each sample, and the views made from the first successful one, drawn as cards."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -14,11 +13,14 @@ from fable_gallery.folder.failures import explain_failure
 from fable_gallery.parts import GENERIC_ERROR
 from fable_gallery.registry import Card, Registry
 from fable_gallery.render.views import View
+from fable_gallery.tooling.edge_cases.cases import EDGE_CASE_SECONDS, EdgeCases
 from fable_gallery.tooling.gallery.samples import Sample, check_sample, complete_part
 from fable_gallery.tooling.gallery.slugs import sample_slug
+from fable_gallery.tooling.time_limit import Overrun, time_limit
 
 NOW = datetime(2027, 1, 15, 9, 30, tzinfo=UTC)
 """The time in every preview, for templates and for scripts."""
+_BRIEF_SECONDS = 0.25
 
 OTHER_VIEWS: dict[str, dict[str, Any]] = {
     "loading": {"state": "input-streaming"},
@@ -32,7 +34,7 @@ OTHER_VIEWS: dict[str, dict[str, Any]] = {
 
 class Preview(NamedTuple):
     key: str
-    """Unique within its component."""
+    """The preview's name, which is unique within its component."""
     view: View
     sample: Sample
     part: dict[str, Any]
@@ -40,7 +42,7 @@ class Preview(NamedTuple):
     props: Sequence[str]
     """The names that the component's template was given."""
     is_standard: bool
-    """One of the views that every component has, not a further sample."""
+    """Whether this is one of the views that every component has, and not a further sample."""
 
     @property
     def is_derived(self) -> bool:
@@ -52,7 +54,7 @@ class Preview(NamedTuple):
 
     @property
     def is_example(self) -> bool:
-        """A sample of the author's whose payloads fit the schemas."""
+        """Whether this is a sample of the author's whose payloads fit the schemas."""
         return self.view == "ready" and not self.sample.invalid and not self.is_edge
 
     @property
@@ -68,15 +70,44 @@ class Preview(NamedTuple):
         return self.view.capitalize() if self.is_standard else self.sample.name
 
 
-class Previewer(NamedTuple):
-    registry: Registry
-    context: Any
-    names: dict[str, Any]
+class Previewer:
+    """Draws parts as every preview is drawn: at a fixed time, and within a time limit."""
 
-    def draw(self, part: dict[str, Any], *, finished: bool = False) -> Card:
-        return self.registry.draw(
-            part, context=self.context, finished=finished, now=NOW, names=self.names
-        )
+    def __init__(
+        self, registry: Registry, context: Any, names: dict[str, Any], seconds: float
+    ) -> None:
+        self.registry, self._seconds = registry, seconds
+        self._draw = partial(registry.draw, context=context, now=NOW, names=names)
+        self._overran: set[object] = set()
+
+    def draw(self, part: dict[str, Any], *, finished: bool = False, seconds: float = 0) -> Card:
+        # A card that has overrun once is broken, and its other parts need not be waited for.
+        limit = _BRIEF_SECONDS if part["type"] in self._overran else seconds or self._seconds
+        with time_limit(limit):
+            card = self._draw(part, finished=finished)
+        if isinstance(card.failure, Overrun):
+            self._overran.add(part["type"])
+        return card
+
+    def edge_cases(self, component: Component, previews: list[Preview]) -> EdgeCases:
+        def draw(written: dict[str, Any]) -> Card:
+            return self.draw(_edge_part(written, component), seconds=EDGE_CASE_SECONDS)
+
+        return EdgeCases(component, [p.part for p in previews if p.is_example], draw)
+
+    def edge_previews(self, component: Component, previews: list[Preview]) -> list[Preview]:
+        return [
+            Preview(
+                f"edge.{sample_slug(case.name, ())}",
+                case.card.view,
+                previews[0].sample._replace(name=case.name, description="", steps=[]),
+                _edge_part(case.written, component),
+                case.card.html,
+                case.card.props,
+                is_standard=False,
+            )
+            for case in self.edge_cases(component, previews).shown()
+        ]
 
     def previews(
         self, component: Component, samples: list[Sample], problems: Problems
@@ -88,7 +119,7 @@ class Previewer(NamedTuple):
         def reporting(doing: str) -> Iterator[None]:
             try:
                 yield
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 found = explain_failure(error, component.file, component.line, doing)
                 # One broken line is one mistake, however many previews reach it.
                 failures.setdefault(f"{found[0].file}:{found[0].line}: {error}", found)
@@ -98,8 +129,11 @@ class Previewer(NamedTuple):
             is_derived = key in OTHER_VIEWS
             subject = f"the {key} view" if is_derived else f"the sample `{sample.name}`"
             with reporting(f"drawing {subject}"):
-                if not is_derived and (mistakes := check_sample(sample, part, component)):
-                    raise GalleryError(*mistakes)
+                if not is_derived:
+                    with time_limit(self._seconds):
+                        mistakes = check_sample(sample, part, component)
+                    if mistakes:
+                        raise GalleryError(*mistakes)
                 card = self.draw(part)
                 if card.failure:
                     raise card.failure
@@ -120,6 +154,10 @@ class Previewer(NamedTuple):
                     standard.append(preview(view, first.sample, in_view(first.part, view)))
         problems.add(*chain.from_iterable(failures.values()))
         return [*filter(None, standard), *further]
+
+
+def _edge_part(written: dict[str, Any], component: Component) -> dict[str, Any]:
+    return complete_part(written, component.name, "call-edge")
 
 
 def in_view(part: dict[str, Any], view: str) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """Plays a recording of server-sent events into a reducer."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -19,7 +17,7 @@ _CUT_CHARACTER = re.compile(r"[\udc80-\udcff]{1,3}\Z")
 class Applied(NamedTuple):
     chunk: dict[str, Any]
     part: dict[str, Any] | None
-    """The one that it touched."""
+    """The part that the chunk touched."""
     line: int
 
 

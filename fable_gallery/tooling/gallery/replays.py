@@ -1,7 +1,5 @@
 """Replays: a call's life as frames, made by the reducer and drawn by the one render path."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -22,7 +20,7 @@ Chunk = dict[str, Any]
 
 class Moment(NamedTuple):
     label: str
-    """The type of the chunk that led to it."""
+    """The type of the chunk that led to this moment."""
     part: dict[str, Any]
     finished: bool = False
 

@@ -1,10 +1,8 @@
 """Samples: tool parts with the boilerplate left out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError, model_validator
@@ -40,7 +38,7 @@ class _Step(BaseModel, extra="forbid", defer_build=True):
     expect: _Expectation | None = None
 
     @model_validator(mode="after")
-    def _does_one_thing(self) -> _Step:
+    def _does_one_thing(self) -> Self:
         if len(self.model_fields_set) != 1 or not self.model_dump(exclude_none=True):
             raise ValueError("a step is one of click, hover, press, fill and expect")
         return self

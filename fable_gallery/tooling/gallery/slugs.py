@@ -4,8 +4,6 @@ An id depends on its name alone, so adding a namesake never moves it. A name tha
 spell exactly gets a hash after `--`, which no plain slug contains.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Container

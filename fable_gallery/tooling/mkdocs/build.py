@@ -1,7 +1,5 @@
 """The gallery's share of one MkDocs build: its pages, their search entries and the embeds."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path
@@ -98,7 +96,7 @@ class Build:
         }
 
     def update(self, gallery: Gallery, pages: list[SitePage], listings: list[IndexEntry]) -> bool:
-        """False if the navigation or a page of the docs would change, which MkDocs must do."""
+        """Rewrite the pages, or say no if the navigation or the docs change, which MkDocs does."""
         if _outline(listings) != _outline(self._listings):
             return False
         embedder = Embedder(gallery.registry, listings, self._layout)

@@ -1,7 +1,5 @@
 """Puts the gallery in the site's navigation, and keeps that small however many cards there are."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape

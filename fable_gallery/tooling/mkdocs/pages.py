@@ -1,10 +1,7 @@
 """A gallery page as MkDocs sees it: already HTML, so it skips Markdown."""
 
-from __future__ import annotations
-
 import re
 from html import escape
-from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -65,14 +62,3 @@ class GalleryPage(Page):
             "text": f"<p>{escape(self.source.search_text)}</p>",
             "boost": 2 if self.source.kind == "component" else 1,
         }
-
-
-def keep_from_search(config: MkDocsConfig) -> None:
-    """Material's search scans the HTML even of a page that it excludes."""
-    hooks = config.plugins.events["page_context"]
-    scan: Any = getattr(config.plugins.get("material/search"), "on_page_context", None)
-
-    def scan_others(context: Any, *, page: Page, **given: Any) -> Any:
-        return None if isinstance(page, GalleryPage) else scan(context, page=page, **given)
-
-    hooks[:] = [scan_others if hook == scan else hook for hook in hooks]

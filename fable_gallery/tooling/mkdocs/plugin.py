@@ -1,13 +1,11 @@
-"""The plugin's options, and what it does at each step of a build.
-
-A step imports what it needs, so that the theme is being compiled while Pydantic loads.
-"""
+"""The plugin's options, and what it does at each step of a build."""
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,17 +20,21 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from fable_gallery.errors import GalleryError, counted
-from fable_gallery.tooling.mkdocs.theme import release, speed_up
-from fable_gallery.tooling.parallel import Backlog, collect_as_usual, collect_rarely
-from fable_gallery.tooling.site.layout import Layout
-from fable_gallery.tooling.template_cache import Precompiled
+from fable_gallery.folder.imports import forget, package_name
+from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.mkdocs import internals
+from fable_gallery.tooling.mkdocs.build import Build, log
+from fable_gallery.tooling.parallel import collect_as_usual, collect_rarely
+from fable_gallery.tooling.site import publisher
+from fable_gallery.tooling.site.layout import FILES, Layout
+from fable_gallery.tooling.site.publisher import Destination, Publisher
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A build need not import the server.
     from mkdocs.livereload import LiveReloadServer
 
-    from fable_gallery.tooling.mkdocs.build import Build
     from fable_gallery.tooling.server.site import LiveSite
-    from fable_gallery.tooling.site.publisher import Destination
+
+_MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
 
 
 class GalleryOptions(Config):  # type: ignore[no-untyped-call]
@@ -45,11 +47,10 @@ class GalleryOptions(Config):  # type: ignore[no-untyped-call]
 class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call]
     build: Build
     live: LiveSite | None = None
-    _theme: Precompiled | None = None
     _is_serving = False
 
     def __init__(self) -> None:
-        self._backlog = Backlog()
+        self._theme_cache = internals.ThemeCache()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Having this hook also keeps one plugin for all the builds of a server."""
@@ -58,24 +59,29 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
             collect_rarely()
 
     @event_priority(100)  # Before the search plugin reads its words from the theme.
-    def _hasten_theme(self, config: MkDocsConfig) -> None:
-        self._theme = speed_up(config.theme, self._theme)
+    def _wrap_theme(self, config: MkDocsConfig) -> None:
+        internals.wrap_theme(config.theme, self._theme_cache)
 
     def _configure(self, config: MkDocsConfig) -> None:
-        from fable_gallery.tooling.mkdocs.config import configure
-
         if sum(isinstance(plugin, GalleryPlugin) for plugin in config.plugins.values()) > 1:
             raise PluginError("A site has one gallery. Give the other an mkdocs.yml of its own.")
-        configure(config, self.config.site_path, is_serving=self._is_serving)
+        if not any(Path(folder, "partials/nav-item.html").exists() for folder in config.theme.dirs):
+            raise PluginError("fable-gallery needs Material. Add `theme: material` to mkdocs.yml.")
+        if not re.fullmatch(r"[\w-]+(/[\w-]+)*", self.config.site_path.strip("/")):
+            raise PluginError("`site_path` must be a folder in the site, such as `components`.")
+        internals.keep_from_search(config)
+        if config.theme.get("font") == _MATERIAL_FONTS:
+            config.theme["font"] = False  # They would be fetched from Google.
+        sheets = [publisher.STYLESHEET] + publisher.SERVED_STYLESHEETS * self._is_serving
+        scripts = [publisher.SCRIPT] + publisher.SERVED_SCRIPTS * self._is_serving
+        # Ours come first, so that the site's own rules win.
+        config.extra_css[:0] = [f"{FILES}/{name}" for name in sheets]
+        config.extra_javascript[:0] = [f"{FILES}/{name}" for name in scripts]
 
-    on_config = CombinedEvent(_hasten_theme, _configure)
+    on_config = CombinedEvent(_wrap_theme, _configure)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        from fable_gallery.tooling.gallery.loader import Gallery
-        from fable_gallery.tooling.mkdocs.build import Build
-        from fable_gallery.tooling.site.publisher import Destination, Publisher
-
-        release(config.theme)
+        internals.unwrap_theme(config.theme)  # Other plugins get the theme as it was.
         folder = Path(config.config_file_path or "").parent / self.config.gallery_dir
         base = self.config.site_path.strip("/")
         included = (file for file in files if file.inclusion is not InclusionLevel.EXCLUDED)
@@ -88,12 +94,11 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
                 gallery, (pages, listings) = live.gallery, live.whole()
             else:
                 gallery = Gallery(folder)
-                pages, listings = Publisher(gallery, destination).everything(self._backlog)
+                pages, listings = Publisher(gallery, destination).everything()
         self.build = Build(gallery, pages, listings, layout, config)
         self.build.add_files(files)
 
     def _live_site(self, folder: Path, destination: Destination) -> LiveSite:
-        from fable_gallery.tooling.mkdocs.build import log
         from fable_gallery.tooling.server.site import LiveSite
 
         if self.live is None or (self.live.folder, self.live.destination) != (folder, destination):
@@ -113,32 +118,41 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         ours = FileSystemLoader(Path(__file__).parent / "templates")
         env.loader = ChoiceLoader([*filter(None, [env.loader]), ours])
-        if self._theme:
-            self._theme.collect()
         env.globals["fable_gallery_page"] = self.build.shells.stamp
 
     @event_priority(1000)  # Before others read the site, and the search plugin writes its index.
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        with _reporting_mistakes():
-            self._backlog.close()
-        if index := getattr(config.plugins.get("material/search"), "search_index", None):
-            index.entries += self.build.search_entries()
-
-    def on_build_error(self, *, error: Exception) -> None:
-        with suppress(Exception):  # The first error is the one to report.
-            self._backlog.close()
+        internals.add_to_search(config, self.build.search_entries())
 
     @event_priority(-100)  # After the other plugins have said what they watch.
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> None:
         if self.live is None:  # With `--clean`, each build is like a published one.
-            collect_as_usual()
-            server.watch(str(self.build.gallery.folder))
-            return
-        from fable_gallery.tooling.mkdocs.server import take_over
+            folder, build = self.build.gallery.folder, server.builder
 
-        take_over(server, self, Path(config.docs_dir), self._started)
+            def build_afresh() -> None:
+                forget({package_name(folder)})
+                build()
+
+            collect_as_usual()
+            server.watch(str(folder))
+            server.builder = build_afresh
+            return
+        from fable_gallery.tooling.mkdocs.rebuilder import Rebuilder
+        from fable_gallery.tooling.mkdocs.responder import Responder
+        from fable_gallery.tooling.server.main_thread import MainThread
+
+        main = MainThread()
+        observer = internals.Observer(lambda: rebuilder.live.watched(), self._started)
+        rebuilder: Rebuilder = Rebuilder(self, Path(config.docs_dir), observer, server.builder)
+        server.set_app(Responder(server, rebuilder, main))
+        internals.take_over(
+            server,
+            observer,
+            lambda: main.call(rebuilder.rebuild),
+            lambda serve: main.work_beside(serve, rebuilder.catch_up),
+        )
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """The WSGI app in front of MkDocs' own. It serves nothing stale, and answers the playground."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,12 +14,13 @@ from fable_gallery.errors import GalleryError
 from fable_gallery.limits import MAX_BYTES, TOO_LARGE, LimitError
 from fable_gallery.tooling.mkdocs.rebuilder import Rebuilder
 from fable_gallery.tooling.server import playground
+from fable_gallery.tooling.server.main_thread import MainThread
 
 
 class Responder:
-    def __init__(self, server: LiveReloadServer, rebuilder: Rebuilder) -> None:
+    def __init__(self, server: LiveReloadServer, rebuilder: Rebuilder, main: MainThread) -> None:
         self._mount, self._serve_file = server.mount_path, server.serve_request
-        self._rebuilder = rebuilder
+        self._rebuilder, self._main = rebuilder, main
 
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         asked = environ["PATH_INFO"].encode("latin-1").decode(errors="replace")
@@ -42,7 +41,7 @@ class Responder:
         rebuilder = self._rebuilder
         heads: list[Any] = []
         while True:
-            rebuilds = rebuilder.prepare(path)
+            rebuilds = self._main.call(lambda: rebuilder.prepare(path))
             if (moved := rebuilder.live.moved_to(path)) is not None:  # A 404 would not reload.
                 query = f"?{environ['QUERY_STRING']}".rstrip("?")
                 start("302 Found", [("Location", f"{quote(self._mount)}{moved}{query}")])
@@ -63,10 +62,13 @@ class Responder:
         body = environ["wsgi.input"].read(int(length))
         try:
             request = playground.PlaygroundRequest.model_validate_json(body)
-            with self._rebuilder.lock:
-                gallery = self._rebuilder.live.gallery
-                if component_dir not in gallery.found:
-                    return "404 Not Found", "This component is gone."
-                return "200 OK", playground.answer(gallery, component_dir, request)
+            return self._main.call(lambda: self._answer(component_dir, request))
         except (ValidationError, GalleryError) as error:
-            return "400 Bad PlaygroundRequest", str(error)
+            return "400 Bad Request", str(error)
+
+    def _answer(
+        self, component_dir: Path, request: playground.PlaygroundRequest
+    ) -> tuple[str, object]:
+        if component_dir not in (gallery := self._rebuilder.live.gallery).found:
+            return "404 Not Found", "This component is gone."
+        return "200 OK", playground.answer(gallery, component_dir, request)

@@ -3,8 +3,6 @@
 The theme's templates cost several times more per page than all of the gallery's own work.
 """
 
-from __future__ import annotations
-
 import re
 from copy import copy
 from html import escape
@@ -43,7 +41,7 @@ class Shells:
         return self.fill(page)
 
     def fill(self, page: GalleryPage) -> str:
-        """A page whose shell has been drawn."""
+        """The HTML of a page whose shell has been drawn."""
         listed = self._navigation.listed_page(page)
         stand_in, pieces = self._drawn[self._key(page)]
         values = {_SLOTS[name]: value for name, value in _values(page).items()}

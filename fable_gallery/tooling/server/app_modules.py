@@ -1,13 +1,12 @@
 """The app's Python that a gallery has imported, so that an edit to it can take effect."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 
 from fable_gallery.folder.failures import is_users
 from fable_gallery.folder.imports import forget
 from fable_gallery.schema import PACKAGE_PREFIX
+from fable_gallery.tooling.gallery.imports import UNCACHED
 
 
 class AppModules:
@@ -25,14 +24,12 @@ class AppModules:
         return set(filter(None, self._files.copy().values()))
 
     def reload_on_next_import(self) -> None:
-        """All of them, since one that was not edited may hold a class of one that was."""
+        """Forget every module of the app: one may hold a class of another that was edited."""
         self.files()
-        forget({n.partition(".")[0] for n, f in self._files.copy().items() if f}, are_edited=True)
+        packages = {name.partition(".")[0] for name, file in self._files.copy().items() if file}
+        UNCACHED.update(packages)
+        forget(packages)
         # Django keeps an app's settings, models and filters in modules of its own.
         if (django := sys.modules.get("django.apps")) and "django" not in self._hosts:
-            forget(
-                {
-                    "django",
-                    *(app.name.partition(".")[0] for app in django.apps.app_configs.values()),
-                }
-            )
+            apps = django.apps.app_configs.values()
+            forget({"django", *(app.name.partition(".")[0] for app in apps)})

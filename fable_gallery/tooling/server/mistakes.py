@@ -1,7 +1,5 @@
 """What stands in for a broken component, so that the page that is open stays open."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Sequence
 from pathlib import Path
 from urllib.parse import unquote
@@ -25,7 +23,7 @@ def publish_broken(
     earlier: IndexEntry | None,
     taken: Container[str],
 ) -> Published:
-    """`earlier` is from when it last worked, and `taken` has the names of the others."""
+    """`earlier` is the component as it last worked, and `taken` has the others' names."""
     name = earlier.name if earlier else written_name(component_dir)
     name = f"{component_dir.name}/" if name in taken else name
     if earlier is None:
@@ -35,7 +33,7 @@ def publish_broken(
     listing = earlier._replace(name=name, slug=tool_slug(name), description=_ABOUT)
 
     card = site_template("broken_card").render(listing=listing, problems=problems)
-    page = publisher.gallery.pages.page(name, _TAGS, card, {}).encode()
+    page = publisher.gallery.pages.page(name, _TAGS, card, {}).text.encode()
     for preview in listing.previews:
         file = publisher.to.folder / unquote(preview["url"])
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,5 @@
 """Draws a sample as it is typed. It executes no tool, and writes no file."""
 
-from __future__ import annotations
-
 import json
 from functools import lru_cache
 from itertools import count
@@ -14,7 +12,7 @@ from fable_gallery.errors import GalleryError, Problems
 from fable_gallery.folder.documents import Document, parse_json
 from fable_gallery.folder.failures import explain_failure
 from fable_gallery.folder.mismatches import mismatches_in
-from fable_gallery.tooling.edge_cases.cases import EdgeCases
+from fable_gallery.tooling.edge_cases.cases import EDGE_CASE_SECONDS, EdgeCases
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.previews import Preview, in_view
@@ -25,6 +23,7 @@ from fable_gallery.tooling.gallery.samples import (
     schema_errors,
 )
 from fable_gallery.tooling.server.controls import control_for
+from fable_gallery.tooling.time_limit import time_limit
 
 NAME = "fable-playground"
 _MOST_CONTROLS = 150
@@ -43,21 +42,21 @@ def answer(gallery: Gallery, component_dir: Path, request: PlaygroundRequest) ->
     original = json.dumps(preview.sample.written, indent=2, ensure_ascii=False)
     reply = {"original": original}
     try:
-        return reply | _drawn(entry, edges, preview, _read(request.text or original))
+        return reply | _drawn(gallery, entry, edges, preview, _read(request.text or original))
     except GalleryError as error:
         return reply | {"mistakes": [f"Line {p.line}: {p.message}" for p in error.problems]}
-    except Exception as error:  # A validator's own bug.
+    except (Exception, SystemExit) as error:  # A validator's own bug.
         return reply | {"mistakes": [_failure(error, entry)]}
 
 
 @lru_cache(maxsize=4)  # Each keystroke asks. An edit to a file makes a new gallery.
 def _loaded(gallery: Gallery, component_dir: Path) -> tuple[Entry, EdgeCases]:
     entry = gallery.entry(component_dir)
-    return entry, EdgeCases(entry.component, entry.previews, entry.previewer)
+    return entry, gallery.previewer.edge_cases(entry.component, entry.previews)
 
 
 def _read(text: str) -> dict[str, Any]:
-    """As one sample of a file would be, with the same limits and keys."""
+    """Read the text as one sample of a file, with the same limits and keys."""
     problems = Problems()
     typed = parse_json(text, _TYPED, problems)
     lines = {("", *place): line for place, line in typed.lines.items()}
@@ -67,12 +66,14 @@ def _read(text: str) -> dict[str, Any]:
 
 
 def _drawn(
-    entry: Entry, edges: EdgeCases, preview: Preview, written: dict[str, Any]
+    gallery: Gallery, entry: Entry, edges: EdgeCases, preview: Preview, written: dict[str, Any]
 ) -> dict[str, Any]:
     component, slots = entry.component, edges.slots(written)
     controls = {slot.path: control_for(slot, edges.examples) for slot in slots[:_MOST_CONTROLS]}
     mistakes = []
-    for key, error in schema_errors(complete_part(written, component.name, ""), component):
+    with time_limit(EDGE_CASE_SECONDS):
+        errors = list(schema_errors(complete_part(written, component.name, ""), component))
+    for key, error in errors:
         for mismatch in mismatches_in(written.get(key), error):
             if control := controls.get((key, *mismatch.path)):
                 control["error"] = mismatch.cause
@@ -80,11 +81,11 @@ def _drawn(
                 mistakes.append(mismatch.named(key))
     shown = in_view(written, preview.key) if preview.is_derived else written
     part = complete_part(shown, component.name, f"call-{preview.key}")
-    card = edges.draw_within_budget(part)
+    card = gallery.previewer.draw(part, seconds=EDGE_CASE_SECONDS)
     if any(schema_errors(part, component)):
         shown = shown | {"invalid": True}
     return {
-        "html": entry.pages.static.in_html(card.html),
+        "html": gallery.pages.static.in_html(card.html).text,
         "controls": list(controls.values()),
         "more": max(len(slots) - _MOST_CONTROLS, 0),
         "mistakes": mistakes + ([_failure(card.failure, entry)] if card.failure else []),
@@ -100,6 +101,6 @@ def _as_sample(entry: Entry, written: dict[str, Any]) -> str:
     return sample_as_yaml(name, written)
 
 
-def _failure(error: Exception, entry: Entry) -> str:
+def _failure(error: BaseException, entry: Entry) -> str:
     component = entry.component
     return str(explain_failure(error, component.file, component.line, "drawing this")[0])

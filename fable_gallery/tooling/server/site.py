@@ -4,8 +4,6 @@ Any edit makes every component stale, since nothing records which file a card re
 is published again before anything of it is served, so the page that is open is the first.
 """
 
-from __future__ import annotations
-
 import re
 import shutil
 from collections.abc import Callable, Collection, Iterator
@@ -15,6 +13,7 @@ from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.folder.discovery import Discovered, component_folders
 from fable_gallery.folder.failures import is_users
+from fable_gallery.folder.imports import forget, package_name
 from fable_gallery.render.assets import Assets, folder_address
 from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.gallery.loader import Gallery
@@ -30,13 +29,15 @@ from fable_gallery.tooling.site.publisher import (
     Published,
     Publisher,
 )
+from fable_gallery.tooling.time_limit import time_limit
 
 PLAYGROUND_FILES = {
     address: Path(__file__).parent / "static" / Path(address).name
     for address in SERVED_STYLESHEETS + SERVED_SCRIPTS
 }
-
-
+# Every page waits while one card is endless, so a server gives it less time than a build.
+_DRAWING_SECONDS = 5
+_IMPORT_SECONDS = 60
 # No Python reads these as it is imported.
 _DRAWN_LATER = re.compile(r"samples\.\w+|.*\.(jinja|j2|html|css|m?js|svg|png|jpe?g|woff2?)", re.I)
 
@@ -50,7 +51,7 @@ class LiveSite:
         self._shown: dict[Path, Published] = {}
         self._last_good: dict[Path, IndexEntry] = {}
         self._dirs_by_slug: dict[str, Path] = {}
-        """Also by the slugs that they once had."""
+        """Each component's folder by its slug, and by any slug that it once had."""
         self._told: set[Problem] = set()
         self._blamed: set[Path] = set()
         self._files: dict[str, Path] = {}
@@ -63,7 +64,10 @@ class LiveSite:
         self._publisher.copy(self._files)
 
     def _load(self, found: Discovered | None) -> None:
-        self.gallery = Gallery(self.folder, found=found)
+        if found is None:
+            forget({package_name(self.folder.resolve())})
+        with time_limit(_IMPORT_SECONDS):
+            self.gallery = Gallery(self.folder, found=found, seconds=_DRAWING_SECONDS)
         self._publisher = Publisher(self.gallery, self.destination)
         self._files |= self._publisher.files([Assets(files=PLAYGROUND_FILES)])
         self._told.clear()
@@ -101,7 +105,7 @@ class LiveSite:
         return self._shown[component_dir].pages
 
     def whole(self) -> tuple[list[SitePage], list[IndexEntry]]:
-        """As `Publisher.everything`, from what each component gave when it was last published."""
+        """The site's pages, from what each component gave when it was last published."""
         return self._publisher.site(
             [self._shown[component_dir] for component_dir in self.gallery.found]
         )
@@ -138,10 +142,9 @@ class LiveSite:
 
     def watched(self) -> Iterator[Watched]:
         gallery = self.gallery
-        named = gallery.app_files.named()
-        yield from map(Watched, [gallery.folder, *named])
+        yield from map(Watched, [gallery.folder, *gallery.app_files.named])
         # Their neighbours too, since the cure for a missing template or module is a new file.
-        templates = map(Path, gallery.templates.found_files())
+        templates = map(Path, gallery.templates.files_to_watch())
         for file in {*templates, *self._modules.files(), *self._blamed.copy()}:
             if not self._is_inside(file) and is_users(str(file)):
                 yield Watched(file.parent, file.suffix)

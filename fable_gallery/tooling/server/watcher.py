@@ -1,7 +1,5 @@
 """Notices edits by polling, which works on every file system and in every container."""
 
-from __future__ import annotations
-
 import os
 import re
 import time
@@ -27,7 +25,7 @@ class Watched(NamedTuple):
     path: Path
     """A file, or a folder with all that is under it."""
     suffix: str | None = None
-    """With this, only the folder's own files that end in it."""
+    """If a suffix is given, only the folder's own files that end in it are watched."""
 
 
 class Watcher(Thread):

@@ -1,7 +1,5 @@
 """Turns `<!-- fable: NAME WHAT -->` into a preview, a grid of states or a schema table."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

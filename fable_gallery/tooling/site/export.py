@@ -1,7 +1,5 @@
 """`export`: the gallery as Markdown pages and static files, for a host that runs no plugins."""
 
-from __future__ import annotations
-
 import json
 import re
 from html import escape
@@ -12,7 +10,6 @@ import yaml
 
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.mirror import Mirror
-from fable_gallery.tooling.parallel import Backlog
 from fable_gallery.tooling.site.layout import FILES, Layout, to_root
 from fable_gallery.tooling.site.pages import INDEX_TITLE, IndexEntry, SitePage, grouped
 from fable_gallery.tooling.site.publisher import SCRIPT, STYLESHEET, Destination, Publisher
@@ -23,7 +20,7 @@ _SYNTAX = re.compile(r"[\n\r\t{`]")
 
 
 def export(gallery: Gallery, folder: Path) -> tuple[int, int]:
-    """Gives how many files were written, and how many removed."""
+    """Write the export, and say how many files were written and how many removed."""
     mirror = Mirror(folder, ".fable-gallery-export", "Move it, or export to another folder.")
     mirror.refuse_taken()
     has_home = any(map(mirror.is_taken, ("index.md", "README.md", "index.html")))
@@ -32,11 +29,10 @@ def export(gallery: Gallery, folder: Path) -> tuple[int, int]:
     with TemporaryDirectory() as scratch:
         draft = Path(scratch)
         publisher = Publisher(gallery, Destination(draft, layout, INDEX_TITLE))
-        with Backlog() as backlog:
-            pages, listings = publisher.everything(backlog)
-            for page in pages:
-                (draft / page.folder).mkdir(parents=True, exist_ok=True)
-                (draft / page.folder / "index.md").write_bytes(_as_markdown(page).encode())
+        pages, listings = publisher.everything()
+        for page in pages:
+            (draft / page.folder).mkdir(parents=True, exist_ok=True)
+            (draft / page.folder / "index.md").write_bytes(_as_markdown(page).encode())
         (draft / _BASE / ".nav.yml").write_bytes(_navigation(pages[:2], listings).encode())
         if mirror.is_taken("llms.txt"):
             (draft / "llms.txt").unlink()
@@ -61,7 +57,7 @@ def _as_markdown(page: SitePage) -> str:
 
 
 def _navigation(overviews: list[SitePage], listings: list[IndexEntry]) -> str:
-    """In the format of awesome-nav, which Zensical has built in."""
+    """The navigation in the format of awesome-nav, which Zensical has built in."""
     items: list[object] = [
         {title: f"{page.folder}/index.md".removeprefix(f"{_BASE}/")}
         for title, page in zip(("Overview", "Routing"), overviews, strict=True)

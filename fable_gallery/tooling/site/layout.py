@@ -1,7 +1,5 @@
 """Where each page and file of the gallery goes in a site."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from urllib.parse import quote
 

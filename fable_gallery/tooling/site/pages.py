@@ -1,7 +1,5 @@
 """Makes the index, and each component's preview, manifest and schema pages."""
 
-from __future__ import annotations
-
 import json
 import posixpath
 import re
@@ -19,11 +17,14 @@ from pydantic_core import to_json
 from fable_gallery.component import Component
 from fable_gallery.errors import Problem, counted
 from fable_gallery.folder.manifests import PROMPT_KEYS
-from fable_gallery.render.markup import EscapingEnvironment
+from fable_gallery.render.addresses import Address
+from fable_gallery.render.assets import folder_roots
+from fable_gallery.render.environment import EscapingEnvironment
+from fable_gallery.render.public_files import named_files
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.slugs import tool_slug
-from fable_gallery.tooling.site import edge_cases, prose, replays
+from fable_gallery.tooling.site import players, prose
 from fable_gallery.tooling.site.layout import Layout, to_root
 from fable_gallery.tooling.site.reference import Reference
 
@@ -44,7 +45,7 @@ class SitePage(NamedTuple):
 
     @property
     def meta_description(self) -> str:
-        """Escaped, since hosts write it into their pages as it is."""
+        """The description, escaped, since hosts write it into their pages as it is."""
         return escape(" ".join(self.description.split()))
 
 
@@ -54,12 +55,12 @@ class IndexEntry(NamedTuple):
     name: str
     slug: str
     component_dir: str
-    """The name of its folder."""
+    """The name of the component's folder."""
     group: str
     description: str
     previews: list[dict[str, str]]
     standard: int
-    """How many of them, from the first, are the views that every component has."""
+    """How many previews, from the first, are the views that every component has."""
     size: int
     """The characters that the definition and the manifest add to a request."""
 
@@ -72,6 +73,14 @@ def grouped(listings: list[IndexEntry]) -> dict[str, list[IndexEntry]]:
     return dict(sorted(groups.items(), key=lambda item: (not item[0], item[0].casefold())))
 
 
+def linked_media(entry: Entry) -> dict[str, Path]:
+    """The images and other web files that the README and the manifest link to."""
+    texts = (entry.readme, entry.manifest.body if entry.manifest else "")
+    links = [Address(link, is_certain=False) for text in texts for link in prose.links(text)]
+    folder = entry.component.folder
+    return named_files(links, entry.folder_address, folder, folder_roots(folder)) if links else {}
+
+
 def _pretty(value: Any) -> str:
     return to_json(value, indent=2).decode()
 
@@ -79,7 +88,7 @@ def _pretty(value: Any) -> str:
 @cache
 def _templates() -> Environment:
     environment = EscapingEnvironment(
-        FileSystemLoader(Path(__file__).parent / "templates"), trims=True
+        FileSystemLoader(Path(__file__).parent / "templates"), trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"pretty": _pretty, "prose": prose.description, "counted": counted}
     return environment
@@ -139,8 +148,8 @@ class Pages:
             fields=references["input"].sections[0],
             widths=sorted(set(self._gallery.settings.widths)),
             folder=entry.folder_address,
-            replay=f"{files}/{replays.NAME}",
-            edges=f"{files}/{edge_cases.NAME}",
+            replay=f"{files}/{players.REPLAYS}",
+            edges=f"{files}/{players.EDGE_CASES}",
             literal=json.dumps,
         )
 
@@ -180,7 +189,7 @@ class Pages:
 
         def locate(link: str) -> str | None:
             address = posixpath.normpath(f"{component_dir}/{unquote(link.partition('#')[0])}")
-            if address in entry.assets.files:
+            if address in entry.assets.files or address in linked_media(entry):
                 return root + self._layout.preview(address)
             folder, _, file = address.partition("/")[2].partition("/")
             other = self._gallery.found.get(self._gallery.folder / folder)

@@ -33,6 +33,13 @@ def description(text: str) -> Markup:
     return document(text, lambda _: None, top_level=4)
 
 
+def links(text: str) -> list[str]:
+    """The address of each link and image."""
+    tokens = _parser().parse(text) if "](" in text or "]:" in text else []
+    inline = (child.attrs for token in tokens for child in token.children or ())
+    return [str(attrs[name]) for attrs in inline for name in ("href", "src") if name in attrs]
+
+
 def document(text: str, locate: Callable[[str], str | None], top_level: int) -> Markup:
     """Render a file without its title, with headings from `top_level` down.
 

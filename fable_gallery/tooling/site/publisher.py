@@ -1,10 +1,7 @@
 """Writes a gallery's previews, assets and listing into a site, and gives its pages to the host."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +9,10 @@ from fable_gallery.errors import GalleryError
 from fable_gallery.render.assets import Assets, merge
 from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.gallery.entries import Entry
-from fable_gallery.tooling.gallery.loader import Gallery, Steps
-from fable_gallery.tooling.parallel import Backlog
-from fable_gallery.tooling.site import edge_cases, replays
+from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.site import players
 from fable_gallery.tooling.site.layout import FILES, Layout
-from fable_gallery.tooling.site.pages import IndexEntry, Pages, SitePage, grouped
+from fable_gallery.tooling.site.pages import IndexEntry, Pages, SitePage, grouped, linked_media
 
 LISTING = "gallery.json"
 STYLESHEET = "_site/site.css"
@@ -44,14 +40,14 @@ class Publisher:
         self.gallery, self.to = gallery, destination
         self.pages = Pages(gallery, destination.layout)
 
-    def everything(self, backlog: Backlog) -> tuple[list[SitePage], list[IndexEntry]]:
-        """The pages come first. All files are there once the backlog is closed."""
-        published = self.gallery.map(self._published, steps=self._steps(backlog), backlog=backlog)
+    def everything(self) -> tuple[list[SitePage], list[IndexEntry]]:
+        """Write every file, and give the pages. Raises `GalleryError` with every mistake."""
+        published = self.gallery.successes(self.components(list(self.gallery.found)))
         self.copy(self.files(each.assets for each in published))
         return self.site(published)
 
     def site(self, published: Sequence[Published]) -> tuple[list[SitePage], list[IndexEntry]]:
-        """Write the listings and the script. The first pages are the index and the routing one."""
+        """Write the listings and the script, and give the pages: index and routing page first."""
         listings = [each.listing for each in published]
         to = self.to
         (to.folder / LISTING).write_text(_as_json(listings, to.layout), encoding="utf-8")
@@ -61,30 +57,33 @@ class Publisher:
         return [*overviews, *(page for each in published for page in each.pages)], listings
 
     def components(self, component_dirs: Sequence[Path]) -> list[Published | GalleryError]:
-        """Write the previews of these, and what their pages load on request."""
-        return self.gallery.attempts(self._published, component_dirs, steps=self._steps(Backlog()))
+        """Write the previews of these components, and what their pages load on request."""
+        stages = (self._write_previews, self._write_replays, self._write_edge_cases, self._publish)
+        return self.gallery.attempt(component_dirs, *stages)
 
-    def _steps(self, backlog: Backlog) -> Steps:
-        def previews(entry: Entry) -> None:
-            (self.to.folder / FILES / entry.folder_address).mkdir(parents=True, exist_ok=True)
-            for preview in entry.previews:
-                self._write(entry, preview.file_name, entry.page(preview).encode())
+    def _write_previews(self, entry: Entry) -> Entry:
+        (self.to.folder / FILES / entry.folder_address).mkdir(parents=True, exist_ok=True)
+        for preview in entry.previews:
+            self._write(
+                entry, preview.file_name, self.gallery.pages.of(entry, preview).text.encode()
+            )
+        return entry
 
-        def replay(entry: Entry) -> None:
-            self._write(entry, replays.NAME, replays.replay_file(entry))
+    def _write_replays(self, entry: Entry) -> Entry:
+        return self._write(entry, players.REPLAYS, players.replay_file(self.gallery, entry))
 
-        def edges(entry: Entry) -> None:
-            self._write(entry, edge_cases.NAME, edge_cases.edge_case_file(entry))
+    def _write_edge_cases(self, entry: Entry) -> Entry:
+        return self._write(entry, players.EDGE_CASES, players.edge_case_file(self.gallery, entry))
 
-        return previews, replay, lambda entry: backlog.add(partial(edges, entry))
-
-    def _write(self, entry: Entry, name: str, data: bytes) -> None:
+    def _write(self, entry: Entry, name: str, data: bytes) -> Entry:
         path = f"{self.to.folder}/{FILES}/{entry.folder_address}/{name}"
         with open(path, "wb") as file:  # noqa: PTH123 (`Path` doubles the cost.)
             file.write(data)
+        return entry
 
-    def _published(self, entry: Entry) -> Published:
-        return Published(_listing(entry, self.to.layout), self.pages.of(entry), entry.own_assets)
+    def _publish(self, entry: Entry) -> Published:
+        assets = merge([entry.own_assets, Assets(files=linked_media(entry))])
+        return Published(_listing(entry, self.to.layout), self.pages.of(entry), assets)
 
     def files(self, of_components: Iterable[Assets]) -> dict[str, Path]:
         own = {STYLESHEET: _STATIC / "site.css"}
@@ -101,7 +100,7 @@ class Publisher:
 
 
 def _script() -> bytes:
-    """An exported page names it itself, so instant navigation may run it more than once."""
+    """The site's script. An exported page names it, so instant navigation may run it again."""
     joined = b"\n".join((_STATIC / f"{name}.js").read_bytes() for name in _SCRIPT_PARTS)
     return b"if (!globalThis.fableGallery) {\n%b}\n" % joined
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from pathlib import Path
 
-from fable_gallery.folder.settings import Settings
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.snapshot import Blob, Snapshot
@@ -19,31 +18,30 @@ def component_snapshots(
     def read(address: str, path: Path) -> Blob:
         return Blob.of(path.name, gallery.pages.static.read(address, path))
 
-    return gallery.map(lambda entry: _subject(gallery.settings, entry, read), only=names)
+    return gallery.map(lambda entry: _snapshot(gallery, entry, read), only=names)
 
 
-def _subject(
-    settings: Settings, entry: Entry, read: Callable[[str, Path], Blob]
+def _snapshot(
+    gallery: Gallery, entry: Entry, read: Callable[[str, Path], Blob]
 ) -> ComponentSnapshot:
     def blobs(files: Mapping[str, Path]) -> dict[str, Blob]:
-        needed = entry.pages.static.with_used(files)
+        needed = gallery.pages.static.with_used(files)
         return {address: read(address, path) for address, path in needed.items()}
 
     files, snapshots = blobs(entry.assets.files), []
     varies = "its HTML differs each time that it is drawn. Use `fable.now` and `fable.id`."
     for preview in entry.previews:
-        used: dict[str, Path] = {}
-        page = entry.page(preview, used)
+        page, used = gallery.pages.of(entry, preview)
         snapshot = Snapshot(
             entry.preview_id(preview),
             preview.view,
             entry.address(preview),
             page,
             files | dict(sorted(blobs(used).items())) if used else files,
-            settings.themes,
-            settings.widths,
+            gallery.settings.themes,
+            gallery.settings.widths,
             preview.steps,
-            None if entry.previewer.draw(preview.part).html == preview.html else varies,
+            None if gallery.previewer.draw(preview.part).html == preview.html else varies,
         )
         snapshots.append(snapshot)
     manifest = entry.manifest

@@ -67,9 +67,9 @@ def _main(gallery: str, output: str, lenient: str = "") -> None:
     problems: list[object] = []
     try:
         baselines = Baselines(Path(output))
-        for component in component_snapshots(
-            Gallery(Path(gallery), missing_files if lenient else None)
-        ):
+        loaded = Gallery(Path(gallery), may_lack_files=bool(lenient))
+        missing_files = list(loaded.app_files.missing)
+        for component in component_snapshots(loaded):
             baselines.write(component)
     except GalleryError as error:
         problems = [(p.cause, p.fix, p.file, p.line) for p in error.problems]

@@ -10,7 +10,8 @@ FOLDERS = sorted(path.parent.name for path in REPOSITORY.glob("gallery/*/compone
 
 
 def pages(gallery, only=None):
-    return Gallery(gallery).map(lambda entry: list(map(entry.page, entry.previews)), only)
+    loaded = Gallery(gallery)
+    return loaded.map(lambda entry: [loaded.pages.of(entry, p).text for p in entry.previews], only)
 
 
 def test_with_no_name_it_lists_the_catalogue(project, catalogue):

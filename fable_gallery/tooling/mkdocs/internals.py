@@ -1,0 +1,130 @@
+"""Every use of a part of MkDocs or Material that is not documented. Tests run each for real."""
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import BytecodeCache, Environment, FileSystemLoader
+from jinja2.bccache import Bucket
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.pages import Page
+from mkdocs.theme import Theme
+
+from fable_gallery.tooling.mkdocs.pages import GalleryPage
+from fable_gallery.tooling.server.watcher import Watched, Watcher
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
+
+
+class _ThemeLoader(FileSystemLoader):
+    def list_templates(self) -> list[str]:
+        """MkDocs copies nothing from a hidden folder, and Material keeps 14,000 icons in one."""
+        found = set()
+        for root in self.searchpath:
+            for folder, inner, names in os.walk(root):
+                inner[:] = [name for name in inner if not name.startswith(".")]
+                found |= {Path(folder, name).relative_to(root).as_posix() for name in names}
+        return sorted(found)
+
+
+class ThemeCache(BytecodeCache):
+    """Keeps the theme's compiled templates from one of a server's builds to the next."""
+
+    def __init__(self) -> None:
+        self._code: dict[object, Any] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum, *bucket.environment.extensions))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum, *bucket.environment.extensions] = bucket.code
+
+
+def wrap_theme(theme: Theme, cache: ThemeCache) -> None:
+    """Make the theme's templates quicker to list and compile, until `unwrap_theme`."""
+    get_env = theme.get_env
+
+    def environment() -> Environment:
+        env = get_env()
+        env.optimized, env.bytecode_cache = False, env.bytecode_cache or cache
+        if type(env.loader) is FileSystemLoader:
+            env.loader = _ThemeLoader(env.loader.searchpath)
+        return env
+
+    theme.get_env = environment  # type: ignore[method-assign]
+
+
+def unwrap_theme(theme: Theme) -> None:
+    vars(theme).pop("get_env", None)
+
+
+def keep_from_search(config: MkDocsConfig) -> None:
+    """Material's search scans the HTML even of a page that it excludes."""
+    hooks = config.plugins.events["page_context"]
+    scan: Any = getattr(config.plugins.get("material/search"), "on_page_context", None)
+
+    def scan_others(context: Any, *, page: Page, **given: Any) -> Any:
+        return None if isinstance(page, GalleryPage) else scan(context, page=page, **given)
+
+    hooks[:] = [scan_others if hook == scan else hook for hook in hooks]
+
+
+def add_to_search(config: MkDocsConfig, entries: list[dict[str, object]]) -> None:
+    if index := getattr(config.plugins.get("material/search"), "search_index", None):
+        index.entries += entries
+
+
+class Observer(Watcher):
+    """Stands in for the observer of MkDocs' server, which would not say what was edited."""
+
+    def __init__(self, of_gallery: Callable[[], Iterable[Watched]], started: int) -> None:
+        super().__init__(lambda: [*map(Watched, list(self._handlers)), *of_gallery()], self.report)
+        self.read_at = started
+        self._handlers: dict[Path, Any] = {}
+        self._edits: list[set[Path]] = []
+
+    def schedule(self, handler: object, path: str, recursive: bool) -> Path:
+        self._handlers[Path(path)] = handler
+        return Path(path)
+
+    def unschedule(self, path: Path) -> None:
+        del self._handlers[path]
+
+    def is_of_mkdocs(self, path: Path) -> bool:
+        return any(map(path.is_relative_to, self._handlers))
+
+    def report(self, edited: set[Path]) -> None:
+        """Have the server call its builder. Any of its handlers does that."""
+        from watchdog.events import FileModifiedEvent
+
+        self._edits.append(edited)
+        next(iter(self._handlers.values())).on_any_event(FileModifiedEvent("the gallery"))
+
+    def take_edits(self) -> set[Path]:
+        """The files that were edited since the last call. The caller is about to read them."""
+        edited: set[Path] = set()
+        while self._edits:
+            edited |= self._edits.pop()
+        self.read_at = time.time_ns()
+        return edited
+
+
+def take_over(
+    server: "LiveReloadServer",
+    observer: Observer,
+    builder: Callable[[], None],
+    around_serving: Callable[[Callable[[], None]], None],
+) -> None:
+    """Replace the server's observer and builder, and wrap its loop."""
+    watched = [path for path, count in server._watched_paths.items() for _ in range(count)]
+    for path in watched:
+        server.unwatch(path)
+    server.observer = observer  # type: ignore[assignment]
+    for path in watched:
+        server.watch(path)
+    server.builder, server.build_delay, serve = builder, 0, server.serve
+    server.serve = lambda **given: around_serving(partial(serve, **given))  # type: ignore[method-assign]
