@@ -43,6 +43,11 @@ _REQUEST = re.compile(
     |\.(?:src|href)\s*=|\.(?:open\(["'](?:GET|get)|setAttribute\(["'](?:src|href))["'],)\s*$""",
     re.VERBOSE,
 )
+MAY_HAVE_ADDRESS = re.compile(
+    r"asset|src|href|poster|data\s*=|hx-get|url\(|<script|import|include|extends|/\{|\.\w+[\"']",
+    re.IGNORECASE,
+).search
+"""A template that fails this test names no file and no other template, and need not be parsed."""
 _AFTER_STRING = re.compile(r"\s*(?:(?P<joined>\+)|(?P<base>,\s*import\.meta\.url))?")
 
 

@@ -106,12 +106,13 @@ def component_assets(component: Component, environment: CardEnvironment) -> Asse
 
 def folder_assets(folder: Path, templates: Mapping[Path, nodes.Template] = {}) -> Assets:
     """A folder's `style.css` and `script.js`, and the files that they and the templates load."""
-    base, listed = folder_address(folder), Folder(folder)
+    listed = Folder(folder)
     style, script = (listed.find(name) for name in ("style.css", "script.js"))
     addresses = [address for tree in templates.values() for address in find_in_template(tree)]
     if not (style or script or addresses):
         return Assets()
-    roots, own = folder_roots(folder), {f"{base}/{f.name}": f for f in (style, script) if f}
+    base, roots = folder_address(folder), folder_roots(folder)
+    own = {f"{base}/{f.name}": f for f in (style, script) if f}
     for file in (file for file in own.values() if not roots.allow(file)):
         fix = "Move the file here, or name it in the settings' `stylesheets` or `scripts`."
         raise GalleryError(Problem("this is a link to a file that is not public", fix, file))

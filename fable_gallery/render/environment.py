@@ -18,6 +18,7 @@ from pydantic_core import to_jsonable_python
 from fable_gallery.component import Component
 from fable_gallery.folder.text import read_text
 from fable_gallery.folder.words import WORDS
+from fable_gallery.render.addresses import MAY_HAVE_ADDRESS
 
 log = logging.getLogger("fable_gallery")
 Words: TypeAlias = Mapping[str, str] | Callable[[str], str]
@@ -165,7 +166,10 @@ class CardEnvironment(EscapingEnvironment):
         trees, unread = {}, list(files)
         for file in unread:
             with suppress(Exception):
-                tree = trees[Path(file)] = self.parse(read_text(Path(file)), file, file)
+                source = read_text(Path(file))
+                is_plain = not MAY_HAVE_ADDRESS(source) and file.endswith(".jinja")
+                tree = nodes.Template([]) if is_plain else self.parse(source, file, file)
+                trees[Path(file)] = tree
                 linked = (self.join_path(name, file) for name in _linked_names(tree))
                 unread += [other for other in linked if other in self.found and other not in unread]
         return trees
