@@ -14,6 +14,9 @@ from fable_gallery.tooling.browser.chromium import candidates
 from tests.in_process import running_loop, shared_browser
 from tests.support import REPOSITORY, Project, forget_imports, serving
 
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+LOCAL = ("http://127.0.0.1:", "file:", "blob:", "data:")
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and so would the commands that tests stop with it.
@@ -79,7 +82,7 @@ def chromium():
     with sync_playwright() as playwright:
         for path in candidates():
             try:
-                launched = playwright.chromium.launch(executable_path=path)
+                launched = playwright.chromium.launch(executable_path=path, args=[OFFLINE])
             except Error:
                 continue
             loop = asyncio.get_running_loop()
@@ -106,12 +109,8 @@ def page(browser):
     )
     context.set_default_timeout(10_000)
     faults = []
-
-    def refuse(route):
-        faults.append(route.request.url)
-        route.abort()
-
-    context.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
+    # Not a route, which would hold up every request and turn off the cache.
+    context.on("request", lambda asked: asked.url.startswith(LOCAL) or faults.append(asked.url))
     context.on("console", lambda note: note.type == "error" and faults.append(note.text))
     context.on("weberror", lambda error: faults.append(str(error.error)))
     yield context.new_page()

@@ -4,6 +4,7 @@ import asyncio
 import importlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,9 @@ from tests.in_process import invoke
 
 QUIET = {"NO_MKDOCS_2_WARNING": "1"}
 REPOSITORY = Path(__file__).parent.parent
+OWN = ("note.hello", "note.disabled")
+"""The previews that draw the template of `Project.add`. Naming them saves photographing the rest."""
+CHANGED = dict.fromkeys(OWN, "changed")
 COMPONENT = """\
 from pydantic import BaseModel, Field
 
@@ -70,6 +74,14 @@ class Project:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else dedent(content).encode())
         return path
+
+    def copy(self, *names):
+        """Copy files and folders from this repository."""
+        for name in names:
+            if (REPOSITORY / name).is_dir():
+                shutil.copytree(REPOSITORY / name, self.root / name, dirs_exist_ok=True)
+            else:
+                shutil.copy(REPOSITORY / name, self.root / name)
 
     def edit(self, name, old, new):
         path = self.root / name
@@ -227,16 +239,22 @@ class _Files(SimpleHTTPRequestHandler):
     def log_message(self, *arguments):
         self.server.requests.append(getattr(self, "path", ""))
 
+    def send_head(self):
+        del self.headers["If-Modified-Since"]  # It counts in seconds, and would hide a rebuild.
+        return super().send_head()
+
     def end_headers(self):
+        self.send_header("Cache-Control", "max-age=3600" if self.server.is_fixed else "no-store")
         if self.server.policy:
             self.send_header("Content-Security-Policy", self.server.policy)
         super().end_headers()
 
 
 @contextmanager
-def serving(folder, policy=None):
+def serving(folder, policy=None, *, is_fixed=False):
+    """Serve a folder. The browser may cache one that `is_fixed`."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder)) as server:
-        server.requests, server.policy = [], policy
+        server.requests, server.policy, server.is_fixed = [], policy, is_fixed
         server.url = f"http://127.0.0.1:{server.server_port}/"
         Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:

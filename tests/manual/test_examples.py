@@ -12,7 +12,7 @@ import venv
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import REPOSITORY, commit, serving
+from tests.support import REPOSITORY, Project, commit, git, serving
 
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
 # These reach the network or never return. The wheel's fixture and test_live_editing.py stand for them.
@@ -75,8 +75,9 @@ def follow(page, folder, run):
                     )
                     for line in printed:
                         assert line.split() in map(str.split, result.stdout.splitlines())
-    result = run(folder, "python", "-c", script)
-    assert result.returncode == 0, result.stderr
+    if script:
+        result = run(folder, "python", "-c", script)
+        assert result.returncode == 0, result.stderr
 
 
 def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
@@ -104,13 +105,14 @@ def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
     ],
 )
 def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):
-    for folder in ("gallery", "docs"):
-        shutil.copytree(REPOSITORY / folder, tmp_path / folder)
-    shutil.copy(REPOSITORY / "mkdocs.yml", tmp_path)
+    project = Project(tmp_path)
+    project.copy("gallery", *(("docs", "mkdocs.yml") if page in ("site", "hosts") else ()))
     commit(tmp_path)
     follow(REPOSITORY / f"docs/{page}.md", tmp_path, run)
-    result = run(tmp_path, "mkdocs", "build", "--strict")
-    assert result.returncode == 0, result.stderr
+    # A page that changes no source leaves the site that test_site.py builds.
+    if git(tmp_path, "status", "--porcelain", "gallery", "docs", "mkdocs.yml"):
+        result = run(tmp_path, "mkdocs", "build", "--strict")
+        assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.parametrize("installed_from", ["run", "run_from_git"])
@@ -119,6 +121,8 @@ def test_a_team_starts_in_an_empty_folder(request, installed_from, tmp_path):
     folder = tmp_path / "our café"
     folder.mkdir()
     follow(REPOSITORY / "docs/starting.md", folder, run)
+    # The tutorial and the README photograph the default themes and widths.
+    (folder / "gallery/gallery.yml").write_text("themes: [light]\nwidths: [320]\n")
     for command in ("add show_metric", "check", "approve", "test"):
         result = run(folder, "fable-gallery", *command.split())
         assert result.returncode == 0, result.stdout + result.stderr

@@ -227,7 +227,6 @@ def test_a_rendered_page_works_alone_and_never_spins(project, page):
         json.dumps(message(part("show_table", input=TABLE), part(state="input-streaming"))),
     )
     assert project.command("render", "chat.json", "-o", "out/page.html").returncode == 0
-    page.context.unroute_all()
     page.goto((project.root / "out/page.html").as_uri())
     page.get_by_label("Search").fill("fig")
     expect(page.locator("tbody tr:visible")).to_have_text(["fig"])

@@ -5,10 +5,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from tests.support import serving
-
-OWN = ("note.hello", "note.disabled")
-CHANGED = dict.fromkeys(OWN, "changed")
+from tests.support import CHANGED, OWN, serving
 
 
 def picture(colour, *more):
@@ -59,11 +56,11 @@ MOVING = """<svg xmlns="http://www.w3.org/2000/svg" width="90" height="20">
 def test_twenty_runs_agree_whatever_moves_by_itself(project):
     files = {"blink.gif": picture("red", "green", "blue"), "moving.svg": MOVING}
     project.add(template=RESTLESS, files=files)
-    project.approve()
+    project.approve(*OWN)
     for _ in range(20):
-        run = project.test("--all")
+        run = project.test("--all", *OWN)
         assert (run.code, run.found) == (0, {})
-        assert run.json["shots"] >= 10
+        assert run.json["shots"] >= 4
 
 
 def test_the_clock_zone_theme_and_storage_are_the_same_for_every_shot(project):
@@ -79,7 +76,7 @@ def test_the_clock_zone_theme_and_storage_are_the_same_for_every_shot(project):
     """
     project.add(files={"script.js": script})
     project.write("gallery/gallery.yml", "widths: [320]")
-    assert project.command("approve", env={"TZ": "Asia/Tokyo"}).returncode == 0
+    assert project.command("approve", *OWN, env={"TZ": "Asia/Tokyo"}).returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -96,9 +93,9 @@ def test_the_clock_zone_theme_and_storage_are_the_same_for_every_shot(project):
 def test_a_file_that_loads_late_is_stored_and_seen(project, template):
     project.write("gallery/gallery.yml", "widths: [320]")
     project.add(template=template, files={"a.gif": picture("red")})
-    project.approve()
+    project.approve(*OWN)
     project.write("gallery/note/a.gif", picture("blue"))
-    assert project.test().found == CHANGED
+    assert project.test(*OWN).found == CHANGED
 
 
 def test_the_apps_files_are_stored_even_behind_local(project):
@@ -112,10 +109,10 @@ def test_the_apps_files_are_stored_even_behind_local(project):
     settings = "stylesheets: [../app/app.css]\nscripts: [../app/classic.js, ../app/main.js]\n"
     project.write("gallery/gallery.yml", settings + "themes: [light]\nwidths: [320]")
     project.add()
-    project.approve()
+    project.approve("note.hello")
     assert b"\0font" in project.stored().values()
     project.edit("app/more.css", "red", "blue")
-    assert project.test().statuses["note.hello"] == "changed"
+    assert project.test("note.hello").statuses["note.hello"] == "changed"
 
 
 @pytest.mark.parametrize(
@@ -133,9 +130,9 @@ def test_the_apps_files_are_stored_even_behind_local(project):
 )
 def test_nothing_is_cut_off(project, template):
     project.add(template=template.replace("COLOUR", "red"))
-    project.approve()
+    project.approve(*OWN)
     project.edit("gallery/note/view.html.jinja", "red", "blue")
-    assert project.test().found == CHANGED
+    assert project.test(*OWN).found == CHANGED
 
 
 def test_every_preview_has_its_own_focus(project):
@@ -149,16 +146,16 @@ def test_every_preview_has_its_own_focus(project):
 def test_steps_are_part_of_the_baseline_and_each_side_replays_its_own(project):
     template = "<details><summary>More</summary><input></details>"
     project.add(template=template)
-    project.approve()
+    project.approve(*OWN)
     steps = "hello:\n  input: {text: x}\n  steps: [click: summary, fill: {input: A}, press: End]"
     project.write("gallery/note/samples.yaml", steps)
-    assert project.test().found == {"note.hello": "changed"}
-    project.approve()
-    assert project.test("--all").code == 0
+    assert project.test(*OWN).found == {"note.hello": "changed"}
+    project.approve(*OWN)
+    assert project.test("--all", *OWN).code == 0
     project.edit("gallery/note/samples.yaml", "input: A", "input: B")
-    assert project.test().found == {"note.hello": "changed"}
+    assert project.test(*OWN).found == {"note.hello": "changed"}
     project.edit("gallery/note/samples.yaml", "click: summary", "hover: .gone")
-    assert project.test().reasons["note.hello"].startswith("step 1 (hover: .gone) failed")
+    assert project.test(*OWN).reasons["note.hello"].startswith("step 1 (hover: .gone) failed")
 
 
 @pytest.mark.parametrize(
@@ -184,8 +181,8 @@ def test_steps_are_part_of_the_baseline_and_each_side_replays_its_own(project):
 )
 def test_an_unsound_preview_is_never_approved(project, template, status, reason):
     project.add(template=template, files={"a.woff2": b"\0not a font"})
-    assert project.command("approve").returncode == 1
-    run = project.test()
+    assert project.command("approve", *OWN).returncode == 1
+    run = project.test(*OWN)
     assert run.found == dict.fromkeys(OWN, status)
     assert reason in run.reasons["note.hello"]
 
@@ -196,7 +193,7 @@ def test_other_hosts_are_blocked_and_named(project):
         template = f"""<img src="{elsewhere.url}a.png"><iframe src="{elsewhere.url}"></iframe>
             <script>new WebSocket("{socket}"); fetch("{elsewhere.url}").catch(() => {{}})</script>"""
         project.add(template=template)
-        result = project.command("approve")
+        result = project.command("approve", *OWN)
     assert (result.returncode, elsewhere.requests) == (0, [])
     assert "Requests to other hosts were blocked: 127.0.0.1." in result.stdout
 
@@ -213,9 +210,9 @@ def test_other_hosts_are_blocked_and_named(project):
 def test_what_a_click_leaves_on_the_card_is_photographed(project, template):
     samples = "hello: {input: {text: x}, steps: [click: a]}"
     project.add(template=template, files={"samples.yaml": samples})
-    project.approve()
+    project.approve("note.hello")
     project.edit("gallery/note/view.html.jinja", "WORD", "Other")
-    assert project.test().statuses["note.hello"] == "changed"
+    assert project.test("note.hello").statuses["note.hello"] == "changed"
 
 
 @pytest.mark.parametrize(
@@ -279,10 +276,10 @@ def test_baselines_approved_with_other_fonts_pass(project):
         return {"FONTCONFIG_FILE": str(project.write(f"{family}.conf", config))}
 
     project.add(template="<p style='font-family: sans-serif'>{{ text }}</p>")
-    assert project.command("approve", env=fonts("monospace")).returncode == 0
+    assert project.command("approve", *OWN, env=fonts("monospace")).returncode == 0
     approved = project.stored()
-    assert project.test("--all", env=fonts("serif")).code == 0
-    project.command("approve", "--refresh", env=fonts("serif"))
+    assert project.test("--all", *OWN, env=fonts("serif")).code == 0
+    project.command("approve", *OWN, "--refresh", env=fonts("serif"))
     if project.stored()["note.png"] == approved["note.png"]:
         pytest.skip("this machine cannot switch between a monospace and a serif font")
     assert project.stored()["note.baseline.json"] == approved["note.baseline.json"]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import sys
 import time
@@ -11,8 +12,12 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
+from fable_gallery.tooling.browser import camera
+from tests.support import OWN, Project
+
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it finds processes through /proc")
 
+RESTYLED = ("a.hello", "a.disabled", "b.hello", "b.disabled")
 # Dies, with no chance to tidy up, just before it would put the Nth file in place.
 KILLER = """\
 import os, pathlib
@@ -58,22 +63,30 @@ def start_slow_run(project, mark):
     return run
 
 
-@pytest.mark.parametrize("number", [1, 2, 3, 4, 5])
-def test_a_killed_approve_leaves_each_baseline_old_or_new(project, tmp_path, number):
+@pytest.fixture(scope="module")
+def restyled(tmp_path_factory):
+    """A gallery whose two components have changed since they were approved."""
+    project = Project(tmp_path_factory.mktemp("restyled"))
     for name in ("a", "b"):
         project.add(name, files={"style.css": f"p {{ color: red }} /* {name} */"})
-    project.approve()
+    project.approve(*RESTYLED)
     for name in ("a", "b"):
         project.edit(f"gallery/{name}/style.css", "red", "blue")
+    return project.gallery
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 5])
+def test_a_killed_approve_leaves_each_baseline_old_or_new(project, restyled, tmp_path, number):
+    shutil.copytree(restyled, project.gallery, dirs_exist_ok=True)
     (tmp_path / "sitecustomize.py").write_text(KILLER.format(number=number))
-    assert project.command("approve", env={"PYTHONPATH": str(tmp_path)}).returncode == 9
-    run = project.test()
+    assert project.command("approve", *RESTYLED, env={"PYTHONPATH": str(tmp_path)}).returncode == 9
+    run = project.test(*RESTYLED)
     for name in ("a", "b"):
         assert (
             run.statuses[f"{name}.hello"] == run.statuses[f"{name}.disabled"] in ("same", "changed")
         )
-    project.approve()
-    assert project.test().code == 0
+    project.approve(*RESTYLED)
+    assert project.test(*RESTYLED).code == 0
     assert {"a.png", "b.png"} <= project.stored().keys()
     assert not any("draft" in name for name in project.stored())
 
@@ -103,9 +116,10 @@ def test_no_browser_outlives_the_command(project, mark, stop):
         assert (run.returncode, output) == (130, "")
 
 
-def test_a_script_that_never_ends_fails_its_own_preview_only(project):
+def test_a_script_that_never_ends_fails_its_own_preview_only(project, monkeypatch):
+    monkeypatch.setattr(camera, "_SHOT_SECONDS", 4)
     project.add(template="{% if not fable.is_disabled %}<script>for (;;);</script>{% endif %}x")
-    run = project.test()
+    run = project.test(*OWN)
     assert run.statuses.pop("note.hello") == "failed"
     assert "still busy" in run.reasons["note.hello"]
     assert set(run.statuses.values()) == {"new"}
@@ -113,22 +127,22 @@ def test_a_script_that_never_ends_fails_its_own_preview_only(project):
 
 def test_damaged_images_from_an_earlier_run_cannot_make_a_change_pass(project):
     project.add()
-    project.approve()
+    project.approve(*OWN)
     project.edit("gallery/note/view.html.jinja", "<p>", "<p>!")
-    first = project.test()
+    first = project.test(*OWN)
     for path in project.root.glob(".fable-gallery/gallery/*.png"):
         path.write_bytes(b"")
-    assert project.test().found == first.found != {}
+    assert project.test(*OWN).found == first.found != {}
 
 
 def test_runs_at_once_do_not_corrupt_each_other(project):
     project.add(template="<p id='x'>x</p>", files={"style.css": "#x { color: red }"})
-    project.approve()
+    project.approve(*OWN)
     project.edit("gallery/note/style.css", "red", "blue")
     commands = [
         ("approve", "note.hello"),
         ("approve", "note.disabled", "--refresh"),
-        ("test", "--json"),
+        ("test", "--json", *OWN),
     ]
     runs = [project.start(*command) for command in commands]
     outputs = [run.communicate(timeout=120)[0] for run in runs]
@@ -137,11 +151,11 @@ def test_runs_at_once_do_not_corrupt_each_other(project):
         "same",
         "changed",
     }
-    assert project.test().code == 0
+    assert project.test(*OWN).code == 0
 
 
 def test_a_run_leaves_no_folder_of_the_browsers_behind(project, tmp_path_factory):
     scratch = tmp_path_factory.mktemp("t")
     project.add()
-    assert project.test(env={"TMPDIR": str(scratch)}).json["shots"] > 0
+    assert project.test("note.hello", env={"TMPDIR": str(scratch)}).json["shots"] > 0
     assert list(scratch.glob("playwright*")) == []

@@ -80,9 +80,9 @@ def test_the_small_image_of_a_srcset_is_seen(project):
     template = '<img style="width: 100%" srcset="small.gif 360w, big.gif 720w" sizes="100vw">'
     project.add(template=template, files={"small.gif": picture("red"), "big.gif": picture("red")})
     project.write("gallery/gallery.yml", "themes: [light]\n")
-    project.approve()
+    project.approve("note.hello")
     project.write("gallery/note/small.gif", picture("blue"))
-    assert project.test().statuses["note.hello"] == "changed"
+    assert project.test("note.hello").statuses["note.hello"] == "changed"
 
 
 def test_one_cards_dark_image_is_not_missed_by_the_next(project):
@@ -99,6 +99,6 @@ def test_an_optional_font_is_in_the_picture(project):
     font = ImageFont.load_default(14).font_bytes
     css = "@font-face { font-family: O; src: url(o.ttf); font-display: optional } p { font-family: O, serif }"
     project.add(files={"style.css": css, "o.ttf": font, "script.js": ""})
-    project.approve()
+    project.approve("note.hello")
     project.edit("gallery/note/style.css", "O, serif", "serif")
-    assert project.test().statuses["note.hello"] == "changed"
+    assert project.test("note.hello").statuses["note.hello"] == "changed"

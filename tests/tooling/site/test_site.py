@@ -1,9 +1,6 @@
 """The built site in a browser: this gallery, under a sub-path, in each style of address."""
 
 import json
-import shutil
-import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -21,8 +18,8 @@ PALETTE = """[
 
 
 class Site:
-    def __init__(self, url, components):
-        self.url, self.components = url, components
+    def __init__(self, url, components, is_instant):
+        self.url, self.components, self.is_instant = url, components, is_instant
         self.index = f"{url}components/index.html"
 
     def at(self, name, kind="page"):
@@ -32,13 +29,13 @@ class Site:
 @pytest.fixture(scope="module", params=STYLES)
 def site(request, tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("site"))
-    shutil.copytree(REPOSITORY / "gallery", project.gallery, dirs_exist_ok=True)
-    with serving(project.root) as server:
+    project.copy("gallery")
+    with serving(project.root, is_fixed=True) as server:
         url = f"{server.url}site/"
         extra, features = STYLES[request.param]
         theme = f"{{name: material, features: {features}, palette: {PALETTE}}}"
         project.configure(extra.format(url=url), theme)
-        yield Site(url, project.build())
+        yield Site(url, project.build(), request.param == "instant")
 
 
 def stage(page):
@@ -60,7 +57,12 @@ def test_the_index_has_live_thumbnails_and_a_filter(page, site):
     page.get_by_label("Filter components").fill("zzz")
     expect(page.get_by_text("No component matches")).to_be_visible()
     page.get_by_label("Filter components").fill("")
-    page.locator(".fg-tile", has_text="lookupOrder").click()
+    tile = page.locator(".fg-tile", has_text="lookupOrder")
+    tile.scroll_into_view_if_needed()
+    if site.is_instant:
+        # Material notes a scroll 100 ms late, and after a click it would note it for the next page.
+        page.wait_for_function("history.state?.y === scrollY")
+    tile.click()
     expect(stage(page).get_by_text("Order ORD-1042")).to_be_in_viewport()
     press(page, "Empty")
     expect(stage(page).get_by_text("No order to show")).to_be_visible()
@@ -188,15 +190,22 @@ def test_a_preview_does_not_take_the_focus(page, project, template):
         stage(page).locator("input").fill("It still works")
 
 
+@pytest.fixture(scope="module")
+def manual(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("manual"))
+    project.copy("gallery", "docs", "mkdocs.yml")
+    project.build()
+    with serving(project.site, is_fixed=True) as server:
+        yield server.url
+
+
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_this_projects_own_site_has_no_accessibility_violation(browser, tmp_path, theme):
-    build = [sys.executable, "-m", "mkdocs", "build", "--quiet", "--site-dir", tmp_path]
-    subprocess.run(build, cwd=REPOSITORY, check=True)
+def test_this_projects_own_site_has_no_accessibility_violation(browser, manual, theme):
     pages = ["", "testing/", "components/"]
     pages += [f"components/show_data_browser/{kind}" for kind in ("", "manifest/", "schema/")]
-    with serving(tmp_path) as server, browser.new_page(color_scheme=theme) as page:
+    with browser.new_page(color_scheme=theme) as page:
         for url in pages:
-            page.goto(server.url + url)
+            page.goto(manual + url)
             page.add_style_tag(content="* { transition: none !important }")
             assert violations(page) == [], url
 

@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.support import Project, commit, git
-
-CHANGED = {"note.hello": "changed", "note.disabled": "changed"}
+from tests.support import CHANGED, Project, commit, git
 
 
 def with_app(project, folder):

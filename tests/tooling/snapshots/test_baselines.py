@@ -10,9 +10,8 @@ import sys
 import pytest
 from PIL import Image
 
-from tests.support import Project
+from tests.support import OWN, Project
 
-OWN = ("note.hello", "note.disabled")
 BOX = "<p class='box'>{{ text }}</p>"
 STYLE = ".box { background: rgb(10 20 30); height: 40px }"
 

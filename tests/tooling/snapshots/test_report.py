@@ -68,7 +68,6 @@ def planted(tmp_path_factory):
 
 @pytest.fixture
 def report(planted, page):
-    page.context.unroute_all()
     page.goto((planted.root / "report/index.html").as_uri())
     return page
 
@@ -175,7 +174,6 @@ def test_the_command_approves_what_was_ticked_and_no_more(project, page):
             f"{folder} {{{{ fable.view }}}} <script>'</template>'</script>",
         )
     project.test("--report", "report")
-    page.context.unroute_all()
     page.goto((project.root / "report/index.html").as_uri())
     page.get_by_text("Tick all").click()
     page.get_by_label("note.disabled", exact=True).evaluate("tick => tick.click()")
@@ -206,7 +204,6 @@ def test_it_opens_on_the_first_width_that_fits(project, page, window, shown):
     project.write("gallery/gallery.yml", "themes: [light]\nwidths: [720, 360]\n")
     project.add()
     project.test("--report", "report")
-    page.context.unroute_all()
     page.set_viewport_size({"width": window, "height": 800})
     page.goto((project.root / "report/index.html").as_uri())
     expect(page.locator("button[data-cell][aria-pressed=true]")).to_have_attribute(
