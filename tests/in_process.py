@@ -5,7 +5,7 @@ import gc
 import logging
 import sys
 import warnings
-from contextlib import chdir, contextmanager, nullcontext
+from contextlib import chdir, contextmanager
 from subprocess import CompletedProcess
 
 from click.testing import CliRunner
@@ -89,7 +89,6 @@ class SharedBrowser:
 
         with MonkeyPatch.context() as patch, running_loop(None):
             patch.setattr(asyncio, "run", self._runner.run)
-            patch.setattr(asyncio, "Runner", lambda: nullcontext(self._runner))
             patch.setattr(PlaywrightContextManager, "__aenter__", start_once)
             patch.setattr(PlaywrightContextManager, "__aexit__", keep_running)
             patch.setattr(BrowserType, "launch", launch_once)

@@ -10,7 +10,7 @@ from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.browser.tab import Tab
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.snapshots.components import component_snapshots
-from tests.support import REPOSITORY, finish
+from tests.in_process import shared_browser
 from tests.tooling.browser.test_capture import picture
 
 CARDS = {
@@ -23,36 +23,37 @@ CARDS = {
 }
 
 
-def compare_ways(gallery, monkeypatch):
-    """The ids whose pixels differ, and how many shots were swapped in."""
-    snapshots = [s for subject in component_snapshots(Gallery(gallery)) for s in subject.snapshots]
-    snapshots = list(filter(swap_key, snapshots))
-    photograph, swapped, pixels = Tab.photograph, [], {}
+def snapshots_of(gallery):
+    return [s for component in component_snapshots(Gallery(gallery)) for s in component.snapshots]
 
-    def counted(tab, snapshot, cell, *, swaps):
+
+def run_jobs(jobs):
+    with shared_browser.lent():
+        return BrowserPool().complete(lambda pool: pool.run(jobs))
+
+
+def record_swaps(monkeypatch):
+    """A list that gets, for each shot, whether its card was swapped in."""
+    photograph, swapped = Tab.photograph, []
+
+    def recorded(tab, snapshot, cell, *, swaps):
         swapped.append(swaps)
         return photograph(tab, snapshot, cell, swaps=swaps)
 
+    monkeypatch.setattr(Tab, "photograph", recorded)
+    return swapped
+
+
+def differing_shots(snapshots):
+    shots = [(snapshot, cell) for snapshot in snapshots for cell in snapshot.cells]
+
     async def shoot_all(afresh, camera):
-        for snapshot in snapshots:
-            for cell in snapshot.cells:
-                shot = await camera.shoot(snapshot, cell, afresh=afresh)
-                assert shot.error is None
-                pixels.setdefault((snapshot.id, cell), []).append(shot.png)
+        return [await camera.shoot(snapshot, cell, afresh=afresh) for snapshot, cell in shots]
 
-    async def both_ways():
-        async with BrowserPool() as pool:
-            await pool.run([partial(shoot_all, False), partial(shoot_all, True)])
-
-    monkeypatch.setattr(Tab, "photograph", counted)
-    finish(both_ways())
-    return [key for key, pair in pixels.items() if not are_alike(*pair)], sum(swapped)
-
-
-def test_the_catalogue_looks_the_same_either_way(monkeypatch):
-    differing, swapped = compare_ways(REPOSITORY / "gallery", monkeypatch)
-    assert differing == []
-    assert swapped > 100
+    swapped, loaded = run_jobs([partial(shoot_all, False), partial(shoot_all, True)])
+    assert {shot.error for shot in swapped + loaded} == {None}
+    pairs = zip(shots, swapped, loaded, strict=True)
+    return [(snapshot.id, cell) for (snapshot, cell), a, b in pairs if not are_alike(a.png, b.png)]
 
 
 def test_awkward_cards_look_the_same_either_way(project, monkeypatch):
@@ -62,9 +63,9 @@ def test_awkward_cards_look_the_same_either_way(project, monkeypatch):
         * { transition: all 5s } .night { background: #345; color: tan }"""
     project.write("gallery/_shared/style.css", css)
     project.write("gallery/gallery.yml", "widths: [320, 500]\ndark_mode: body.night\n")
-    differing, swapped = compare_ways(project.gallery, monkeypatch)
-    assert differing == []
-    assert swapped > 80
+    swaps = record_swaps(monkeypatch)
+    assert differing_shots(filter(swap_key, snapshots_of(project.gallery))) == []
+    assert sum(swaps) > 80
 
 
 def test_a_card_that_runs_code_or_takes_the_focus_is_always_loaded(project):

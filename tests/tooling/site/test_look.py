@@ -17,6 +17,7 @@ from fable_gallery.tooling.snapshots.approval import approve_pairs
 from fable_gallery.tooling.snapshots.baselines import Baselines, ComponentSnapshot
 from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
 from fable_gallery.tooling.snapshots.pairs import read_pairs
+from tests.in_process import shared_browser
 from tests.support import REPOSITORY, Project
 
 LOOK = REPOSITORY / "tests/look"
@@ -31,6 +32,12 @@ PAGES = {
 def unversioned(text):
     """Material's file names hold a hash, which must not tie a baseline to one release of it."""
     return re.sub(r"\.[0-9a-f]{8}(?=\.min\.)", "", text)
+
+
+@pytest.fixture(autouse=True)
+def _one_browser():
+    with shared_browser.lent():
+        yield
 
 
 @pytest.fixture(scope="module")

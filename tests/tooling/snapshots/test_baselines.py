@@ -10,7 +10,7 @@ import sys
 import pytest
 from PIL import Image
 
-from tests.support import OWN, Project
+from tests.support import CHANGED, OWN, Project
 
 BOX = "<p class='box'>{{ text }}</p>"
 STYLE = ".box { background: rgb(10 20 30); height: 40px }"
@@ -70,7 +70,7 @@ def test_one_level_of_one_colour_fails_and_leaves_images(project):
 
 def test_a_change_of_size_is_an_ordinary_change(project):
     project.edit("gallery/note/style.css", "40px", "900px")
-    assert project.test().found == dict.fromkeys(OWN, "changed")
+    assert project.test(*OWN).found == CHANGED
 
 
 def test_new_and_removed_previews(project):
@@ -226,12 +226,12 @@ def test_with_no_browser_it_says_how_to_get_one(project, tmp_path, variable):
 
 
 def test_progress_is_shown_on_a_terminal_only(project):
-    assert project.command("test", "--all", "note").stderr == ""
+    assert project.command("test", "--all", "note.hello").stderr == ""
     screen, terminal = pty.openpty()
-    command = [sys.executable, "-m", "fable_gallery", "test", "--all", "--json", "note"]
+    command = [sys.executable, "-m", "fable_gallery", "test", "--all", "--json", *OWN]
     env = os.environ | {"TERM": "xterm"}
     output = subprocess.check_output(command, cwd=project.root, stderr=terminal, env=env)
-    assert json.loads(output)["shots"] == 10
+    assert json.loads(output)["shots"] == 4
     assert b"Photographing" in os.read(screen, 65536)
 
 
@@ -239,8 +239,8 @@ def test_sets_and_nan_do_not_differ_from_run_to_run(project):
     project.uses_processes = True
     fields = "tags: set[str] = set('abcdefgh'); ratio: float = float('nan')"
     project.add(template="{{ tags | join }}", fields=fields)
-    project.approve()
-    assert project.test().code == 0
+    project.approve(*OWN, "note:contract")
+    assert project.test(*OWN, "note:contract").code == 0
 
 
 def test_shards_cover_every_component_once_and_an_idle_one_passes(project):

@@ -203,7 +203,7 @@ def test_a_report_replaces_only_its_own_files(project):
 def test_it_opens_on_the_first_width_that_fits(project, page, window, shown):
     project.write("gallery/gallery.yml", "themes: [light]\nwidths: [720, 360]\n")
     project.add()
-    project.test("--report", "report")
+    project.test("note.hello", "--report", "report")
     page.set_viewport_size({"width": window, "height": 800})
     page.goto((project.root / "report/index.html").as_uri())
     expect(page.locator("button[data-cell][aria-pressed=true]")).to_have_attribute(
