@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -24,6 +24,7 @@ from tests.in_process import invoke
 
 QUIET = {"NO_MKDOCS_2_WARNING": "1"}
 REPOSITORY = Path(__file__).parent.parent
+ONE_CELL = "themes: [light]\nwidths: [320]\n"
 OWN = ("note.hello", "note.disabled")
 """The previews that draw the template of `Project.add`. Naming them saves photographing the rest."""
 CHANGED = dict.fromkeys(OWN, "changed")
@@ -63,7 +64,7 @@ class Project:
         self.site = root / "site"
         self.write("docs/index.md", "# Home\n")
         self.configure()
-        self.write("gallery/gallery.yml", "themes: [light]\nwidths: [320]\n")
+        self.write("gallery/gallery.yml", ONE_CELL)
 
     def configure(self, extra="", theme="material"):
         plugins = "" if "plugins:" in extra else "plugins: [search, fable-gallery]\n"
@@ -238,6 +239,10 @@ def part(name="note", state="output-available", **keys):
 class _Files(SimpleHTTPRequestHandler):
     def log_message(self, *arguments):
         self.server.requests.append(getattr(self, "path", ""))
+
+    def handle(self):
+        with suppress(ConnectionError):  # A page that moves on drops what it has asked for.
+            super().handle()
 
     def send_head(self):
         del self.headers["If-Modified-Since"]  # It counts in seconds, and would hide a rebuild.

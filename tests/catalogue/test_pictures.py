@@ -12,33 +12,32 @@ from tests.support import REPOSITORY
 from tests.tooling.browser.test_swap import record_swaps, run_jobs, snapshots_of
 
 
-async def audit(snapshot, camera):
-    return {cell: await camera.shoot(snapshot, cell, audits=True) for cell in snapshot.cells}
+async def audit(snapshot, cell, camera):
+    return await camera.shoot(snapshot, cell, audits=True)
 
 
-async def faults(snapshot, audited, camera):
-    found = []
-    for cell, first in audited.items():
-        said = [str(finding) for finding in first.findings if finding.is_certain]
-        second = await camera.shoot(snapshot, cell)
-        if not (swap_key(snapshot) or first.error or second.error or is_steady(first, second)):
-            # As in the command, one spoilt shot of a page that runs scripts gets a second pair.
-            first, second = await camera.shoot(snapshot, cell), await camera.shoot(snapshot, cell)
-        if error := snapshot.fault or first.error or second.error:
-            said.append(error)
-        elif not is_steady(first, second):
-            said.append("its pixels differ from one shot to the next")
-        found += [f"{snapshot.id} {cell}: {fault}" for fault in said]
-    return found
-
-
-def is_steady(first, second):
-    return are_alike(first.png, second.png)
+async def faults(snapshot, cell, first, camera):
+    found = [str(finding) for finding in first.findings if finding.is_certain]
+    second = await camera.shoot(snapshot, cell)
+    if not (swap_key(snapshot) or first.error or second.error or are_alike(first.png, second.png)):
+        # As in the command, one spoilt shot of a page that runs scripts gets a second pair.
+        first, second = await camera.shoot(snapshot, cell), await camera.shoot(snapshot, cell)
+    if error := snapshot.fault or first.error or second.error:
+        found.append(error)
+    elif not are_alike(first.png, second.png):
+        found.append("its pixels differ from one shot to the next")
+    return [f"{snapshot.id} {cell}: {fault}" for fault in found]
 
 
 def faults_in(snapshots):
-    audits = run_jobs([partial(audit, snapshot) for snapshot in snapshots])
-    found = run_jobs([partial(faults, *pair) for pair in zip(snapshots, audits, strict=True)])
+    shots = [(snapshot, cell) for snapshot in snapshots for cell in snapshot.cells]
+    # A tab loads pages sooner while it stays at one cell.
+    by_cell = sorted(shots, key=lambda shot: shot[1])
+    audits = run_jobs([partial(audit, *shot) for shot in by_cell])
+    first = {(s.id, cell): shot for (s, cell), shot in zip(by_cell, audits, strict=True)}
+    # Swapped cards keep the command's order, in which an open page changes its width and theme.
+    again = [s for s in shots if swap_key(s[0])] + [s for s in by_cell if not swap_key(s[0])]
+    found = run_jobs([partial(faults, s, cell, first[s.id, cell]) for s, cell in again])
     return [fault for each in found for fault in each]
 
 

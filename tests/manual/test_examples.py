@@ -8,11 +8,12 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import REPOSITORY, Project, commit, git, serving
+from tests.support import ONE_CELL, REPOSITORY, Project, commit, git, serving
 
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
 # These reach the network or never return. The wheel's fixture and test_live_editing.py stand for them.
@@ -21,11 +22,16 @@ HOSTS = ("mkdocs", "properdocs", "zensical")
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
+def wheel(tmp_path_factory):
     home = tmp_path_factory.mktemp("wheel")
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", home]
     subprocess.run(build, cwd=REPOSITORY, check=True)
-    return installed(home, *home.glob("*.whl"))
+    return next(home.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def run(wheel):
+    return installed(wheel.parent, wheel)
 
 
 @pytest.fixture
@@ -80,6 +86,11 @@ def follow(page, folder, run):
         assert result.returncode == 0, result.stderr
 
 
+def keep_to_one_cell(folder):
+    """The tutorial photographs the default themes and widths, so other tests need not."""
+    (folder / "gallery/gallery.yml").write_text(ONE_CELL)
+
+
 def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
     follow(REPOSITORY / "docs/tutorial.md", tmp_path, run)
     assert run(tmp_path, "fable-gallery", "test").returncode == 0
@@ -108,11 +119,16 @@ def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):
     project = Project(tmp_path)
     project.copy("gallery", *(("docs", "mkdocs.yml") if page in ("site", "hosts") else ()))
     commit(tmp_path)
-    follow(REPOSITORY / f"docs/{page}.md", tmp_path, run)
+
+    def run_quickly(folder, name, *arguments):
+        # The last test of this file shows that the wheel has the files that run here.
+        quick = {"fable-gallery": project.command, "mkdocs": project.mkdocs}.get(name)
+        return quick(*arguments) if quick else run(folder, name, *arguments)
+
+    follow(REPOSITORY / f"docs/{page}.md", tmp_path, run_quickly)
     # A page that changes no source leaves the site that test_site.py builds.
     if git(tmp_path, "status", "--porcelain", "gallery", "docs", "mkdocs.yml"):
-        result = run(tmp_path, "mkdocs", "build", "--strict")
-        assert result.returncode == 0, result.stderr
+        project.build()
 
 
 @pytest.mark.parametrize("installed_from", ["run", "run_from_git"])
@@ -121,8 +137,7 @@ def test_a_team_starts_in_an_empty_folder(request, installed_from, tmp_path):
     folder = tmp_path / "our café"
     folder.mkdir()
     follow(REPOSITORY / "docs/starting.md", folder, run)
-    # The tutorial and the README photograph the default themes and widths.
-    (folder / "gallery/gallery.yml").write_text("themes: [light]\nwidths: [320]\n")
+    keep_to_one_cell(folder)
     for command in ("add show_metric", "check", "approve", "test"):
         result = run(folder, "fable-gallery", *command.split())
         assert result.returncode == 0, result.stdout + result.stderr
@@ -156,6 +171,8 @@ def test_the_readme_gets_a_new_user_running(run, tmp_path):
     block = BLOCK.search((REPOSITORY / "README.md").read_text(encoding="utf-8"))[3]
     commands = [line for line in block.splitlines() if line and not line.startswith(NOT_RUN)]
     for command in commands:
+        if command.startswith("fable-gallery approve"):
+            keep_to_one_cell(tmp_path)
         result = run(tmp_path, *shlex.split(command, comments=True))
         assert result.returncode == 0, result.stdout + result.stderr
     assert "same" in result.stdout
@@ -164,3 +181,10 @@ def test_the_readme_gets_a_new_user_running(run, tmp_path):
 def test_the_wheel_carries_the_catalogue(run, tmp_path):
     follow(REPOSITORY / "docs/catalogue.md", tmp_path, run)
     assert (tmp_path / "gallery/show_table/manifest.md").exists()
+
+
+def test_the_wheel_carries_every_file_of_the_package(wheel):
+    files = (path for path in (REPOSITORY / "fable_gallery").rglob("*") if path.is_file())
+    names = {path.relative_to(REPOSITORY).as_posix() for path in files if path.suffix != ".pyc"}
+    with ZipFile(wheel) as archive:
+        assert names - set(archive.namelist()) == set()

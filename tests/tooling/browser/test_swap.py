@@ -93,7 +93,7 @@ def test_one_cards_dark_image_is_not_missed_by_the_next(project):
             f"card{number}", template, files={"d.gif": picture("red"), "l.gif": picture("tan")}
         )
     project.write("gallery/gallery.yml", "widths: [320]\n")
-    project.approve()
+    project.approve(*(f"card{n}.{key}" for n in range(5) for key in ("hello", "disabled")))
 
 
 def test_an_optional_font_is_in_the_picture(project):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from fable_gallery import Registry
 from fable_gallery.parts import STATE_LABELS
-from tests.support import REPOSITORY, part, serving
+from tests.support import OWN, REPOSITORY, part, serving
 
 SETTINGS = "themes: [light]\nwidths: [320]\n"
 
@@ -66,11 +66,11 @@ def test_static_addresses_hold_under_a_sub_path_and_in_baselines(project, page, 
     assert not list(project.site.rglob(".env"))
     assert 'src="/static/café' in project.registry().render(part(input={"text": "a"}))
 
-    project.approve()
+    project.approve(*OWN)
     project.write("app/public/unused.svg", square(15, "blue"))
-    assert project.test().json["shots"] == 0
+    assert project.test(*OWN).json["shots"] == 0
     project.write("app/public/tile.svg", square(14, "blue"))
-    assert project.test().found == {"note.hello": "changed", "note.disabled": "changed"}
+    assert project.test(*OWN).found == {"note.hello": "changed", "note.disabled": "changed"}
 
 
 def test_awkward_static_addresses_are_found_and_no_other_file_is_stored(project):
@@ -84,7 +84,7 @@ def test_awkward_static_addresses_are_found_and_no_other_file_is_stored(project)
     (project.root / "static/linked").symlink_to("../elsewhere")
     (project.root / "static/loop").symlink_to("..")
     project.write("gallery/gallery.yml", SETTINGS + "static: {/static: ../static}\n")
-    project.approve()
+    project.approve(*OWN)
     assert b"SECRET" not in project.stored().values()
 
 
