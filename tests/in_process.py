@@ -12,10 +12,12 @@ from click.testing import CliRunner
 from playwright.async_api import Browser, BrowserType, PlaywrightContextManager, async_playwright
 from pytest import MonkeyPatch
 
+from fable_gallery.tooling.browser.pool import BrowserPool
+
 
 def invoke(group, arguments, *, name, cwd, env):
     """Run a group of click commands, and give what a process of its own would have given."""
-    with chdir(cwd), _as_in_a_new_process(), shared_browser.lent():
+    with chdir(cwd), _as_in_a_new_process(), _one_camera(), shared_browser.lent():
         result = CliRunner().invoke(
             group, list(map(str, arguments)), env=env, catch_exceptions=False, prog_name=name
         )
@@ -42,6 +44,15 @@ def _as_in_a_new_process():
         finally:
             gc.set_threshold(*thresholds)
             logging.getLogger("mkdocs").setLevel(level)
+
+
+@contextmanager
+def _one_camera():
+    """The workers keep the cores busy, so a second camera would only add the cost of its tab."""
+    set_up = BrowserPool._set_up
+    with MonkeyPatch.context() as patch:
+        patch.setattr(BrowserPool, "_set_up", lambda pool, cameras: set_up(pool, 1))
+        yield
 
 
 @contextmanager

@@ -53,7 +53,7 @@ class Project:
     """A project whose commands run in the test's process, unless they are given an environment.
 
     Set `uses_processes` where a test needs what only a new process has: forks, signals, its own
-    hash seed or browser, or a library's global state that the project's code changes.
+    hash seed, several tabs at once, or a library's global state that the project's code changes.
     """
 
     uses_processes = False

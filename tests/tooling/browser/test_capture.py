@@ -136,6 +136,7 @@ def test_nothing_is_cut_off(project, template):
 
 
 def test_every_preview_has_its_own_focus(project):
+    project.uses_processes = True  # So that several tabs are open at once.
     samples = "\n".join(f"s{n}: {{input: {{text: x}}}}" for n in range(8))
     template = "<input autofocus><style>:focus { outline: 99px solid #0f0 }</style>"
     project.add(template=template, files={"samples.yaml": samples})

@@ -119,8 +119,12 @@ def test_a_large_gallery_keeps_its_navigation_small(project):
 
 
 def test_the_schema_page_explains_nested_recursive_and_union_types(project):
-    source = (REPOSITORY / "tests/look/project/gallery/refund/component.py").read_text()
-    samples = (REPOSITORY / "tests/look/project/gallery/refund/samples.yaml").read_text()
+    source = (
+        REPOSITORY / "tests/tooling/site/look/project/gallery/refund/component.py"
+    ).read_text()
+    samples = (
+        REPOSITORY / "tests/tooling/site/look/project/gallery/refund/samples.yaml"
+    ).read_text()
     project.add("refund", "", files={"component.py": source, "samples.yaml": samples})
     html = project.page(project.build()["refund"]["schema"])
     for expected in (

@@ -20,7 +20,7 @@ from fable_gallery.tooling.snapshots.pairs import read_pairs
 from tests.in_process import shared_browser
 from tests.support import REPOSITORY, Project
 
-LOOK = REPOSITORY / "tests/look"
+LOOK = REPOSITORY / "tests/tooling/site/look"
 PAGES = {
     "index": "components",
     "component": "components/refund",

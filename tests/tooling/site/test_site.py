@@ -18,8 +18,8 @@ PALETTE = """[
 
 
 class Site:
-    def __init__(self, url, components, is_instant):
-        self.url, self.components, self.is_instant = url, components, is_instant
+    def __init__(self, url, components, style):
+        self.url, self.components, self.style = url, components, style
         self.index = f"{url}components/index.html"
 
     def at(self, name, kind="page"):
@@ -35,7 +35,7 @@ def site(request, tmp_path_factory):
         extra, features = STYLES[request.param]
         theme = f"{{name: material, features: {features}, palette: {PALETTE}}}"
         project.configure(extra.format(url=url), theme)
-        yield Site(url, project.build(), request.param == "instant")
+        yield Site(url, project.build(), request.param)
 
 
 def stage(page):
@@ -59,7 +59,7 @@ def test_the_index_has_live_thumbnails_and_a_filter(page, site):
     page.get_by_label("Filter components").fill("")
     tile = page.locator(".fg-tile", has_text="lookupOrder")
     tile.scroll_into_view_if_needed()
-    if site.is_instant:
+    if site.style == "instant":
         # Material notes a scroll 100 ms late, and after a click it would note it for the next page.
         page.wait_for_function("history.state?.y === scrollY")
     tile.click()
@@ -154,9 +154,9 @@ def test_search_finds_components_and_fields(page, site, query, title):
 
 def test_no_page_overflows_a_phone(page, site):
     page.set_viewport_size({"width": 360, "height": 740})
-    urls = [
-        site.at(name, kind) for name in site.components for kind in ("page", "manifest", "schema")
-    ]
+    # The styles differ only around a page's content, so they share the components out.
+    names = list(site.components)[list(STYLES).index(site.style) :: len(STYLES)]
+    urls = [site.at(name, kind) for name in names for kind in ("page", "manifest", "schema")]
     for url in (site.index, site.at("show_chart") + "?width=720", *urls):
         page.goto(url)
         assert page.evaluate("document.documentElement.scrollWidth") == 360, url
