@@ -1,6 +1,5 @@
 """A component: the schema, the tool and the renderer of one card."""
 
-import asyncio
 import inspect
 import sys
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -173,6 +172,8 @@ class Component(Generic[In, Out]):
 
         `run` does not ask for approval, so call it once the person has agreed.
         """
+        import asyncio  # An app that only draws cards need not load it.
+
         value = self.input.validate(payload)
         if self.tool.execute is None:
             return self.input.dump(value, exclude_unset=True)

@@ -47,7 +47,6 @@ class EscapingEnvironment(Environment):
             loader=loader,
             autoescape=True,
             undefined=StrictUndefined,
-            finalize=_as_printed,
             optimized=False,
             cache_size=-1,
             auto_reload=False,
@@ -77,12 +76,13 @@ class CardEnvironment(EscapingEnvironment):
     def __init__(self, app: Environment | None = None, words: Words | None = None) -> None:
         self.found: dict[str, Sequence[Path]] = {}
         """Each template's file, with the folders that it may include from. An app's has none."""
-        super().__init__(_Loader(self.found))
+        super().__init__(_Loader(self.found), finalize=_as_printed)
         self.policies["json.dumps_kwargs"] = {"default": partial(to_jsonable_python, by_alias=True)}
         self.globals["fable_word"] = self.word
         self.shared_folders: list[Path] = []
         self._app, self._words = app, words or {}
         self._joined: dict[tuple[str, str], str] = {}
+        self._paths: dict[Component, str] = {}
         self._loaded: dict[Component | str, Template] = {}
         if app:  # The app's templates are compiled here, where they escape, and `app` is only read.
             for extension in app.extensions.values():
@@ -110,6 +110,11 @@ class CardEnvironment(EscapingEnvironment):
 
     def path_of(self, component: Component) -> str:
         """The file of a component's template. Its author named it, so it may be anywhere."""
+        if component not in self._paths:
+            self._paths[component] = self._find_own(component)
+        return self._paths[component]
+
+    def _find_own(self, component: Component) -> str:
         name, folder = str(component.renderer.template), component.folder
         for start in (component.file.parent, folder, *self._shared_roots()):
             if _is_file(file := os.path.normpath(start / name)):

@@ -1,14 +1,16 @@
-"""The one parallel map. It forks only where that cannot change a result."""
+"""Every use of other cores. It forks only where that cannot change a result."""
 
 import atexit
 import gc
+import marshal
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from signal import SIG_DFL, SIGINT, SIGTERM, signal
-from typing import Any, TypeVar
+from tempfile import TemporaryFile
+from typing import Any, TypeVar, cast
 
 from fable_gallery.errors import GalleryError, Problem
 
@@ -38,6 +40,36 @@ def parallel_map(
     batches = list(_batches(rest, workers))
     done = _in_forks(function, batches, workers) if workers > 1 else map(function, batches)
     return first + [result for results in done for result in results]
+
+
+def start_ahead(work: Iterator[Result]) -> Callable[[], list[Result]]:
+    """Start optional work on a free core. Call the result to stop it and get its values so far.
+
+    Compiling templates in this way, while Python imports, saves a tenth of a small build.
+    """
+    if sys.platform != "linux" or _free_cores() < 2:
+        return list
+    file = TemporaryFile()  # noqa: SIM115
+    if not (child := os.fork()):
+        try:
+            for value in work:
+                marshal.dump(marshal.dumps(cast(Any, value)), file)  # Bytes load in one read.
+                file.flush()
+        finally:
+            os._exit(0)
+
+    def stop() -> list[Result]:
+        with suppress(OSError):
+            os.kill(child, 9)
+            os.waitpid(child, 0)
+        values: list[Result] = []
+        with file, suppress(EOFError, ValueError):
+            file.seek(0)
+            while True:
+                values.append(marshal.loads(marshal.load(file)))
+        return values
+
+    return stop
 
 
 def _batches(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:

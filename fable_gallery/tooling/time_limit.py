@@ -2,8 +2,6 @@
 
 import signal
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 
 
@@ -14,25 +12,27 @@ class Overrun(SystemExit):
         return "this does not end in time. A loop is endless, or a number has no upper limit"
 
 
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
+class time_limit:  # noqa: N801 (It is used as a function. A generator would cost 2% of a build.)
     """Raise `Overrun` in the block each time that it has run for this long. Limits do not nest."""
-    if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
-        # Only a signal reaches into a sleep, a regular expression or a power such as `10 ** n`.
-        _listen()
-        signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
-        try:
-            yield
-        finally:
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._ended: threading.Event | None = None
+
+    def __enter__(self) -> None:
+        if hasattr(signal, "setitimer") and threading.get_ident() == threading.main_thread().ident:
+            _listen()  # Only a signal reaches into a sleep, a regular expression or `10 ** n`.
+            signal.setitimer(signal.ITIMER_REAL, self._seconds, self._seconds)
+        else:
+            self._ended = threading.Event()
+            watched = (threading.get_ident(), self._seconds, self._ended)
+            threading.Thread(target=_interrupt, args=watched, daemon=True).start()
+
+    def __exit__(self, *_: object) -> None:
+        if self._ended:
+            self._ended.set()
+        else:
             signal.setitimer(signal.ITIMER_REAL, 0)
-    else:
-        ended = threading.Event()
-        watched = (threading.get_ident(), seconds, ended)
-        threading.Thread(target=_interrupt, args=watched, daemon=True).start()
-        try:
-            yield
-        finally:
-            ended.set()
 
 
 @cache  # Setting the handler costs as much as drawing a small card.

@@ -16,6 +16,7 @@ from fable_gallery.folder.failures import explain_failure
 from fable_gallery.folder.settings import read_settings
 from fable_gallery.folder.text import Folder
 from fable_gallery.registry import Registry
+from fable_gallery.render.environment import CardEnvironment
 from fable_gallery.tooling.gallery.app_files import AppFiles
 from fable_gallery.tooling.gallery.entries import Entry, make_entry, read_folder
 from fable_gallery.tooling.gallery.imports import prefer_sources
@@ -23,9 +24,11 @@ from fable_gallery.tooling.gallery.preview_pages import PreviewPages
 from fable_gallery.tooling.gallery.previews import Previewer
 from fable_gallery.tooling.gallery.static_files import FROM_A_PREVIEW
 from fable_gallery.tooling.gallery.templates import PreviewEnvironment
-from fable_gallery.tooling.parallel import parallel_map
+from fable_gallery.tooling.parallel import parallel_map, start_ahead
+from fable_gallery.tooling.template_cache import TemplateCache
 
 T = TypeVar("T")
+_FEW = 8
 
 
 class Gallery:
@@ -57,12 +60,20 @@ class Gallery:
         # The stand-ins most likely import the app too, and its mistake need not be told twice.
         is_broken = self.settings.environment and not app
         stand_ins = None if is_broken else import_setting("stand_ins", dict, written, self.problems)
+        plain, self._compiled = CardEnvironment(app), TemplateCache()
+        files = [] if found else [str(file) for file in self.folder.glob("[!_.]*/*.jinja")]
+        plain.found.update(dict.fromkeys(files, ()))
+        ahead = start_ahead(self._compiled.compile(plain, files)) if len(files) > _FEW else list
         # All are imported before any is drawn, as in an app: one may register what another uses.
         self.found = discover(self.folder) if found is None else found
         components = [c for c in self.found.values() if isinstance(c, Component)]
         self.registry = Registry(components, assets_url=FROM_A_PREVIEW)
         self.templates = PreviewEnvironment(app, self.settings.words, stand_ins or {})
         self.templates.share(self.folder)
+        self.templates.bytecode_cache, compiled = self._compiled, ahead()
+        # What a filter makes of a constant is compiled in, and an import may replace a filter.
+        if (self.templates.filters, self.templates.tests) == (plain.filters, plain.tests):
+            self._compiled.code.update(compiled)
         self.registry.templates, self.names = self.templates, self.templates.names
         self.previewer = Previewer(self.registry, self.settings.context, self.names, seconds)
 
@@ -109,7 +120,7 @@ class Gallery:
                 with suppress(Exception):  # `entry` meets the mistake again, and reports it.
                     found.json_schemas()
                     templates.append(self.templates.path_of(found))
-        self.templates.compile_together(templates)
+        self._compiled.code.update(self._compiled.compile(self.templates, templates))
         values: list[Any] = list(component_dirs)
         for stage in stages:
             values = [_attempt(stage, *pair) for pair in zip(values, component_dirs, strict=True)]

@@ -7,17 +7,24 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from jinja2 import BytecodeCache, Environment, FileSystemLoader
-from jinja2.bccache import Bucket
+from jinja2 import Environment, FileSystemLoader
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
 
-from fable_gallery.tooling.mkdocs.pages import GalleryPage
+from fable_gallery.tooling.parallel import start_ahead
 from fable_gallery.tooling.server.watcher import Watched, Watcher
+from fable_gallery.tooling.template_cache import TemplateCache
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
+
+# Most sites use these of Material's templates.
+_PARTIALS = (
+    "nav-item nav header footer content search actions language icons logo copyright toc"
+    " source-file feedback tags integrations/analytics javascripts/base javascripts/content"
+)
+_TEMPLATES = ["base.html", "404.html", *(f"partials/{name}.html" for name in _PARTIALS.split())]
 
 
 class _ThemeLoader(FileSystemLoader):
@@ -31,21 +38,8 @@ class _ThemeLoader(FileSystemLoader):
         return sorted(found)
 
 
-class ThemeCache(BytecodeCache):
-    """Keeps the theme's compiled templates from one of a server's builds to the next."""
-
-    def __init__(self) -> None:
-        self._code: dict[object, Any] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.code = self._code.get((bucket.key, bucket.checksum, *bucket.environment.extensions))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key, bucket.checksum, *bucket.environment.extensions] = bucket.code
-
-
-def wrap_theme(theme: Theme, cache: ThemeCache) -> None:
-    """Make the theme's templates quicker to list and compile, until `unwrap_theme`."""
+def wrap_theme(theme: Theme, cache: TemplateCache) -> Callable[[], Iterable[tuple[object, Any]]]:
+    """Make the theme quicker to list and compile until `unwrap_theme`, and start compiling it."""
     get_env = theme.get_env
 
     def environment() -> Environment:
@@ -56,19 +50,21 @@ def wrap_theme(theme: Theme, cache: ThemeCache) -> None:
         return env
 
     theme.get_env = environment  # type: ignore[method-assign]
+    env = environment()
+    return start_ahead(entry for name in _TEMPLATES for entry in cache.compile(env, [name]))
 
 
 def unwrap_theme(theme: Theme) -> None:
     vars(theme).pop("get_env", None)
 
 
-def keep_from_search(config: MkDocsConfig) -> None:
+def keep_from_search(config: MkDocsConfig, kind: type[Page]) -> None:
     """Material's search scans the HTML even of a page that it excludes."""
     hooks = config.plugins.events["page_context"]
     scan: Any = getattr(config.plugins.get("material/search"), "on_page_context", None)
 
     def scan_others(context: Any, *, page: Page, **given: Any) -> Any:
-        return None if isinstance(page, GalleryPage) else scan(context, page=page, **given)
+        return None if isinstance(page, kind) else scan(context, page=page, **given)
 
     hooks[:] = [scan_others if hook == scan else hook for hook in hooks]
 

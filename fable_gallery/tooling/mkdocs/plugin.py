@@ -1,4 +1,7 @@
-"""The plugin's options, and what it does at each step of a build."""
+"""The plugin's options, and what it does at each step of a build.
+
+A step imports what it needs, so that the theme is being compiled while Pydantic loads.
+"""
 
 from __future__ import annotations
 
@@ -20,19 +23,17 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from fable_gallery.errors import GalleryError, counted
-from fable_gallery.folder.imports import forget, package_name
-from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.mkdocs import internals
-from fable_gallery.tooling.mkdocs.build import Build, log
 from fable_gallery.tooling.parallel import collect_as_usual, collect_rarely
-from fable_gallery.tooling.site import publisher
 from fable_gallery.tooling.site.layout import FILES, Layout
-from fable_gallery.tooling.site.publisher import Destination, Publisher
+from fable_gallery.tooling.template_cache import TemplateCache
 
-if TYPE_CHECKING:  # A build need not import the server.
+if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
+    from fable_gallery.tooling.mkdocs.build import Build
     from fable_gallery.tooling.server.site import LiveSite
+    from fable_gallery.tooling.site.publisher import Destination
 
 _MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
 
@@ -50,7 +51,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     _is_serving = False
 
     def __init__(self) -> None:
-        self._theme_cache = internals.ThemeCache()
+        self._theme_cache = TemplateCache()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Having this hook also keeps one plugin for all the builds of a server."""
@@ -60,16 +61,20 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
 
     @event_priority(100)  # Before the search plugin reads its words from the theme.
     def _wrap_theme(self, config: MkDocsConfig) -> None:
-        internals.wrap_theme(config.theme, self._theme_cache)
+        self._compiled_ahead = internals.wrap_theme(config.theme, self._theme_cache)
 
     def _configure(self, config: MkDocsConfig) -> None:
+        from fable_gallery.tooling.mkdocs.pages import GalleryPage
+        from fable_gallery.tooling.site import publisher
+
+        self._theme_cache.code.update(self._compiled_ahead())
         if sum(isinstance(plugin, GalleryPlugin) for plugin in config.plugins.values()) > 1:
             raise PluginError("A site has one gallery. Give the other an mkdocs.yml of its own.")
         if not any(Path(folder, "partials/nav-item.html").exists() for folder in config.theme.dirs):
             raise PluginError("fable-gallery needs Material. Add `theme: material` to mkdocs.yml.")
         if not re.fullmatch(r"[\w-]+(/[\w-]+)*", self.config.site_path.strip("/")):
             raise PluginError("`site_path` must be a folder in the site, such as `components`.")
-        internals.keep_from_search(config)
+        internals.keep_from_search(config, GalleryPage)
         if config.theme.get("font") == _MATERIAL_FONTS:
             config.theme["font"] = False  # They would be fetched from Google.
         sheets = [publisher.STYLESHEET] + publisher.SERVED_STYLESHEETS * self._is_serving
@@ -81,6 +86,10 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     on_config = CombinedEvent(_wrap_theme, _configure)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        from fable_gallery.tooling.gallery.loader import Gallery
+        from fable_gallery.tooling.mkdocs.build import Build
+        from fable_gallery.tooling.site.publisher import Destination, Publisher
+
         internals.unwrap_theme(config.theme)  # Other plugins get the theme as it was.
         folder = Path(config.config_file_path or "").parent / self.config.gallery_dir
         base = self.config.site_path.strip("/")
@@ -99,6 +108,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         self.build.add_files(files)
 
     def _live_site(self, folder: Path, destination: Destination) -> LiveSite:
+        from fable_gallery.tooling.mkdocs.build import log
         from fable_gallery.tooling.server.site import LiveSite
 
         if self.live is None or (self.live.folder, self.live.destination) != (folder, destination):
@@ -129,6 +139,8 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> None:
         if self.live is None:  # With `--clean`, each build is like a published one.
+            from fable_gallery.folder.imports import forget, package_name
+
             folder, build = self.build.gallery.folder, server.builder
 
             def build_afresh() -> None:
