@@ -15,7 +15,8 @@ MEDIA = {
     *(".apng", ".avif", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"),
     *(".otf", ".ttf", ".woff", ".woff2", ".mp3", ".mp4", ".ogg", ".wav", ".webm", ".wasm"),
 }
-WEB = MEDIA | {".css", ".js", ".mjs"}
+CODE = {".css", ".js", ".mjs"}
+WEB = MEDIA | CODE
 _SOURCES = {".py", ".pyc", ".jinja", ".jinja2", ".j2"}
 _ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|/")
 _COMPUTED = re.compile(r"\$\{.*?\}")

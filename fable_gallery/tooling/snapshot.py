@@ -1,8 +1,9 @@
 """A snapshot: a page, with all that a browser needs to show it again."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import product, starmap
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Self
 
@@ -14,9 +15,11 @@ class Cell(NamedTuple):
 
     theme: str
     width: int
+    state: str = ""
+    """A state that the page was put in for one picture, such as `hover`."""
 
     def __str__(self) -> str:
-        return f"{self.theme}-{self.width}"
+        return "-".join([self.theme, str(self.width), *re.findall(r"[a-zA-Z0-9]+", self.state)])
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Snapshot:
 
     @property
     def cells(self) -> list[Cell]:
-        return list(dict.fromkeys(map(Cell._make, product(self.themes, self.widths))))
+        return list(dict.fromkeys(starmap(Cell, product(self.themes, self.widths))))
 
     def is_identical(self, other: Self) -> bool:
         ours = (self.address, self.html, self.files, list(self.steps))

@@ -2,10 +2,11 @@
 
 import asyncio
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
-from playwright.async_api import Browser, Error
+from playwright.async_api import Browser, Error, Page
 
 from fable_gallery.tooling.browser.axe import Finding, audit
 from fable_gallery.tooling.browser.chromium import SharedBrowser
@@ -14,6 +15,7 @@ from fable_gallery.tooling.browser.steps import ShotError
 from fable_gallery.tooling.browser.tab import Tab
 from fable_gallery.tooling.snapshot import Cell, Snapshot
 
+Probe: TypeAlias = Callable[[Page], Awaitable[Any]]
 _SHOT_SECONDS = 20
 _ATTEMPTS = 3
 _TITLE = re.compile(r"<title>[^<]*</title>")
@@ -45,6 +47,8 @@ class Shot:
     blocked: frozenset[str] = frozenset()
     """The other hosts that the page asked for."""
     findings: Sequence[Finding] = ()
+    probed: Any = None
+    """What the shot's probe returned."""
 
 
 class Camera:
@@ -58,16 +62,25 @@ class Camera:
         self.shots = 0
 
     async def shoot(
-        self, snapshot: Snapshot, cell: Cell, *, audits: bool = False, afresh: bool = False
+        self,
+        snapshot: Snapshot,
+        cell: Cell,
+        *,
+        audits: bool = False,
+        afresh: bool = False,
+        probe: Probe | None = None,
     ) -> Shot:
-        """With `afresh`, the page is loaded even if its card could be put in one that is open."""
+        """With `afresh`, the page is loaded even if its card could be put in one that is open.
+
+        A `probe` is given the page after the picture is taken, and leaves it as it found it.
+        """
         for _ in range(_ATTEMPTS):
             self._server.show(snapshot)
             browser = await self._browser.running()
             may_be_a_crash = False
             try:
                 async with asyncio.timeout(_SHOT_SECONDS):
-                    shot = await self._attempt(browser, snapshot, cell, audits, afresh)
+                    shot = await self._attempt(browser, snapshot, cell, audits, afresh, probe)
             except TimeoutError:
                 shot = Shot(error=f"it was still busy after {_SHOT_SECONDS} s")
             except (ShotError, Error) as error:
@@ -83,7 +96,13 @@ class Camera:
         return replace(shot, blocked=frozenset(self._server.blocked))
 
     async def _attempt(
-        self, browser: Browser, snapshot: Snapshot, cell: Cell, audits: bool, afresh: bool
+        self,
+        browser: Browser,
+        snapshot: Snapshot,
+        cell: Cell,
+        audits: bool,
+        afresh: bool,
+        probe: Probe | None,
     ) -> Shot:
         key = None if audits else swap_key(snapshot)
         tab = await self._tab_for(browser, snapshot, key)
@@ -96,7 +115,8 @@ class Camera:
         faults = [*(f"missing file: {address}" for address in self._server.missing), *tab.errors]
         if faults:
             return Shot(png, faults[0])
-        return Shot(png, findings=await audit(tab.page, png) if audits else ())
+        findings = await audit(tab.page, png) if audits else ()
+        return Shot(png, findings=findings, probed=await probe(tab.page) if probe else None)
 
     async def _tab_for(self, browser: Browser, snapshot: Snapshot, key: Hashable | None) -> Tab:
         """After a stylesheet's change the two sides take turns, so each gets a tab."""

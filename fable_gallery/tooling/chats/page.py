@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from fable_gallery.parts import get_tool_name
 from fable_gallery.render.addresses import REWRITERS, Address, rewrite_html
 from fable_gallery.render.assets import merge
-from fable_gallery.render.public_files import suffix
+from fable_gallery.render.public_files import CODE, suffix
 from fable_gallery.tooling.gallery.entries import ANSWERING
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.static_files import FROM_A_PREVIEW
@@ -39,7 +39,7 @@ def chat_page(gallery: Gallery, messages: list[dict[str, Any]], title: str) -> s
         if linked not in files or linked in within:
             return address.text
         data, kind = static.read(linked, files[linked]), mimetypes.MimeTypes().guess_type(linked)[0]
-        if suffix(linked) in (".css", ".js", ".mjs"):
+        if suffix(linked) in CODE:
             inner = partial(embed, base=posixpath.dirname(linked), within=(*within, linked))
             text = REWRITERS[suffix(linked)](data.decode("utf-8-sig", errors="replace"), inner)
             data, kind = text.encode(), f"{kind};charset=utf-8"

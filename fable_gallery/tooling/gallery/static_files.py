@@ -11,11 +11,10 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from fable_gallery.render.addresses import REWRITERS, Address, Rewrite, rewrite_html
-from fable_gallery.render.public_files import Roots, suffix, with_dependencies
+from fable_gallery.render.public_files import CODE, Roots, suffix, with_dependencies
 
 FROM_A_PREVIEW = "../.."
 """The way from any preview's page to the root of the assets."""
-_CODE = (".css", ".js", ".mjs")
 
 
 class StaticFolder(NamedTuple):
@@ -70,7 +69,7 @@ class StaticFiles:
 
     def _is_rewritten(self, address: str) -> bool:
         is_ours = address.startswith(("_fable/", "_site/"))
-        return bool(self._folders) and suffix(address) in _CODE and not is_ours
+        return bool(self._folders) and suffix(address) in CODE and not is_ours
 
     def _in_code(self, address: str, path: Path) -> Relocated:
         if address not in self._code:

@@ -15,9 +15,19 @@ from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.files import digest, write_atomically
 from fable_gallery.tooling.snapshot import Blob, Snapshot
 
-FORMAT = 1
+FORMAT = 2
 _SUFFIX = ".baseline.json"
 _BLOB_NAME = re.compile(r"[0-9a-f]{20}(\.\w+)?")
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a component has in the gallery folder, of which its previews may exercise only part."""
+
+    files: Mapping[str, Blob]
+    """Its stylesheets and scripts, by address."""
+    templates: Any = None
+    """JSON data about the template lines that no preview draws. It holds none of their text."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,8 @@ class ComponentSnapshot:
     contract: Mapping[str, Any]
     snapshots: Sequence[Snapshot]
     fault: str | None = None
+    source: Source | None = None
+    """Baselines of format 1 have none."""
 
 
 class Baselines:
@@ -59,7 +71,10 @@ class Baselines:
             tool = _verified(stored["tool"])
             if tool is not None:
                 snapshots = [self._snapshot(record, path) for record in stored["previews"]]
-                return ComponentSnapshot(tool["name"], slug, tool["contract"], snapshots)
+                source = self._source(stored["source"]) if "source" in stored else None
+                return ComponentSnapshot(
+                    tool["name"], slug, tool["contract"], snapshots, None, source
+                )
         except FileNotFoundError:
             return None
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -68,8 +83,8 @@ class Baselines:
 
     def write(self, component: ComponentSnapshot) -> None:
         """The JSON file is written last, so that an interruption leaves the old baseline whole."""
-        for snapshot in component.snapshots:
-            for blob in snapshot.files.values():
+        for holder in filter(None, (*component.snapshots, component.source)):
+            for blob in holder.files.values():
                 if self._blob(blob.name) is None:
                     write_atomically(self.folder / "files" / blob.name, blob.data)
                     self._blobs[blob.name] = blob
@@ -78,6 +93,9 @@ class Baselines:
             "tool": _sealed({"name": component.name, "contract": component.contract}),
             "previews": [_sealed(_record(snapshot)) for snapshot in component.snapshots],
         }
+        if source := component.source:
+            names = {address: blob.name for address, blob in source.files.items()}
+            stored["source"] = _sealed({"files": names, "templates": source.templates})
         text = json.dumps(stored, indent=1, ensure_ascii=False) + "\n"
         write_atomically(self._path(component.slug), text.encode())
 
@@ -92,6 +110,7 @@ class Baselines:
         if any(component.fault for component in components) or any(s.fault for s in snapshots):
             return 0  # A damaged baseline may need any of the files once it is restored.
         used = {blob.name for snapshot in snapshots for blob in snapshot.files.values()}
+        used |= {b.name for c in components if c.source for b in c.source.files.values()}
         ours = [path for path in self.folder.glob("files/*") if _BLOB_NAME.fullmatch(path.name)]
         unused = [path for path in ours if path.name not in used]
         for path in unused:
@@ -114,6 +133,13 @@ class Baselines:
             files[address] = blob
         record.update(html="\n".join(record["html"]), files=files)
         return Snapshot(**record)
+
+    def _source(self, sealed: dict[str, Any]) -> Source:
+        record = _verified(sealed)
+        if record is None:
+            raise ValueError("the record was edited")
+        blobs = {address: self._blob(name) for address, name in record["files"].items()}
+        return Source({at: blob for at, blob in blobs.items() if blob}, record["templates"])
 
     def _blob(self, name: str) -> Blob | None:
         if name not in self._blobs:

@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from pathlib import Path
 
+from fable_gallery.render.public_files import CODE, suffix
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.snapshot import Blob, Snapshot
-from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot
+from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot, Source
 
 
 def component_snapshots(
@@ -48,8 +49,11 @@ def _snapshot(
     contract = {
         "description": entry.component.tool.description,
         "needs_approval": entry.component.tool.needs_approval,
+        "handlers": sorted(entry.component.renderer.handlers),
         "schemas": json.loads(json.dumps(entry.schemas), parse_constant=str),  # NaN != NaN
         "manifest": manifest
         and {"front_matter": manifest.front_matter, "body": manifest.body.split("\n")},
     }
-    return ComponentSnapshot(entry.component.name, entry.slug, contract, snapshots)
+    own = (a for a in files if a.startswith(f"{gallery.folder.name}/") and suffix(a) in CODE)
+    source = Source({address: files[address] for address in own})
+    return ComponentSnapshot(entry.component.name, entry.slug, contract, snapshots, source=source)

@@ -34,6 +34,8 @@ class ContractChange:
 def compare_contracts(
     name: str, old: Mapping[str, Any], new: Mapping[str, Any]
 ) -> ContractChange | None:
+    if "handlers" in new and "handlers" not in old:  # Format 1 did not store them.
+        old = {**old, "handlers": new["handlers"]}
     if old == new:
         return None
     if not new:
@@ -41,7 +43,9 @@ def compare_contracts(
     changed = [
         key.replace("_", " ") for key in new if key != "schemas" and old.get(key) != new[key]
     ]
-    breaks = []
+    breaks = [
+        f"it no longer fires {name}" for name in old["handlers"] if name not in new["handlers"]
+    ]
     if new["needs_approval"] and not old["needs_approval"]:
         breaks.append("it now needs approval")
     for role in ("input", "output", "answer"):

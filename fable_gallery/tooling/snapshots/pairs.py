@@ -29,10 +29,15 @@ class Pair:
         return f"{self.component.slug}:contract"
 
     @property
+    def source_id(self) -> str:
+        """The id of the source that no preview exercises."""
+        return f"{self.component.slug}:source"
+
+    @property
     def ids(self) -> list[str]:
         sides = filter(None, (self.today, self.approved))
         found = dict.fromkeys(snapshot.id for side in sides for snapshot in side.snapshots)
-        return [*found, self.contract_id]
+        return [*found, self.contract_id, self.source_id]
 
     def includes(self, id: str) -> bool:
         return self.only is None or id in self.only

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from fable_gallery.tooling.browser.axe import Finding
 from fable_gallery.tooling.browser.images import Measures
@@ -15,6 +15,22 @@ from fable_gallery.tooling.snapshots.pairs import Pair
 Status: TypeAlias = Literal["same", "removed", "new", "changed", "unstable", "failed"]
 """The statuses, from best to worst."""
 _RANKS = {status: rank for rank, status in enumerate(get_args(Status))}
+
+
+class Difference(NamedTuple):
+    """One way in which two pages differ, in a line that a reviewer understands."""
+
+    kind: Literal["pixels", "text", "behaviour", "style"]
+    message: str
+
+
+class Unseen(NamedTuple):
+    """A change to source in the gallery folder that no preview exercises."""
+
+    component: str
+    file: Path
+    line: int
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -29,6 +45,7 @@ class Observation:
     blocked: frozenset[str] = frozenset()
     findings: Sequence[Finding] = ()
     measures: Measures | None = None
+    differences: Sequence[Difference] = ()
 
     @property
     def severity(self) -> tuple[bool, int]:
@@ -62,6 +79,10 @@ class PreviewResult:
         return ": ".join(filter(None, (cells, self.worst.reason)))
 
     @property
+    def differences(self) -> list[Difference]:
+        return list(dict.fromkeys(each for seen in self.observations for each in seen.differences))
+
+    @property
     def is_outdated(self) -> bool:
         """Whether the two pages differ, so that only the browser can tell if they look alike."""
         return not (self.old and self.new and self.old.is_identical(self.new))
@@ -86,6 +107,7 @@ class ComponentResult:
     pair: Pair
     previews: Sequence[PreviewResult]
     contract: ContractChange | None
+    unseen: Sequence[Unseen] = ()
 
 
 @dataclass(frozen=True)
@@ -104,10 +126,15 @@ class Results:
         return [component.contract for component in self.components if component.contract]
 
     @property
+    def unseen(self) -> list[Unseen]:
+        return [unseen for component in self.components for unseen in component.unseen]
+
+    @property
     def refused(self) -> list[PreviewResult]:
         """The previews that cannot be approved, because today's page is not sound."""
         return [preview for preview in self.previews if not preview.worst.is_approvable]
 
     @property
     def is_clean(self) -> bool:
-        return not self.contracts and all(preview.status == "same" for preview in self.previews)
+        is_same = all(preview.status == "same" for preview in self.previews)
+        return is_same and not self.contracts and not self.unseen

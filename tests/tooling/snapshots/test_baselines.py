@@ -185,11 +185,11 @@ def test_a_checkout_with_crlf_is_identical(project):
 
 
 def test_a_baseline_from_a_newer_release_is_left_alone(project):
-    project.edit("gallery/_approved/note.baseline.json", '"format": 1', '"format": 2')
+    project.edit("gallery/_approved/note.baseline.json", '"format": 2', '"format": 3')
     result = project.command("approve")
     assert result.returncode == 2
     assert "Upgrade fable-gallery" in result.stderr
-    assert json.loads(project.stored()["note.baseline.json"])["format"] == 2
+    assert json.loads(project.stored()["note.baseline.json"])["format"] == 3
 
 
 def test_the_picture_shows_the_views_side_by_side_and_is_never_compared(project):

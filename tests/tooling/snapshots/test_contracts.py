@@ -23,6 +23,7 @@ def breaks(old, new):
     def contract(annotation):
         return {
             "needs_approval": False,
+            "handlers": [],
             "schemas": {"input": TypeAdapter(annotation).json_schema()},
         }
 
