@@ -6,6 +6,7 @@ take two more. Here the audit's shot of a loaded page is also the one that the s
 
 from functools import partial
 
+from fable_gallery.tooling.browser import tab
 from fable_gallery.tooling.browser.camera import swap_key
 from fable_gallery.tooling.browser.images import are_alike
 from tests.support import REPOSITORY
@@ -42,6 +43,8 @@ def faults_in(snapshots):
 
 
 def test_every_preview_is_accessible_and_steady_whether_loaded_or_swapped_in(monkeypatch):
+    # The other workers share the cores, so a step may take longer than it does in the command.
+    monkeypatch.setattr(tab, "_STEP_MS", 15_000)
     swaps = record_swaps(monkeypatch)
     assert faults_in(snapshots_of(REPOSITORY / "gallery")) == []
     assert sum(swaps) > 100
