@@ -84,7 +84,7 @@ def test_the_clock_zone_theme_and_storage_are_the_same_for_every_shot(project):
     [
         "<style>[data-theme=dark] p { height: 40px; background: url(a.gif) }</style><p></p>",
         "<div style='height: 9000px'></div><img loading='lazy' src='a.gif'>",
-        "<img id='i'><script>setTimeout(() => (i.src = ['a', 'gif'].join('.')), 900)</script>",
+        "<img id='i'><script>setTimeout(() => (i.src = `${'a'}.gif`), 900)</script>",
         """<img id='i'><script>fetch("a.gif").then(response => response.blob()).then(blob =>
              setTimeout(() => (i.src = URL.createObjectURL(blob)), 900))</script>""",
     ],
