@@ -25,7 +25,9 @@ _ARGUMENTS = [
     "--disable-frame-rate-limit",
     "--disable-smooth-scrolling",
     # An animated image stays on its first frame.
-    "--blink-settings=imageAnimationPolicy=2,lazyLoadEnabled=false",
+    "--blink-settings=imageAnimationPolicy=2,lazyLoadEnabled=false,"
+    # Only the last such flag counts, so ours must also give the page a mouse, as Playwright's does.
+    "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 ]
 _HOW_TO_GET_ONE = (

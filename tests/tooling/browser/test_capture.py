@@ -63,12 +63,14 @@ def test_twenty_runs_agree_whatever_moves_by_itself(project):
         assert run.json["shots"] >= 4
 
 
-def test_the_clock_zone_theme_and_storage_are_the_same_for_every_shot(project):
+def test_the_clock_zone_theme_mouse_and_storage_are_the_same_for_every_shot(project):
     script = """\
         const check = (ok, what) => { if (!ok) throw new Error(what) };
         check(Date.now() === Date.UTC(2027, 0, 15, 9, 30) && new Date().getHours() === 9, "clock");
         const dark = matchMedia("(prefers-color-scheme: dark)").matches;
         check(document.documentElement.dataset.theme === (dark ? "dark" : "light"), "theme");
+        const mouse = "(hover: hover) and (any-hover: hover) and (pointer: fine) and (any-pointer: fine)";
+        check(matchMedia(mouse).matches, "mouse");
         check(!localStorage.length && !sessionStorage.length && !document.cookie, "storage");
         localStorage.seen = sessionStorage.seen = document.cookie = "seen=1";
         check(!(await indexedDB.databases()).length, "database");
