@@ -34,7 +34,7 @@ _SCRIPT_TOKEN = re.compile(
     r"""//[^\n]*|/\*.*?\*/
     |(?:(?<=[(,=:\[!&|?;])|(?<=return))\s*/(?![/*])(?:\\.|\[(?:\\.|[^\]\\\n])*+\]|[^/\\\n\[])++/
     |(?P<string>"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|`(?:\\.|[^`\\])*+`)
-    |(?P<variable>\bURL\([\w.\s]+,\s*import\.meta\.url)""",
+    |(?P<variable>\bURL\([\w.\s]+,\s*import\.meta\.url|\.src\s*=\s*(?=[\w\[(]))""",
     re.DOTALL | re.VERBOSE,
 )
 _IMPORT = re.compile(r"(?:\bfrom|\bimport\s*\(?|\bimport\.meta\.resolve\()\s*$")

@@ -93,7 +93,8 @@ def folder_roots(folder: Path) -> Roots:
     """A component that is defined in the middle of an app has its folder, and no gallery."""
     if folder.name != "_shared" and not Folder(folder).find("component.py"):
         return Roots([folder], folder.parent)
-    return Roots([folder, folder.parent, folder.parent / "_shared"], folder.parent.parent)
+    gallery = folder.parent
+    return Roots([folder, gallery, gallery / "_shared"], gallery.parent, gallery)
 
 
 def component_assets(component: Component, environment: CardEnvironment) -> Assets:

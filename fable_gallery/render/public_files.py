@@ -29,6 +29,8 @@ class Roots(NamedTuple):
     """A link in one of these folders must lead to a file in one of them."""
     project: Path | None = None
     """Elsewhere in the project, only stylesheets, scripts and media can be public."""
+    gallery: Path | None = None
+    """Only here can a computed address mean any file of a whole folder."""
 
     def allow(self, path: Path) -> bool:
         if not os.path.isfile(path):  # noqa: PTH113 (`Path` raises for a name that is too long.)
@@ -76,10 +78,11 @@ def named_files(
     addresses: Iterable[Address], base: str, folder: Path, roots: Roots
 ) -> dict[str, Path]:
     """The public files that these addresses name, where `folder` is served at `base`."""
+    is_in_gallery = roots.gallery in folder.parents
     named = {
         posixpath.normpath(posixpath.join(base, name)): Path(os.path.normpath(folder / name))
         for address in set(addresses)
-        for name in _names(address, folder)
+        for name in _names(address, folder, is_in_gallery)
     }
     return {at: path for at, path in named.items() if at[:3] != "../" and roots.allow(path)}
 
@@ -101,7 +104,7 @@ def _addresses_in(source: str, kind: str) -> list[Address]:
     return find(REWRITERS[kind], source)
 
 
-def _names(address: Address, folder: Path) -> Iterable[str]:
+def _names(address: Address, folder: Path, is_in_gallery: bool) -> Iterable[str]:
     """The files that an address may mean, from the folder at which it starts."""
     path = re.split("[?#]", _COMPUTED.sub("\0", address.text.strip()))[0].replace("\\", "/")
     start, *rest = map(unquote, re.sub("^\0/", "\0", path).split("\0"))
@@ -113,7 +116,8 @@ def _names(address: Address, folder: Path) -> Iterable[str]:
     # Data is named by a computed address only in a folder of its own, as `words/${locale}.json` is.
     subfolder, _, beginning = start.rpartition("/")
     has_subfolder = bool(subfolder.strip("./"))
-    if ".." in subfolder.split("/")[-1:] or not (address.is_certain or is_web or has_subfolder):
+    is_meant = has_subfolder or (is_in_gallery and (address.is_certain or is_web))
+    if not is_meant or subfolder.endswith(".."):
         return []
     is_open = is_web or (address.is_certain and has_subfolder)
     pattern = re.compile(".*".join(map(re.escape, (beginning, *rest))))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product, starmap
+from itertools import cycle, islice, product, starmap
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Self
 
@@ -56,6 +56,12 @@ class Snapshot:
     @property
     def cells(self) -> list[Cell]:
         return list(dict.fromkeys(starmap(Cell, product(self.themes, self.widths))))
+
+    @property
+    def inspected_cells(self) -> list[Cell]:
+        """The cells whose documents are compared: the fewest that have every theme and width."""
+        count = max(len(self.themes), len(self.widths))
+        return list(islice(map(Cell, cycle(self.themes), cycle(self.widths)), count))
 
     def is_identical(self, other: Self) -> bool:
         ours = (self.address, self.html, self.files, list(self.steps))

@@ -64,6 +64,7 @@ def test_a_template_publishes_what_it_uses_as_an_address(project, template, publ
         ("script_js", "fetch(`./i18n/${l}.json`); fetch(`${name}.csv`)", {"i18n/nl.json"}),
         ("script_js", 'new URL("terms.pdf", import.meta.url)', {"terms.pdf"}),
         ("script_js", "new URL(name, import.meta.url)", MEDIA),
+        ("script_js", "image.src = [name, 'png'].join('.')", MEDIA),
         ("script_js", 'el.innerHTML = "<img src=\'a.png\'>"; show("img/" + name)', {"a.png", "img/c.svg"}),
     ],
 )  # fmt: skip
@@ -142,12 +143,14 @@ def test_a_component_that_is_defined_in_an_app_includes_only_from_beside_its_tem
     project.add()
     (project.gallery / "note").rename(project.root / "shop")
     (project.root / "shop/component.py").rename(project.root / "shop/cards.py")
-    project.write("shop/view.html.jinja", "{% include text ignore missing %}")
+    project.write("shop/view.html.jinja", "{% include text ignore missing %}<img src='{{ text }}'>")
+    project.write("shop/uploads/passport.png", "")
     project.write("shop/near.txt", "NEAR")
     project.write("private.txt", "SECRET")
     names = {}
     exec(compile((project.root / "shop/cards.py").read_text(), project.root / "shop/cards.py", "exec"), names)  # fmt: skip
     registry = Registry([names["card"]])
+    assert not any("passport" in address for address in registry.assets().files)
     assert "NEAR" in registry.render(part(input={"text": "near.txt"}))
     for name in ("private.txt", "../private.txt"):
         assert "SECRET" not in registry.render(part(input={"text": name}))

@@ -75,7 +75,9 @@ def test(
         with lock(base.baselines.folder):
             pairs = selection.pairs(base.baselines)
         images = [work_folder(today.folder), *([report.images] if report else [])]
-        work = partial(compare, pairs, options=CompareOptions(everything, audits, images))
+        work = partial(
+            compare, pairs, options=CompareOptions(everything, audits, images, today.folder.parent)
+        )
         with terminal.progress("Photographing") as on_progress:
             results = BrowserPool(on_progress).complete(work)
         if report:

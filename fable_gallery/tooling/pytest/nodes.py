@@ -58,6 +58,7 @@ class GalleryFolder(pytest.Directory):
             everything=self.config.getoption("--gallery-all"),
             audits=self.config.getoption("--gallery-a11y"),
             image_folders=[work_folder(self.path.resolve())],
+            project=self.path.resolve().parent,
         )
         return self._thread.submit(self._runner.run, compare([pair], self._pool, options)).result()
 

@@ -80,7 +80,13 @@ class PreviewResult:
 
     @property
     def differences(self) -> list[Difference]:
-        return list(dict.fromkeys(each for seen in self.observations for each in seen.differences))
+        """Each difference once. An observation's difference in pixels is just its cell's name."""
+        found = dict.fromkeys(each for seen in self.observations for each in seen.differences)
+        cells = [each.message for each in found if each.kind == "pixels"]
+        pixels = (
+            [Difference("pixels", f"the picture differs in {', '.join(cells)}")] if cells else []
+        )
+        return [each for each in found if each.kind != "pixels"] + pixels
 
     @property
     def is_outdated(self) -> bool:

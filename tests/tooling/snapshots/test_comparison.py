@@ -22,11 +22,11 @@ class ScriptedPool:
     async def run(self, jobs):
         return [await job(self) for job in jobs]
 
-    async def shoot(self, snapshot, cell, afresh):
+    async def shoot(self, snapshot, cell, afresh, probe=None):
         level = next(self.levels.setdefault(id(snapshot), iter(snapshot.html)))
         buffer = BytesIO()
         Image.new("L", (1, 1), int(level)).save(buffer, "PNG")
-        return Shot(buffer.getvalue())
+        return Shot(buffer.getvalue(), probed=[])
 
 
 @pytest.mark.parametrize(
