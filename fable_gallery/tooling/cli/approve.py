@@ -13,10 +13,11 @@ from fable_gallery.tooling.cli import options, terminal
 @options.names
 @options.gallery
 @click.option("--refresh", is_flag=True, help="Also rewrite what looks the same, and prune files.")
-def approve(names: tuple[str, ...], gallery: Path, refresh: bool) -> None:
+@click.option("--ignore-missing", is_flag=True, help="Pass over a NAME that no longer exists.")
+def approve(names: tuple[str, ...], gallery: Path, refresh: bool, ignore_missing: bool) -> None:
     """Make the present look the baseline.
 
-    NAME is a tool's name or a preview's id. With none, everything is approved.
+    NAME is a tool's name or a preview's id. With none, all that differs is approved.
     """
     from fable_gallery.tooling.browser.pool import BrowserPool
     from fable_gallery.tooling.files import lock
@@ -27,11 +28,15 @@ def approve(names: tuple[str, ...], gallery: Path, refresh: bool) -> None:
 
     baselines = Baselines.of(gallery)
     with terminal.running(), terminal.progress("Photographing") as on_progress:
-        selection = select(Gallery(gallery), baselines.slugs(), names)
+        selection = select(
+            Gallery(gallery), baselines.slugs(), names, ignores_missing=ignore_missing
+        )
         with lock(baselines.folder):
             pairs = selection.pairs(baselines)
-            work = partial(approve_pairs, pairs, baselines=baselines, refresh=refresh)
-            results = BrowserPool(on_progress).complete(work)
+            work = partial(
+                approve_pairs, pairs, baselines=baselines, refresh=refresh, are_named=bool(names)
+            )
+            approval = BrowserPool(on_progress).complete(work)
             pruned = baselines.prune() if refresh else 0
-    terminal.print_approval(results, pruned, baselines.folder, refresh)
-    sys.exit(1 if results.refused else 0)
+    terminal.print_approval(approval, pruned, baselines.folder)
+    sys.exit(1 if approval.results.refused else 0)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -16,11 +16,19 @@ from fable_gallery.errors import GalleryError, Problem, counted, printable, shor
 from fable_gallery.tooling.parallel import collect_rarely
 
 if TYPE_CHECKING:
-    from fable_gallery.tooling.snapshots.contracts import ContractChange
+    from fable_gallery.tooling.snapshots.approval import Approval
     from fable_gallery.tooling.snapshots.git import ComparisonBase
     from fable_gallery.tooling.snapshots.results import PreviewResult, Results
 
-_COLOURS = {"new": "cyan", "changed": "yellow", "removed": "yellow", "contract": "yellow"}
+_COLOURS = {"new": "cyan"} | dict.fromkeys(("changed", "removed", "contract", "unseen"), "yellow")
+_MOST_MESSAGES = 5
+
+
+class _Row(NamedTuple):
+    status: str
+    name: str
+    detail: str = ""
+    messages: Sequence[str] = ()
 
 
 @contextmanager
@@ -78,6 +86,10 @@ def results_as_json(results: Results, base: ComparisonBase) -> dict[str, Any]:
             {"component": change.component, "breaking": bool(change.breaks)}
             for change in results.contracts
         ],
+        "unseen": [
+            {"component": unseen.component, "file": short_path(unseen.file), "line": unseen.line}
+            for unseen in results.unseen
+        ],
         "images": results.images and str(results.images),
         "notes": base.notes,
     }
@@ -90,14 +102,24 @@ def _preview_as_json(preview: PreviewResult) -> dict[str, Any]:
         for f in preview.findings
     ]
     extras = {"reason": preview.worst.reason, "a11y": findings}
+    if preview.status == "changed":
+        always["differences"] = [difference._asdict() for difference in preview.differences]
     return always | {key: value for key, value in extras.items() if value}
 
 
 def print_results(
     results: Results, base: ComparisonBase, approve: str, report: Path | None
 ) -> None:
-    found = [preview for preview in results.previews if preview.status != "same"]
-    _print_rows(found, results.contracts)
+    from fable_gallery.tooling.snapshots.advice import names_to_approve, unseen_line
+
+    rows = [_preview_row(preview) for preview in results.previews if preview.status != "same"]
+    rows += [_Row("contract", change.component, change.detail) for change in results.contracts]
+    rows += [
+        _Row("unseen", component.pair.source_id, messages=list(map(unseen_line, component.unseen)))
+        for component in results.components
+        if component.unseen
+    ]
+    _print_rows(rows)
     _print_blocked(results)
     for note in base.notes:
         click.secho(note, fg="yellow")
@@ -110,6 +132,8 @@ def print_results(
     summary += f": {', '.join(counts)}." if counts else "."
     if results.contracts:
         summary += f" {counted(len(results.contracts), 'contract')} changed."
+    if unseen := set(map(unseen_line, results.unseen)):
+        summary += f" {counted(len(unseen), 'change')} that no preview shows."
     taken = counted(results.shots, "screenshot")
     summary += f" {taken} taken." if results.shots else " No browser needed."
     click.secho(summary, fg="green" if results.is_clean else "red", bold=True)
@@ -118,43 +142,68 @@ def print_results(
         click.echo(f"Before, after and difference images are in {short_path(results.images)}/")
     if report:
         click.echo(f"The report is {short_path(report.absolute() / 'index.html')}")
-    if base.is_commit:
-        return
-    if results.contracts or any(preview.worst.is_approvable for preview in found):
-        click.echo(f"If this is what you meant, run `{approve}`.")
-    elif results.is_clean and any(preview.is_outdated for preview in results.previews):
-        click.echo(f"To skip the browser next time, run `{approve} --refresh`.")
+    names = [name for component in results.components for name in names_to_approve(component)]
+    if names and not base.is_commit:
+        click.echo(f"If this is what you meant, run `{approve} {' '.join(names)}`.")
 
 
-def print_approval(results: Results, pruned: int, folder: Path, refresh: bool) -> None:
-    _print_rows(results.refused, [])
+def print_approval(approval: Approval, pruned: int, folder: Path) -> None:
+    results = approval.results
+    _print_rows(list(map(_preview_row, results.refused)))
     _print_blocked(results)
     accepted = [preview for preview in results.previews if preview.worst.is_approvable]
-    tally = Counter(preview.status for preview in accepted)
-    kept = 0 if refresh else tally["same"]
+    stored = [preview for preview in accepted if preview.id in approval.ids]
+    left = [preview for preview in accepted if preview.id not in approval.ids]
+    removed = sum(preview.new is None for preview in stored)
+    contracts = sum(c.pair.contract_id in approval.ids for c in results.components if c.contract)
+    unseen = {
+        (unseen.file, unseen.line, unseen.reason)
+        for component in results.components
+        if component.pair.source_id in approval.ids
+        for unseen in component.unseen
+    }
     done = {
-        "Approved {}.": (len(accepted) - tally["removed"] - kept, "preview"),
-        "Approved {} that changed.": (len(results.contracts), "contract"),
-        "Removed {}.": (tally["removed"], "preview"),
-        "Left {} unchanged.": (kept, "preview"),
+        "Approved {}.": (len(stored) - removed, "preview"),
+        "Approved {} that changed.": (contracts, "contract"),
+        "Approved {} that no preview shows.": (len(unseen), "change"),
+        "Removed {}.": (removed, "preview"),
+        "Left {} unchanged.": (len(left), "preview"),
         "Deleted {}.": (pruned, "unused file"),
         "Refused {}.": (len(results.refused), "preview"),
     }
     summary = " ".join(text.format(counted(*what)) for text, what in done.items() if what[0])
-    colour = "red" if results.refused else "green"
-    click.secho(summary or "There was nothing to approve.", fg=colour, bold=True)
-    if len(accepted) > kept or results.contracts:
+    otherwise = "Approved." if approval.ids else "There was nothing to approve."
+    click.secho(summary or otherwise, fg="red" if results.refused else "green", bold=True)
+    if stored:
         click.echo(f"Look at the pictures in {short_path(folder)}/, then commit that folder.")
+    elif approval.ids:
+        click.echo(f"Commit {short_path(folder)}/.")
+    elif any(preview.is_outdated for preview in left):
+        click.echo("To store a preview that differs only on another machine, give its name.")
 
 
-def _print_rows(previews: list[PreviewResult], contracts: list[ContractChange]) -> None:
-    rows: list[tuple[str, str, str]] = [(p.status, p.id, p.detail) for p in previews]
-    rows += [("contract", change.component, change.detail) for change in contracts]
-    width = max((len(name) for _, name, _ in rows), default=0)
-    for status, name, detail in rows:
+def _preview_row(preview: PreviewResult) -> _Row:
+    messages = [difference.message for difference in preview.differences]
+    return _Row(preview.status, preview.id, preview.detail, messages)
+
+
+def _print_rows(rows: Sequence[_Row]) -> None:
+    """A message is printed under the first row that has it, and later rows name that row."""
+    from fable_gallery.tooling.snapshots.advice import capped
+
+    width = max((len(row.name) for row in rows), default=0)
+    first: dict[str, str] = {}
+    for status, name, detail, messages in rows:
+        earlier = list(dict.fromkeys(first[message] for message in messages if message in first))
+        fresh = {message: name for message in messages if message not in first}
+        first |= fresh
+        if earlier:
+            detail += f" (as in {', '.join(earlier[:2])}{' and others' if earlier[2:] else ''})"
         label = click.style(status.ljust(8), fg=_COLOURS.get(status, "red"))
-        text = printable(detail.replace("\n", " "))
+        text = printable(detail.replace("\n", " ").strip())
         click.echo(f"{label}  {name.ljust(width)}  {text}".rstrip())
+        for line in capped(list(fresh), _MOST_MESSAGES):
+            click.echo(f"{'':12}{line}")
     if rows:
         click.echo()
 

@@ -1,4 +1,4 @@
-"""A gallery as pytest's collector, and its previews and contracts as items."""
+"""A gallery as pytest's collector, and its previews, contracts and sources as items."""
 
 import asyncio
 from collections.abc import Iterator
@@ -10,14 +10,17 @@ from typing import Any
 
 import pytest
 
-from fable_gallery.errors import GalleryError, short_path
+from fable_gallery.errors import GalleryError, gallery_option, printable, short_path
 from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.files import lock, work_folder
+from fable_gallery.tooling.snapshots.advice import capped, unseen_line
 from fable_gallery.tooling.snapshots.baselines import Baselines
 from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
 from fable_gallery.tooling.snapshots.isolation import snapshot_in_subprocess
 from fable_gallery.tooling.snapshots.pairs import Pair, read_pairs
 from fable_gallery.tooling.snapshots.results import Results
+
+_MOST_MESSAGES = 20
 
 
 class GalleryFolder(pytest.Directory):
@@ -78,13 +81,17 @@ class PreviewItem(pytest.Item):
         else:
             if results.is_clean:
                 return
-            lines = [f"{preview.status}: {preview.detail}" for preview in results.previews]
+            lines = [": ".join(filter(None, (p.status, p.detail))) for p in results.previews]
             lines += [f"changed: {change.detail}" for change in results.contracts]
+            messages = [each.message for p in results.previews for each in p.differences]
+            messages += [f"unseen: {unseen_line(unseen)}" for unseen in results.unseen]
+            lines += capped(messages, _MOST_MESSAGES)
             if results.images:
                 lines.append(f"Its images are in {short_path(results.images)}/")
             if not results.refused:
-                lines.append(f"If you meant this, run `fable-gallery approve {self.name}`.")
-            message = "\n".join(lines)
+                option = gallery_option(Path(short_path(self.path)))
+                lines.append(f"If you meant this, run `fable-gallery approve{option} {self.name}`.")
+            message = printable("\n".join(lines))
         pytest.fail(message, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:

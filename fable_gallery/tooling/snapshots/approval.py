@@ -2,66 +2,101 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fable_gallery.tooling.browser.images import side_by_side
-from fable_gallery.tooling.browser.pool import BrowserPool, Job
+from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.files import remove_drafts, write_atomically
 from fable_gallery.tooling.snapshot import Cell, Snapshot
-from fable_gallery.tooling.snapshots.baselines import Baselines
+from fable_gallery.tooling.snapshots.baselines import Baselines, ComponentSnapshot
 from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
 from fable_gallery.tooling.snapshots.pairs import Pair
-from fable_gallery.tooling.snapshots.results import ComponentResult, Results
+from fable_gallery.tooling.snapshots.results import ComponentResult, PreviewResult, Results
 
 if TYPE_CHECKING:
     from fable_gallery.tooling.browser.camera import Camera
 
 
+@dataclass(frozen=True)
+class Approval:
+    results: Results
+    ids: frozenset[str]
+    """The previews, contracts and sources that were stored or dropped."""
+
+
 async def approve_pairs(
-    pairs: Sequence[Pair], pool: BrowserPool, baselines: Baselines, *, refresh: bool = False
-) -> Results:
+    pairs: Sequence[Pair],
+    pool: BrowserPool,
+    baselines: Baselines,
+    *,
+    refresh: bool = False,
+    are_named: bool = False,
+) -> Approval:
     """The caller holds the baselines' lock, from before it reads the pairs."""
     remove_drafts(baselines.folder)
     results = await compare(pairs, pool, CompareOptions(everything=refresh))
-    jobs = [_store(component, baselines, refresh) for component in results.components]
-    await pool.run([job for job in jobs if job])
-    return results
+    ids, jobs = set(), []
+    for result in results.components:
+        accepted = _accepted_ids(result, refresh, are_named)
+        ids |= accepted
+        old, new = result.pair.approved, _next_baseline(result.pair, accepted)
+        picture = baselines.picture(new.slug)
+        if not old or list(old.snapshots) != new.snapshots:
+            picture.unlink(missing_ok=True)  # If this run is killed, the next run makes it.
+        if accepted and (new.snapshots or new.contract):
+            baselines.write(new)
+        elif accepted:
+            baselines.remove(new.slug)
+        sound = [snapshot for snapshot in new.snapshots if not snapshot.fault]
+        if sound and (refresh or not picture.exists()):
+            jobs.append(partial(_write_picture, sound, picture))
+    await pool.run(jobs)
+    return Approval(results, frozenset(ids))
 
 
-def _store(result: ComponentResult, baselines: Baselines, refresh: bool) -> Job[None] | None:
-    """Write one component's baseline if it differs, and return the job that makes its picture.
+def _accepted_ids(result: ComponentResult, refresh: bool, is_named: bool) -> set[str]:
+    """The parts of a component that replace those in its baseline.
 
-    A preview that looks the same keeps its old record, so that two branches that each touch a
-    shared stylesheet do not conflict in every baseline.
+    What is the same keeps its old record, so that two branches that each touch a shared stylesheet
+    do not conflict in every baseline. A named preview is stored even so, since it may differ only
+    on another machine, which has other fonts.
     """
-    pair, previews = result.pair, result.previews
-    old = pair.approved if pair.approved and not pair.approved.fault else None
-    stored = {snapshot.id: snapshot for snapshot in old.snapshots} if old else {}
-    # A damaged record is dropped, so its preview is new until it is approved again.
-    kept = {id: snapshot for id, snapshot in stored.items() if not snapshot.fault}
-    for preview in previews:
-        if preview.new is None:
-            kept.pop(preview.id, None)
-        elif preview.worst.is_approvable and (refresh or preview.status != "same"):
-            kept[preview.id] = preview.new
-    snapshots = [kept[id] for id in pair.ids if id in kept]
-    if pair.today is None and not snapshots:
-        baselines.remove(pair.component.slug)
-        return None
-    is_refused = bool(previews) and not any(preview.worst.is_approvable for preview in previews)
-    takes_contract = pair.includes(pair.contract_id) and not is_refused
-    component = pair.component if takes_contract or not old else old
-    picture = baselines.picture(component.slug)
-    if kept != stored:
-        picture.unlink(missing_ok=True)  # If this run is killed, the next run makes the picture.
-    if kept != stored or (old and old.contract != component.contract):
-        baselines.write(replace(component, snapshots=snapshots))
-    if snapshots and (refresh or not picture.exists()):
-        return partial(_write_picture, snapshots, picture)
-    return None
+
+    def is_wanted(preview: PreviewResult) -> bool:
+        return refresh or preview.status != "same" or (is_named and preview.is_outdated)
+
+    pair, today, old = result.pair, result.pair.today, result.pair.approved
+    sound = [preview for preview in result.previews if preview.worst.is_approvable]
+    if result.previews and not sound:
+        return set()
+    ids = {preview.id for preview in sound if is_wanted(preview)}
+    if not old or old.fault:
+        # A first baseline has no earlier contract or source to keep.
+        is_asked = ids or any(map(pair.includes, (pair.contract_id, pair.source_id)))
+        return ids | {pair.contract_id, pair.source_id} if is_asked else ids
+    if pair.includes(pair.contract_id) and old.contract != (today.contract if today else {}):
+        ids.add(pair.contract_id)
+    is_due = ids or result.unseen or refresh or not old.source or pair.only is not None
+    if pair.includes(pair.source_id) and is_due and today and today.source != old.source:
+        ids.add(pair.source_id)
+    return ids
+
+
+def _next_baseline(pair: Pair, accepted: set[str]) -> ComponentSnapshot:
+    """Today's side of each accepted id, and the approved side of every other."""
+    nothing = ComponentSnapshot(pair.component.name, pair.component.slug, {}, [])
+    today, old = pair.today or nothing, pair.approved or nothing
+    records = {s.id: s for s in old.snapshots if s.id not in accepted}
+    records |= {s.id: s for s in today.snapshots if s.id in accepted}
+    return replace(
+        nothing,
+        contract=(today if pair.contract_id in accepted else old).contract,
+        snapshots=[records[id] for id in pair.ids if id in records],
+        source=(today if pair.source_id in accepted else old).source,
+    )
 
 
 async def _write_picture(snapshots: list[Snapshot], path: Path, camera: "Camera") -> None:

@@ -7,7 +7,7 @@ Everything is checked against a hash, or a search-and-replace could change both 
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -37,10 +37,18 @@ class ComponentSnapshot:
     name: str
     slug: str
     contract: Mapping[str, Any]
+    """The contract is empty once the tool's removal is approved."""
     snapshots: Sequence[Snapshot]
     fault: str | None = None
     source: Source | None = None
     """Baselines of format 1 have none."""
+
+
+@dataclass(frozen=True)
+class _DamagedSnapshot(Snapshot):
+    """A record that cannot be used. It is written back as it is, so that it can be restored."""
+
+    record: Any = None
 
 
 class Baselines:
@@ -70,8 +78,10 @@ class Baselines:
                 raise GalleryError(Problem(cause, "Upgrade fable-gallery.", path))
             tool = _verified(stored["tool"])
             if tool is not None:
-                snapshots = [self._snapshot(record, path) for record in stored["previews"]]
-                source = self._source(stored["source"]) if "source" in stored else None
+                source, fault = (
+                    (None, None) if stored["format"] == 1 else self._source(stored, path)
+                )
+                snapshots = [self._snapshot(record, path, fault) for record in stored["previews"]]
                 return ComponentSnapshot(
                     tool["name"], slug, tool["contract"], snapshots, None, source
                 )
@@ -88,16 +98,21 @@ class Baselines:
                 if self._blob(blob.name) is None:
                     write_atomically(self.folder / "files" / blob.name, blob.data)
                     self._blobs[blob.name] = blob
+        source = component.source
         stored = {
             "format": FORMAT,
             "tool": _sealed({"name": component.name, "contract": component.contract}),
-            "previews": [_sealed(_record(snapshot)) for snapshot in component.snapshots],
+            "previews": [
+                s.record if isinstance(s, _DamagedSnapshot) else _sealed(_record(s))
+                for s in component.snapshots
+            ],
+            "source": _sealed(
+                {"files": _names(source.files), "templates": source.templates} if source else {}
+            ),
         }
-        if source := component.source:
-            names = {address: blob.name for address, blob in source.files.items()}
-            stored["source"] = _sealed({"files": names, "templates": source.templates})
         text = json.dumps(stored, indent=1, ensure_ascii=False) + "\n"
-        write_atomically(self._path(component.slug), text.encode())
+        # Half of a surrogate pair has no UTF-8, and Python's escape for it is also JSON's.
+        write_atomically(self._path(component.slug), text.encode(errors="backslashreplace"))
 
     def remove(self, slug: str) -> None:
         self._path(slug).unlink()
@@ -121,25 +136,32 @@ class Baselines:
     def _path(self, slug: str) -> Path:
         return self.folder / f"{slug}{_SUFFIX}"
 
-    def _snapshot(self, sealed: dict[str, Any], path: Path) -> Snapshot:
-        blank = Snapshot(str(sealed["id"]), str(sealed["view"]), "", "", {}, (), ())
-        record = _verified(sealed)
-        if record is None:
-            return replace(blank, fault=_damaged(path))
-        files = {}
-        for address, name in record["files"].items():
-            if (blob := self._blob(name)) is None:
-                return replace(blank, fault=_damaged(self.folder / "files" / name))
-            files[address] = blob
-        record.update(html="\n".join(record["html"]), files=files)
+    def _snapshot(self, sealed: dict[str, Any], path: Path, source_fault: str | None) -> Snapshot:
+        record, fault = self._open(sealed, path)
+        if fault := fault or source_fault:
+            id, view = str(sealed["id"]), str(sealed["view"])
+            return _DamagedSnapshot(id, view, "", "", {}, (), (), fault=fault, record=sealed)
+        record["html"] = "\n".join(record["html"])
         return Snapshot(**record)
 
-    def _source(self, sealed: dict[str, Any]) -> Source:
+    def _source(self, stored: dict[str, Any], path: Path) -> tuple[Source | None, str | None]:
+        """A baseline's source and its damage. A damaged source is empty, so it approves nothing."""
+        record, fault = self._open(stored.get("source", {}), path)
+        if fault:
+            return Source({}), fault
+        return Source(**record) if record else None, None
+
+    def _open(self, sealed: dict[str, Any], path: Path) -> tuple[dict[str, Any], str | None]:
+        """A record with its files read, or else its damage."""
         record = _verified(sealed)
         if record is None:
-            raise ValueError("the record was edited")
-        blobs = {address: self._blob(name) for address, name in record["files"].items()}
-        return Source({at: blob for at, blob in blobs.items() if blob}, record["templates"])
+            return {}, _damaged(path)
+        files = {}
+        for address, name in record.get("files", {}).items():
+            if (blob := self._blob(name)) is None:
+                return {}, _damaged(self.folder / "files" / name)
+            files[address] = blob
+        return record and record | {"files": files}, None
 
     def _blob(self, name: str) -> Blob | None:
         if name not in self._blobs:
@@ -157,9 +179,13 @@ def _record(snapshot: Snapshot) -> dict[str, Any]:
         "themes": snapshot.themes,
         "widths": snapshot.widths,
         "steps": snapshot.steps,
-        "files": {address: blob.name for address, blob in snapshot.files.items()},
+        "files": _names(snapshot.files),
         "html": snapshot.html.split("\n"),  # A list of lines reads well in a pull request.
     } | ({"fault": snapshot.fault} if snapshot.fault else {})
+
+
+def _names(files: Mapping[str, Blob]) -> dict[str, str]:
+    return {address: blob.name for address, blob in files.items()}
 
 
 def _sealed(record: dict[str, Any]) -> dict[str, Any]:

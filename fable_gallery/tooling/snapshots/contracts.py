@@ -38,6 +38,8 @@ def compare_contracts(
         old = {**old, "handlers": new["handlers"]}
     if old == new:
         return None
+    if "schemas" not in old:  # The tool's removal was approved, but not that of its previews.
+        return ContractChange(name, ["tool"], [])
     if not new:
         return ContractChange(name, ["tool"], ["the tool was removed"])
     changed = [

@@ -60,20 +60,24 @@ class Selection:
     names: Mapping[str, set[str]]
     """The slug of each selected component, with the names on the command line that led to it."""
     unknown: Sequence[Problem]
+    ignores_missing: bool = False
+    """Whether a name may match nothing, as it does once its removal has been approved."""
 
     def pairs(self, baselines: Baselines) -> list[Pair]:
         """Read the selection's baselines. The caller holds their lock."""
         problems, pairs = Problems(), []
         problems.add(*self.unknown)
         for pair in read_pairs(self.today, baselines, self.names):
-            names = self.names[pair.component.slug]
-            ids = frozenset(name for name in names if tool_slug(name) != pair.component.slug)
+            slug = pair.component.slug
+            names = self.names[slug]
+            ids = frozenset(name for name in names if slug not in (name, tool_slug(name)))
             for id in sorted(ids.difference(pair.ids)):
                 choices = [pair.component.name, *pair.ids]
                 fix = did_you_mean(id, choices, "Run `test --json` to list them.")
                 problems.add(Problem(f"no preview has the id `{id}`", fix))
             pairs.append(replace(pair, only=ids) if ids and ids == names else pair)
-        problems.raise_any()
+        if not self.ignores_missing:
+            problems.raise_any()
         return pairs
 
 
@@ -82,6 +86,8 @@ def select(
     approved: Iterable[str],
     names: Collection[str],
     shard: tuple[int, int] = (1, 1),
+    *,
+    ignores_missing: bool = False,
 ) -> Selection:
     """Draw the named tools and previews, or all. An open lock file would keep this from forking.
 
@@ -101,6 +107,6 @@ def select(
     number, shards = shard
     mine = {slug: asked[slug] for slug in sorted(asked)[number - 1 :: shards]}
     today = component_snapshots(gallery, {tools[slug] for slug in mine if slug in tools})
-    if not known:
+    if not known and not (names and ignores_missing):
         raise GalleryError(gallery.emptiness())
-    return Selection(today, mine, unknown)
+    return Selection(today, mine, unknown, ignores_missing)

@@ -25,7 +25,7 @@ def test_each_preview_and_contract_is_a_test(project, workers):
     project.edit("gallery/other/component.py", "Show a", "Draw a")
     project.write("gallery/note/test_beside.py", "def test_beside(): assert 1 + 1 == 2")
     found = outcomes(project, "-n", workers)
-    assert len(found) == 2 + 2 * 6
+    assert len(found) == 2 + 2 * 7
     assert {name for name, failure in found.items() if failure} == {
         "note.hello",
         "note.disabled",
@@ -38,9 +38,9 @@ def test_each_preview_and_contract_is_a_test(project, workers):
 def test_selection(project):
     assert outcomes(project, "-k", "other and loading") == {"other.loading": ""}
     assert outcomes(project, "tests") == {"test_mine": ""}
-    assert len(outcomes(project, "gallery")) == 12
+    assert len(outcomes(project, "gallery")) == 14
     project.write("pytest.ini", "[pytest]\nfable_gallery = gallery\n")
-    assert "13 passed" in project.run("pytest").stdout
+    assert "15 passed" in project.run("pytest").stdout
     project.write("pytest.ini", "[pytest]\n")
     assert outcomes(project) == {"test_mine": ""}
 

@@ -37,14 +37,22 @@ class TextDifference:
 def between_previews(old: Snapshot, new: Snapshot) -> list[TextDifference]:
     found = [_between("HTML", _lines(old.html), _lines(new.html))]
     found.append(_between("Steps", list(map(_json, old.steps)), list(map(_json, new.steps))))
+    found += between_files(old.files, new.files)
+    return [difference for difference in found if difference.edits]
+
+
+def between_files(old: Mapping[str, Blob], new: Mapping[str, Blob]) -> list[TextDifference]:
     # A file on one side only shows in whatever names it.
-    for address in sorted(old.files.keys() & new.files.keys()):
-        if old.files[address] != new.files[address]:
-            found.append(_between_files(address, old.files[address], new.files[address]))
+    edited = (
+        address for address in sorted(old.keys() & new.keys()) if old[address] != new[address]
+    )
+    found = (_between_blobs(address, old[address], new[address]) for address in edited)
     return [difference for difference in found if difference.edits]
 
 
 def between_contracts(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[TextDifference]:
+    if old and "handlers" not in old:  # Format 1 did not store them.
+        new = {**new, "handlers": None}
     before, after = _contract_parts(old), _contract_parts(new)
     found = (_between(part, before.get(part, []), after.get(part, [])) for part in before | after)
     return [difference for difference in found if difference.edits]
@@ -55,6 +63,7 @@ def _contract_parts(contract: Mapping[str, Any]) -> dict[str, list[str]]:
         return {}
     manifest = contract["manifest"] or {}
     as_json = {
+        "Handlers": contract.get("handlers"),
         "Needs approval": contract["needs_approval"],
         **{f"{role.capitalize()} schema": schema for role, schema in contract["schemas"].items()},
         "Front matter": manifest.get("front_matter", {}),
@@ -75,7 +84,7 @@ def _lines(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _between_files(address: str, old: Blob, new: Blob) -> TextDifference:
+def _between_blobs(address: str, old: Blob, new: Blob) -> TextDifference:
     if b"\0" in old.data + new.data:
         sides = ([f"{len(blob.data):,} bytes, {blob.name}"] for blob in (old, new))
     else:

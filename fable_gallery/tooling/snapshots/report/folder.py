@@ -6,10 +6,11 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from fable_gallery.errors import counted
+from fable_gallery.errors import counted, printable, short_path
 from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.mirror import Mirror
 from fable_gallery.tooling.snapshot import Blob, Snapshot
+from fable_gallery.tooling.snapshots.advice import unseen_line, whole_name
 from fable_gallery.tooling.snapshots.git import ComparisonBase
 from fable_gallery.tooling.snapshots.report.review import review
 from fable_gallery.tooling.snapshots.results import Results
@@ -38,6 +39,9 @@ class Report:
             lstrip_blocks=True,
         )
         templates.filters |= {"counted": counted, "live": self._write_page, "code": _as_code}
+        templates.filters |= {
+            f.__name__: f for f in (printable, short_path, unseen_line, whole_name)
+        }
         names = {"review": review(results), "results": results, "base": base, "approve": approve}
         for name in ("index.html", "summary.md"):
             text = templates.get_template(f"{name}.jinja").render(names)
@@ -64,4 +68,5 @@ class Report:
 
 def _as_code(text: object) -> str:
     """The text as a code span, so that it stays text in a Markdown table."""
-    return "`" + " ".join(str(text).split())[:300].replace("`", "'").replace("|", "\\|") + "`"
+    line = printable(" ".join(str(text).split())[:300])
+    return "`" + line.replace("`", "'").replace("|", "\\|") + "`"

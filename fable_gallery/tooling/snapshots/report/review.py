@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fable_gallery.tooling.snapshots.report.differences import (
     TextDifference,
     between_contracts,
+    between_files,
     between_previews,
 )
 from fable_gallery.tooling.snapshots.results import ComponentResult, PreviewResult, Results
@@ -24,6 +25,7 @@ class PreviewReview:
 class ComponentReview:
     result: ComponentResult
     contract_differences: list[TextDifference]
+    source_differences: list[TextDifference]
     items: list[PreviewReview]
     views: list[PreviewResult]
     """The previews of a new component, which are shown together."""
@@ -32,7 +34,7 @@ class ComponentReview:
 
     @property
     def has_entries(self) -> bool:
-        return bool(self.result.contract or self.items or self.views)
+        return bool(self.result.contract or self.result.unseen or self.items or self.views)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Review:
     unchanged: Counter[str]
     doubts: list[PreviewResult]
     """The previews with findings that axe could not decide."""
+    messages: Mapping[str, list[str]]
+    """Each message about a difference, with the ids of the previews that have it."""
 
 
 def review(results: Results) -> Review:
@@ -51,11 +55,16 @@ def review(results: Results) -> Review:
     leads = _leads([p for p in previews if p.status != "same" and p not in views])
     sections = [_section(component, views, leads) for component in results.components]
     sections.sort(key=lambda section: not section.has_entries)
+    messages: dict[str, list[str]] = {}
+    for preview in previews:
+        for difference in preview.differences:
+            messages.setdefault(difference.message, []).append(preview.id)
     return Review(
         [section for section in sections if section.has_entries or section.folded_into],
         Counter(preview.status for preview in previews),
         Counter(preview.component for preview in previews if preview.status == "same"),
         [p for p in previews if any(not finding.is_certain for finding in p.findings)],
+        messages,
     )
 
 
@@ -64,9 +73,13 @@ def _section(
 ) -> ComponentReview:
     old, new = result.pair.approved, result.pair.today
     led = [(preview, leads[preview].preview) for preview in result.previews if preview in leads]
+    is_new = not old and bool(result.previews)
+    earlier = old.contract if old else {}
+    sources = [side.source.files for side in (old, new) if side and side.source]
     return ComponentReview(
         result,
-        between_contracts(old.contract, new.contract) if result.contract and old and new else [],
+        between_contracts(earlier, new.contract) if new and (result.contract or is_new) else [],
+        between_files(*sources) if result.unseen and len(sources) == 2 else [],
         [leads[preview] for preview, lead in led if lead is preview],
         [preview for preview in result.previews if preview in views],
         Counter(lead.id for preview, lead in led if lead.component != preview.component),
@@ -93,4 +106,6 @@ def _edit_key(item: PreviewReview) -> Hashable | None:
     moves = any(image.growth or image.sizes[0] != image.sizes[-1] for image in images)
     # Of several edits to a stylesheet, only the pixels can tell which one reached a preview.
     strengths = [image.strength for image in images if len(edits) > 1 and not moves]
-    return edits, moves, *strengths
+    # Pictures speak for the pixels. Any other message must not be hidden in a fold.
+    messages = frozenset(each for each in item.preview.differences if each.kind != "pixels")
+    return edits, messages, moves, *strengths

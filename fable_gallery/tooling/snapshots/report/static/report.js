@@ -6,6 +6,7 @@
   const copy = document.getElementById("copy");
   const leads = all(".entry[data-lead]");
   const ticks = all("input[data-component]:not([value=''])");
+  const wholeNames = new Map(all(".component").map(({ dataset }) => [dataset.componentName, dataset.whole]));
 
   function press(button) {
     for (const other of button.parentElement.children) other.ariaPressed = other === button;
@@ -48,10 +49,11 @@
     const words = [];
     for (const [name, own] of Map.groupBy(ticks, (tick) => tick.dataset.component)) {
       const ticked = own.filter((tick) => tick.checked).map((tick) => tick.value);
-      // A name goes into a shell as it is only if it could not be read as anything else.
-      const isWhole = ticked.length === own.length && /^\w[\w-]*$/.test(name);
-      words.push(...(isWhole ? [name] : ticked));
+      const whole = ticked.length === own.length && wholeNames.get(name);
+      words.push(...(whole ? [whole] : ticked));
     }
+    // Once someone has approved a removal, its id names nothing.
+    if (ticks.some((tick) => tick.checked && "removal" in tick.dataset)) words.push("--ignore-missing");
     command.value = words.length ? `${command.dataset.start} ${words.join(" ")}` : "";
     copy.disabled = !words.length;
   }

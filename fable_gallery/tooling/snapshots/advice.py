@@ -1,0 +1,41 @@
+"""The lines that say what differs, and the names that make `approve` store just that."""
+
+import re
+from collections.abc import Sequence
+
+from fable_gallery.errors import printable, short_path
+from fable_gallery.tooling.snapshots.results import ComponentResult, Unseen
+
+_LONGEST_LINE = 400
+
+
+def unseen_line(unseen: Unseen) -> str:
+    return f"{short_path(unseen.file)}:{unseen.line}: {unseen.reason}"
+
+
+def capped(messages: Sequence[str], most: int) -> list[str]:
+    """The first messages, each as one line that is safe in a terminal, and a count of the rest."""
+    lines = [printable(message.replace("\n", " ")) for message in messages[:most]]
+    lines = [line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in lines]
+    rest = len(messages) - most
+    return [*lines, f"and {rest:,} more, which a report lists"] if rest > 0 else lines
+
+
+def approvable_ids(result: ComponentResult) -> list[str]:
+    """The ids of all that differs in a component and can be approved."""
+    ids = [p.id for p in result.previews if p.status != "same" and p.worst.is_approvable]
+    ids += [result.pair.contract_id] if result.contract else []
+    return [*ids, result.pair.source_id] if result.unseen else ids
+
+
+def whole_name(result: ComponentResult) -> str:
+    """The tool's name, if approving it stores no more than its approvable ids. Otherwise empty."""
+    name = result.pair.component.name
+    is_whole = result.pair.only is None and all(p.worst.is_approvable for p in result.previews)
+    # A name goes into a shell as it is only if it could not be read as anything else.
+    return name if is_whole and re.fullmatch(r"\w[\w-]*", name, re.ASCII) else ""
+
+
+def names_to_approve(result: ComponentResult) -> list[str]:
+    ids, name = approvable_ids(result), whole_name(result)
+    return [name] if ids and name else ids
