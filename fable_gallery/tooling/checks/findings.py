@@ -21,6 +21,12 @@ from fable_gallery.tooling.checks.edge_cases import check_edge_cases
 from fable_gallery.tooling.checks.manifests import check_manifest
 from fable_gallery.tooling.checks.spelling import unknown_tools
 from fable_gallery.tooling.checks.templates import ComponentTemplates
+from fable_gallery.tooling.coverage.templates import (
+    Coverage,
+    Measurement,
+    UndrawnLine,
+    undrawn_lines,
+)
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.previews import Preview
@@ -32,6 +38,14 @@ class Findings:
     components: int
     edge_cases: int
     chats: CallCounts
+    undrawn: list[UndrawnLine]
+
+
+@dataclass(frozen=True)
+class _Checked:
+    problems: list[Problem]
+    edge_cases: int
+    measurement: Measurement
 
 
 def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Findings:
@@ -40,7 +54,7 @@ def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Find
         gallery.require_loaded()  # That may be why.
         raise GalleryError(*unknown)
 
-    def check_one(entry: Entry) -> int:
+    def check_one(entry: Entry) -> _Checked:
         problems, count = Problems(), 0
         with problems.collect():
             tool_definitions(Registry([entry.component]), "openai")
@@ -49,15 +63,18 @@ def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Find
         problems.add(*check_manifest(entry, gallery.registry))
         with problems.collect():
             count = _check_card(entry, gallery, problems)
-        if problems:
-            raise GalleryError(*(replace(p, component=entry.component.name) for p in problems))
-        return count
+        owned = [replace(p, component=entry.component.name) for p in problems]
+        return _Checked(owned, count, Coverage(gallery, entry).measure())
 
-    problems, counts = Problems(), []
-    with problems.collect():
-        counts = gallery.map(check_one, names or None)
+    skipped = {c.folder for c in gallery.registry if names and c.name not in names}
+    results = gallery.attempt([d for d in gallery.found if d not in skipped], check_one)
+    checked = [result for result in results if isinstance(result, _Checked)]
+    problems = Problems()
+    problems.add(*gallery.problems, *(p for result in results for p in result.problems))
     calls = check_chats(chats, gallery.registry, problems)
-    return Findings(list(_owned(problems, gallery)), len(counts), sum(counts), calls)
+    edge_cases = sum(each.edge_cases for each in checked)
+    undrawn = undrawn_lines(each.measurement for each in checked)
+    return Findings(list(_owned(problems, gallery)), len(checked), edge_cases, calls, undrawn)
 
 
 def _check_card(entry: Entry, gallery: Gallery, problems: Problems) -> int:

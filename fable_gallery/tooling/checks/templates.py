@@ -14,6 +14,7 @@ from fable_gallery.errors import Problem, did_you_mean
 from fable_gallery.folder.failures import missing_template
 from fable_gallery.folder.text import read_text
 from fable_gallery.render.environment import CardEnvironment
+from fable_gallery.tooling.branches import constants_in
 
 APPROVAL_HANDLERS = ("approve", "deny")
 """The approval view fires these handlers, so no component need declare them."""
@@ -39,8 +40,7 @@ class _TemplateFacts:
             for call in tree.find_all(nodes.Call)
             if call.node == _FABLE_ON and call.args and isinstance(call.args[0], nodes.Const)
         ]
-        tables = tree.find_all((nodes.Compare, nodes.Dict))
-        self.branches = [const.value for table in tables for const in table.find_all(nodes.Const)]
+        self.branches = list(constants_in(tree))
 
 
 @cache  # Many components share a file.

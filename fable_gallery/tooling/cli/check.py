@@ -6,8 +6,10 @@ from pathlib import Path
 
 import click
 
-from fable_gallery.errors import GalleryError, counted, printable
+from fable_gallery.errors import GalleryError, counted, printable, short_path
 from fable_gallery.tooling.cli import options, terminal
+
+_MOST_FILES = 10
 
 
 @click.command()
@@ -21,6 +23,7 @@ def check(names: tuple[str, ...], gallery: Path, has_chats: bool, as_json: bool)
     NAME is a tool's name, or with --chats a file. With no tool's name, all are checked.
     """
     from fable_gallery.tooling.checks import findings as checks
+    from fable_gallery.tooling.coverage.templates import line_list
     from fable_gallery.tooling.gallery.loader import Gallery
 
     tools, chats = ((), names) if has_chats else (names, ())
@@ -35,7 +38,8 @@ def check(names: tuple[str, ...], gallery: Path, has_chats: bool, as_json: bool)
         listed = [
             {"component": p.component, **terminal.problem_as_json(p)} for p in findings.problems
         ]
-        click.echo(json.dumps({"problems": listed}))
+        undrawn = [u._asdict() | {"file": short_path(u.file)} for u in findings.undrawn]
+        click.echo(json.dumps({"problems": listed, "undrawn": undrawn}))
     elif findings.problems:
         click.echo(printable("\n".join(map(str, findings.problems))))
         click.echo(f"\n{counted(len(findings.problems), 'problem')}.")
@@ -46,4 +50,7 @@ def check(names: tuple[str, ...], gallery: Path, has_chats: bool, as_json: bool)
     if not as_json and (skipped := findings.chats.without_card.most_common(10)):
         named = printable(", ".join(f"{name} ({count:,})" for name, count in skipped))
         click.echo(f"Saved calls of tools that are not in the gallery were skipped: {named}.")
+    if not as_json and findings.undrawn:
+        click.echo(f"\nNo preview draws these lines:\n{line_list(findings.undrawn, _MOST_FILES)}")
+        click.echo("`fable-gallery sample --cover` adds samples that draw them.")
     sys.exit(1 if findings.problems else 0)

@@ -17,7 +17,7 @@ def export(folder: Path, gallery: Path) -> None:
     from fable_gallery.tooling.site.export import export as export_site
 
     with terminal.running():
-        written, removed = export_site(Gallery(gallery), folder)
+        written, removed = export_site(Gallery(gallery, is_measured=False), folder)
     done = f"Wrote {counted(written, 'file')}" if written else "Nothing had to be written"
     stale = f", and removed {counted(removed, 'stale file')}" if removed else ""
     click.echo(f"{done} in {short_path(folder.absolute())}/{stale}.")

@@ -17,6 +17,7 @@ from fable_gallery.folder.settings import read_settings
 from fable_gallery.folder.text import Folder
 from fable_gallery.registry import Registry
 from fable_gallery.render.environment import CardEnvironment
+from fable_gallery.tooling.branches import measure
 from fable_gallery.tooling.gallery.app_files import AppFiles
 from fable_gallery.tooling.gallery.entries import Entry, make_entry, read_folder
 from fable_gallery.tooling.gallery.imports import prefer_sources
@@ -39,6 +40,7 @@ class Gallery:
         found: An earlier gallery's components, if none of their Python has changed.
         may_lack_files: A missing stylesheet, script or static folder is no mistake.
         seconds: How long a card may take to draw.
+        is_measured: Templates note which of their branches are taken. A site has no use for that.
     """
 
     def __init__(
@@ -48,6 +50,7 @@ class Gallery:
         found: Discovered | None = None,
         may_lack_files: bool = False,
         seconds: float = 15,
+        is_measured: bool = True,
     ) -> None:
         self.folder, self.problems = path.resolve(), Problems()
         self.settings, written = read_settings(self.folder, self.problems)
@@ -61,6 +64,8 @@ class Gallery:
         is_broken = self.settings.environment and not app
         stand_ins = None if is_broken else import_setting("stand_ins", dict, written, self.problems)
         plain, self._compiled = CardEnvironment(app), TemplateCache()
+        if is_measured:
+            measure(plain)
         files = [] if found else [str(file) for file in self.folder.glob("[!_.]*/*.jinja")]
         plain.found.update(dict.fromkeys(files, ()))
         ahead = start_ahead(self._compiled.compile(plain, files)) if len(files) > _FEW else list
@@ -70,6 +75,8 @@ class Gallery:
         self.registry = Registry(components, assets_url=FROM_A_PREVIEW)
         self.templates = PreviewEnvironment(app, self.settings.words, stand_ins or {})
         self.templates.share(self.folder)
+        if is_measured:
+            measure(self.templates)
         self.templates.bytecode_cache, compiled = self._compiled, ahead()
         # What a filter makes of a constant is compiled in, and an import may replace a filter.
         if (self.templates.filters, self.templates.tests) == (plain.filters, plain.tests):

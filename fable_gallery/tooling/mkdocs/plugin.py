@@ -102,7 +102,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
                 live = self._live_site(folder, destination)
                 gallery, (pages, listings) = live.gallery, live.whole()
             else:
-                gallery = Gallery(folder)
+                gallery = Gallery(folder, is_measured=False)
                 pages, listings = Publisher(gallery, destination).everything()
         self.build = Build(gallery, pages, listings, layout, config)
         self.build.add_files(files)

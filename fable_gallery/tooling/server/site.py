@@ -67,7 +67,9 @@ class LiveSite:
         if found is None:
             forget({package_name(self.folder.resolve())})
         with time_limit(_IMPORT_SECONDS):
-            self.gallery = Gallery(self.folder, found=found, seconds=_DRAWING_SECONDS)
+            self.gallery = Gallery(
+                self.folder, found=found, seconds=_DRAWING_SECONDS, is_measured=False
+            )
         self._publisher = Publisher(self.gallery, self.destination)
         self._files |= self._publisher.files([Assets(files=PLAYGROUND_FILES)])
         self._told.clear()

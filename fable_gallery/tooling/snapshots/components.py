@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from fable_gallery.render.public_files import CODE, suffix
+from fable_gallery.tooling.coverage.record import record
+from fable_gallery.tooling.coverage.templates import Coverage
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.snapshot import Blob, Snapshot
@@ -31,6 +33,7 @@ def _snapshot(
 
     files, snapshots = blobs(entry.assets.files), []
     varies = "its HTML differs each time that it is drawn. Use `fable.now` and `fable.id`."
+    coverage = Coverage(gallery, entry)
     for preview in entry.previews:
         page, used = gallery.pages.of(entry, preview)
         snapshot = Snapshot(
@@ -42,7 +45,7 @@ def _snapshot(
             gallery.settings.themes,
             gallery.settings.widths,
             preview.steps,
-            None if gallery.previewer.draw(preview.part).html == preview.html else varies,
+            None if coverage.draw(preview.part).html == preview.html else varies,
         )
         snapshots.append(snapshot)
     manifest = entry.manifest
@@ -55,5 +58,5 @@ def _snapshot(
         and {"front_matter": manifest.front_matter, "body": manifest.body.split("\n")},
     }
     own = (a for a in files if a.startswith(f"{gallery.folder.name}/") and suffix(a) in CODE)
-    source = Source({address: files[address] for address in own})
+    source = Source({address: files[address] for address in own}, record(coverage.outline()))
     return ComponentSnapshot(entry.component.name, entry.slug, contract, snapshots, source=source)

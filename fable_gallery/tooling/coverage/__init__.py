@@ -1,0 +1,1 @@
+"""Which lines of the gallery's templates no preview draws, and samples that would draw them."""

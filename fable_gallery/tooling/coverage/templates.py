@@ -1,0 +1,126 @@
+"""A component's templates in the gallery folder, and the branches of them that are drawn."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinja2 import TemplateSyntaxError, nodes
+
+from fable_gallery.errors import GalleryError, counted, printable, short_path
+from fable_gallery.folder.text import read_text
+from fable_gallery.registry import Card
+from fable_gallery.tooling.branches import BranchId, branches_of
+from fable_gallery.tooling.coverage.outline import Outline
+from fable_gallery.tooling.gallery.entries import Entry
+from fable_gallery.tooling.gallery.loader import Gallery
+
+
+class UndrawnLine(NamedTuple):
+    component: str
+    file: Path
+    line: int
+
+
+class Measurement(NamedTuple):
+    """What one component's previews draw, as data that can leave its process."""
+
+    component: str
+    taken: set[BranchId]
+    untaken: dict[BranchId, set[int]]
+    """The lines of each branch that has any."""
+
+
+def undrawn_lines(measurements: Iterable[Measurement]) -> list[UndrawnLine]:
+    """The lines of each component's templates that none of the components draws."""
+    measurements = list(measurements)
+    taken = {branch for each in measurements for branch in each.taken}
+    return sorted(
+        {
+            UndrawnLine(each.component, Path(branch[0]), line)
+            for each in measurements
+            for branch in each.untaken.keys() - taken
+            for line in each.untaken[branch]
+        }
+    )
+
+
+def line_list(undrawn: Iterable[UndrawnLine], most_files: int | None = None) -> str:
+    """A row for each file, such as `gallery/note/view.html.jinja: 3, 7-9`."""
+    by_file: dict[Path, set[int]] = {}
+    for _, file, line in undrawn:
+        by_file.setdefault(file, set()).add(line)
+    rows = []
+    for file, lines in sorted(by_file.items())[:most_files]:
+        runs = groupby(enumerate(sorted(lines)), lambda pair: pair[1] - pair[0])
+        spans = ([line for _, line in run] for _, run in runs)
+        listed = ", ".join(f"{s[0]}-{s[-1]}" if s[1:] else str(s[0]) for s in spans)
+        rows.append(printable(f"  {short_path(file)}: {listed}"))
+    if more := len(by_file) - len(rows):
+        rows.append(f"  and lines of {counted(more, 'more file')}, which `--json` lists")
+    return "\n".join(rows)
+
+
+class Coverage:
+    """Notes the branches that one component's parts take. The gallery must be measured."""
+
+    def __init__(self, gallery: Gallery, entry: Entry) -> None:
+        self._gallery, self._entry = gallery, entry
+        self.taken: set[BranchId] = set()
+        self.trees: dict[str, nodes.Template] = {}
+        """The gallery's templates that `outline` has read."""
+
+    @contextmanager
+    def watching(self) -> Iterator[set[BranchId]]:
+        """The branches that the block takes. They are not added to `taken`."""
+        taken = vars(self._gallery.templates)["taken"] = set[BranchId]()
+        yield taken
+
+    def draw(self, part: dict[str, Any]) -> Card:
+        with self.watching() as taken:
+            card = self._gallery.previewer.draw(part)
+        self.taken |= taken
+        return card
+
+    def measure(self) -> Measurement:
+        """Draw every preview again, and list the branches that none takes."""
+        for preview in self._entry.previews:
+            self.draw(preview.part)
+        self.outline()
+        untaken = {
+            (file, number): lines
+            for file, tree in self.trees.items()
+            for number, lines in enumerate(branches_of(tree).lines)
+            if lines and (file, number) not in self.taken
+        }
+        return Measurement(self._entry.component.name, self.taken, untaken)
+
+    def outline(self) -> Outline:
+        environment, folder = self._gallery.templates, self._entry.component.folder
+        outline = Outline(
+            self._tree, environment.join_path, self.taken, self._gallery.folder.parent
+        )
+        views = filter(None, map(environment.path_of_view, self._views()))
+        outline.add_templates([str(self._entry.template), *views])
+        # A template whose name is computed is known by being drawn, or by being in the folder.
+        own = sorted(map(str, folder.rglob("*.jinja"))) if outline.has_computed_name else []
+        outline.add_templates([*own, *sorted({file for file, _ in self.taken})])
+        outline.add_unused_macros(folder)
+        return outline
+
+    def _views(self) -> Iterator[str]:
+        """The views that a built-in card, and so the gallery's replacement, draws for the tool."""
+        component = self._entry.component
+        renderer = component.renderer
+        yield from ("stopped", "unknown")
+        yield from ("approval", "denied") if component.tool.needs_approval else ()
+        own = (renderer.loading_props, renderer.empty_props, renderer.error_props)
+        yield from (v for v, p in zip(("loading", "empty", "error"), own, strict=True) if p is None)
+
+    def _tree(self, file: str) -> nodes.Template | None:
+        """A template's syntax tree, if it is the gallery's. `check` reports one that is broken."""
+        if file not in self.trees and Path(file).is_relative_to(self._gallery.folder):
+            with suppress(GalleryError, TemplateSyntaxError):
+                self.trees[file] = self._gallery.templates.parse(read_text(Path(file)), file, file)
+        return self.trees.get(file)
