@@ -7,7 +7,11 @@ from itertools import cycle, islice, product, starmap
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Self
 
+from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.tooling.files import digest
+
+BLOB_NAME = re.compile(r"[0-9a-f]{20}(?:\.\w{1,100})?")
+_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n")
 
 
 class Cell(NamedTuple):
@@ -35,9 +39,24 @@ class Blob:
 
     @classmethod
     def of(cls, name: str, data: bytes) -> Self:
-        if b"\0" not in data:  # Git takes such data for text, and a checkout may make it CRLF.
-            data = data.replace(b"\r\n", b"\n")
-        return cls(digest(data) + PurePosixPath(name).suffix.lower(), data)
+        """A blob that is made from its own name and data is the same blob, so it reads back."""
+        if b"\r\n" in data and b"\0" not in data:  # A checkout may have made such text CRLF.
+            data = re.sub(rb"(?<!\r)\r+\n", b"\n", data)
+        hashed = digest(data)
+        suffixed = hashed + PurePosixPath(name).suffix.lower()
+        return cls(suffixed if BLOB_NAME.fullmatch(suffixed) else hashed, data)
+
+
+def is_lfs_pointer(data: bytes) -> bool:
+    return _LFS_POINTER.match(data) is not None
+
+
+def fetched(path: Path, data: bytes) -> bytes:
+    """A file's content, unless it is the pointer that stands for a file in Git LFS."""
+    if is_lfs_pointer(data):
+        fix = "Run `git lfs install` and `git lfs pull`, or give actions/checkout `lfs: true`."
+        raise GalleryError(Problem("this is a Git LFS pointer, not the file itself", fix, path))
+    return data
 
 
 @dataclass(frozen=True)

@@ -168,6 +168,7 @@ def print_approval(approval: Approval, pruned: int, folder: Path) -> None:
         "Approved {} that no preview shows.": (len(unseen), "change"),
         "Removed {}.": (removed, "preview"),
         "Left {} unchanged.": (len(left), "preview"),
+        "Put back {}.": (approval.restored, "missing file"),
         "Deleted {}.": (pruned, "unused file"),
         "Refused {}.": (len(results.refused), "preview"),
     }
@@ -176,15 +177,17 @@ def print_approval(approval: Approval, pruned: int, folder: Path) -> None:
     click.secho(summary or otherwise, fg="red" if results.refused else "green", bold=True)
     if stored:
         click.echo(f"Look at the pictures in {short_path(folder)}/, then commit that folder.")
-    elif approval.ids:
+    elif approval.ids or approval.restored:
         click.echo(f"Commit {short_path(folder)}/.")
     elif any(preview.is_outdated for preview in left):
         click.echo("To store a preview that differs only on another machine, give its name.")
 
 
 def _preview_row(preview: PreviewResult) -> _Row:
-    messages = [difference.message for difference in preview.differences]
-    return _Row(preview.status, preview.id, preview.detail, messages)
+    from fable_gallery.tooling.snapshots.advice import headline, unpictured
+
+    messages = [difference.message for difference in unpictured(preview)]
+    return _Row(preview.status, preview.id, headline(preview), messages)
 
 
 def _print_rows(rows: Sequence[_Row]) -> None:

@@ -13,7 +13,7 @@ import pytest
 from fable_gallery.errors import GalleryError, gallery_option, printable, short_path
 from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.files import lock, work_folder
-from fable_gallery.tooling.snapshots.advice import capped, unseen_line
+from fable_gallery.tooling.snapshots.advice import capped, headline, unpictured, unseen_line
 from fable_gallery.tooling.snapshots.baselines import Baselines
 from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
 from fable_gallery.tooling.snapshots.isolation import snapshot_in_subprocess
@@ -81,9 +81,9 @@ class PreviewItem(pytest.Item):
         else:
             if results.is_clean:
                 return
-            lines = [": ".join(filter(None, (p.status, p.detail))) for p in results.previews]
+            lines = [": ".join(filter(None, (p.status, headline(p)))) for p in results.previews]
             lines += [f"changed: {change.detail}" for change in results.contracts]
-            messages = [each.message for p in results.previews for each in p.differences]
+            messages = [each.message for p in results.previews for each in unpictured(p)]
             messages += [f"unseen: {unseen_line(unseen)}" for unseen in results.unseen]
             lines += capped(messages, _MOST_MESSAGES)
             if results.images:

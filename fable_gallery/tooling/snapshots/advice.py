@@ -4,9 +4,24 @@ import re
 from collections.abc import Sequence
 
 from fable_gallery.errors import printable, short_path
-from fable_gallery.tooling.snapshots.results import ComponentResult, Unseen
+from fable_gallery.tooling.snapshots.results import (
+    ComponentResult,
+    Difference,
+    PreviewResult,
+    Unseen,
+)
 
 _LONGEST_LINE = 400
+
+
+def unpictured(preview: PreviewResult) -> list[Difference]:
+    """The differences that need words. Pixels have their pictures, and the names of their cells."""
+    return [difference for difference in preview.differences if difference.kind != "pixels"]
+
+
+def headline(preview: PreviewResult) -> str:
+    """The cells in which a changed preview looks different, or else the preview's detail."""
+    return ", ".join(map(str, preview.images)) if preview.status == "changed" else preview.detail
 
 
 def unseen_line(unseen: Unseen) -> str:

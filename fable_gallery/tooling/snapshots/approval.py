@@ -25,6 +25,8 @@ class Approval:
     results: Results
     ids: frozenset[str]
     """The previews, contracts and sources that were stored or dropped."""
+    restored: int
+    """The number of missing files that were put back from git's history."""
 
 
 async def approve_pairs(
@@ -37,6 +39,7 @@ async def approve_pairs(
 ) -> Approval:
     """The caller holds the baselines' lock, from before it reads the pairs."""
     remove_drafts(baselines.folder)
+    restored = baselines.restore()
     results = await compare(pairs, pool, CompareOptions(everything=refresh))
     ids, jobs = set(), []
     for result in results.components:
@@ -54,7 +57,7 @@ async def approve_pairs(
         if sound and (refresh or not picture.exists()):
             jobs.append(partial(_write_picture, sound, picture))
     await pool.run(jobs)
-    return Approval(results, frozenset(ids))
+    return Approval(results, frozenset(ids), restored)
 
 
 def _accepted_ids(result: ComponentResult, refresh: bool, is_named: bool) -> set[str]:

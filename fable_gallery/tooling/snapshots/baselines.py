@@ -5,7 +5,6 @@ Everything is checked against a hash, or a search-and-replace could change both 
 """
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,11 +12,11 @@ from typing import Any, Self
 
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.files import digest, write_atomically
-from fable_gallery.tooling.snapshot import Blob, Snapshot
+from fable_gallery.tooling.snapshot import BLOB_NAME, Blob, Snapshot, fetched, is_lfs_pointer
+from fable_gallery.tooling.snapshots.repository import committed_content, unmerged_text
 
 FORMAT = 2
 _SUFFIX = ".baseline.json"
-_BLOB_NAME = re.compile(r"[0-9a-f]{20}(\.\w+)?")
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,8 @@ class Baselines:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._blobs: dict[str, Blob | None] = {}
+        self._recovered: dict[str, Blob | None] = {}
+        """The missing files that were looked for in git's history."""
 
     @classmethod
     def of(cls, gallery: Path) -> Self:
@@ -72,7 +73,7 @@ class Baselines:
         """A component's baseline. Damage is reported in its `fault`, or in a snapshot's."""
         path = self._path(slug)
         try:
-            stored = json.loads(path.read_text(encoding="utf-8-sig"))
+            stored = json.loads(fetched(path, path.read_bytes()).decode("utf-8-sig"))
             if stored["format"] > FORMAT:
                 cause = f"this baseline has format {stored['format']}, from a newer fable-gallery"
                 raise GalleryError(Problem(cause, "Upgrade fable-gallery.", path))
@@ -95,9 +96,8 @@ class Baselines:
         """The JSON file is written last, so that an interruption leaves the old baseline whole."""
         for holder in filter(None, (*component.snapshots, component.source)):
             for blob in holder.files.values():
-                if self._blob(blob.name) is None:
-                    write_atomically(self.folder / "files" / blob.name, blob.data)
-                    self._blobs[blob.name] = blob
+                if self._stored_blob(blob.name) is None:
+                    self._write_blob(blob)
         source = component.source
         stored = {
             "format": FORMAT,
@@ -114,19 +114,27 @@ class Baselines:
         # Half of a surrogate pair has no UTF-8, and Python's escape for it is also JSON's.
         write_atomically(self._path(component.slug), text.encode(errors="backslashreplace"))
 
+    def restore(self) -> int:
+        """Put back the missing files that reading found in git's history, and count them."""
+        found = list(filter(None, self._recovered.values()))
+        for blob in found:
+            self._write_blob(blob)
+        return len(found)
+
     def remove(self, slug: str) -> None:
         self._path(slug).unlink()
         self.picture(slug).unlink(missing_ok=True)
 
     def prune(self) -> int:
-        """Delete the stored files that no baseline uses, and return how many there were."""
+        """Delete the files that no baseline uses, here or on an unmerged branch, and count them."""
         components = list(filter(None, map(self.read, self.slugs())))
         snapshots = [snapshot for component in components for snapshot in component.snapshots]
         if any(component.fault for component in components) or any(s.fault for s in snapshots):
             return 0  # A damaged baseline may need any of the files once it is restored.
         used = {blob.name for snapshot in snapshots for blob in snapshot.files.values()}
         used |= {b.name for c in components if c.source for b in c.source.files.values()}
-        ours = [path for path in self.folder.glob("files/*") if _BLOB_NAME.fullmatch(path.name)]
+        used |= set(BLOB_NAME.findall(unmerged_text(self.folder, f"*{_SUFFIX}")))
+        ours = [path for path in self.folder.glob("files/*") if BLOB_NAME.fullmatch(path.name)]
         unused = [path for path in ours if path.name not in used]
         for path in unused:
             path.unlink()
@@ -160,15 +168,37 @@ class Baselines:
         for address, name in record.get("files", {}).items():
             if (blob := self._blob(name)) is None:
                 return {}, _damaged(self.folder / "files" / name)
+            if is_lfs_pointer(blob.data):
+                return {}, f"its baseline holds a Git LFS pointer for {address}. Approve again."
             files[address] = blob
         return record and record | {"files": files}, None
 
     def _blob(self, name: str) -> Blob | None:
+        """A file by its hash. One branch may have pruned a file that another began to use."""
+        blob = self._stored_blob(name)
+        if blob or not BLOB_NAME.fullmatch(name) or (self.folder / "files" / name).exists():
+            return blob
+        if name not in self._recovered:
+            data = committed_content(self.folder, f"files/{name}")
+            self._recovered[name] = None if data is None else self._verified_blob(name, data)
+        return self._recovered[name]
+
+    def _stored_blob(self, name: str) -> Blob | None:
         if name not in self._blobs:
             path = self.folder / "files" / name
-            blob = Blob.read(path) if _BLOB_NAME.fullmatch(name) and path.is_file() else None
-            self._blobs[name] = blob if blob and blob.name == name else None
+            exists = BLOB_NAME.fullmatch(name) and path.is_file()
+            self._blobs[name] = self._verified_blob(name, path.read_bytes()) if exists else None
         return self._blobs[name]
+
+    def _verified_blob(self, name: str, data: bytes) -> Blob | None:
+        if (blob := Blob.of(name, data)).name == name:
+            return blob
+        fetched(self.folder / "files" / name, data)  # A pointer is no damage to approve away.
+        return None
+
+    def _write_blob(self, blob: Blob) -> None:
+        write_atomically(self.folder / "files" / blob.name, blob.data)
+        self._blobs[blob.name] = blob
 
 
 def _record(snapshot: Snapshot) -> dict[str, Any]:
@@ -189,14 +219,24 @@ def _names(files: Mapping[str, Blob]) -> dict[str, str]:
 
 
 def _sealed(record: dict[str, Any]) -> dict[str, Any]:
-    return record | {"hash": digest(json.dumps(record, sort_keys=True).encode())}
+    record = json.loads(
+        json.dumps(record)
+    )  # The hash is of what is read back, whose keys are text.
+    return record | {"hash": _hash(record)}
+
+
+def _hash(record: dict[str, Any]) -> str:
+    return digest(json.dumps(record, sort_keys=True).encode())
 
 
 def _verified(sealed: dict[str, Any]) -> dict[str, Any] | None:
     record = {key: value for key, value in sealed.items() if key != "hash"}
-    return record if _sealed(record) == sealed else None
+    return record if _hash(record) == sealed.get("hash") else None
 
 
 def _damaged(path: Path) -> str:
-    what = "was edited or has a merge conflict" if path.exists() else "is missing"
-    return f"its baseline is damaged: {short_path(path)} {what}. Restore it, or approve again."
+    if path.exists():
+        what = "was edited or has a merge conflict. Restore it, or approve again."
+    else:
+        what = "is missing. Run `approve` in a clone with the whole history, which puts it back."
+    return f"its baseline is damaged: {short_path(path)} {what}"

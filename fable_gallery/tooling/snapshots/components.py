@@ -10,7 +10,7 @@ from fable_gallery.tooling.coverage.record import record
 from fable_gallery.tooling.coverage.templates import Coverage
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
-from fable_gallery.tooling.snapshot import Blob, Snapshot
+from fable_gallery.tooling.snapshot import Blob, Snapshot, fetched
 from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot, Source
 
 
@@ -19,7 +19,7 @@ def component_snapshots(
 ) -> list[ComponentSnapshot]:
     @cache
     def read(address: str, path: Path) -> Blob:
-        return Blob.of(path.name, gallery.pages.static.read(address, path))
+        return Blob.of(path.name, fetched(path, gallery.pages.static.read(address, path)))
 
     return gallery.map(lambda entry: _snapshot(gallery, entry, read), only=names)
 

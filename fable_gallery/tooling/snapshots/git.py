@@ -10,6 +10,7 @@ from pathlib import Path
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.snapshots.baselines import Baselines
 from fable_gallery.tooling.snapshots.isolation import Checkout, snapshot_in_subprocess
+from fable_gallery.tooling.snapshots.repository import run_git
 
 
 @dataclass(frozen=True)
@@ -109,8 +110,9 @@ def _borrow(path: Path, checkout: Checkout, ref: str) -> str:
 def _git(folder: Path, *arguments: str, **env: str) -> subprocess.CompletedProcess[str]:
     if not shutil.which("git"):
         raise GalleryError(Problem("`--against` needs git", "Install it, and put it on PATH."))
-    command = ["git", "-C", str(folder), *arguments]
-    return subprocess.run(command, env=os.environ | env, capture_output=True, encoding="utf-8")
+    done = run_git(folder, *arguments, **env)
+    stdout, stderr = os.fsdecode(done.stdout), done.stderr.decode(errors="replace")
+    return subprocess.CompletedProcess(done.args, done.returncode, stdout, stderr)
 
 
 def _first_error_line(result: subprocess.CompletedProcess[str]) -> str:

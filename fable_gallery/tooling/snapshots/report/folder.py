@@ -10,7 +10,7 @@ from fable_gallery.errors import counted, printable, short_path
 from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.mirror import Mirror
 from fable_gallery.tooling.snapshot import Blob, Snapshot
-from fable_gallery.tooling.snapshots.advice import unseen_line, whole_name
+from fable_gallery.tooling.snapshots.advice import unpictured, unseen_line, whole_name
 from fable_gallery.tooling.snapshots.git import ComparisonBase
 from fable_gallery.tooling.snapshots.report.review import review
 from fable_gallery.tooling.snapshots.results import Results
@@ -40,7 +40,7 @@ class Report:
         )
         templates.filters |= {"counted": counted, "live": self._write_page, "code": _as_code}
         templates.filters |= {
-            f.__name__: f for f in (printable, short_path, unseen_line, whole_name)
+            f.__name__: f for f in (printable, short_path, unpictured, unseen_line, whole_name)
         }
         names = {"review": review(results), "results": results, "base": base, "approve": approve}
         for name in ("index.html", "summary.md"):

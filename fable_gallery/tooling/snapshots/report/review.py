@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from fable_gallery.tooling.snapshots.advice import unpictured
 from fable_gallery.tooling.snapshots.report.differences import (
     TextDifference,
     between_contracts,
@@ -57,7 +58,7 @@ def review(results: Results) -> Review:
     sections.sort(key=lambda section: not section.has_entries)
     messages: dict[str, list[str]] = {}
     for preview in previews:
-        for difference in preview.differences:
+        for difference in unpictured(preview):
             messages.setdefault(difference.message, []).append(preview.id)
     return Review(
         [section for section in sections if section.has_entries or section.folded_into],
@@ -106,6 +107,4 @@ def _edit_key(item: PreviewReview) -> Hashable | None:
     moves = any(image.growth or image.sizes[0] != image.sizes[-1] for image in images)
     # Of several edits to a stylesheet, only the pixels can tell which one reached a preview.
     strengths = [image.strength for image in images if len(edits) > 1 and not moves]
-    # Pictures speak for the pixels. Any other message must not be hidden in a fold.
-    messages = frozenset(each for each in item.preview.differences if each.kind != "pixels")
-    return edits, messages, moves, *strengths
+    return edits, frozenset(unpictured(item.preview)), moves, *strengths
