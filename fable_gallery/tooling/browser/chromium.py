@@ -28,6 +28,8 @@ _ARGUMENTS = [
     "--blink-settings=imageAnimationPolicy=2,lazyLoadEnabled=false,"
     # Only the last such flag counts, so ours must also give the page a mouse, as Playwright's does.
     "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    # A sandboxed frame in a process of its own would be painted in its own time.
+    "--disable-site-isolation-trials",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 ]
 _HOW_TO_GET_ONE = (

@@ -13,6 +13,7 @@ from threading import Thread
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from fable_gallery.tooling.gallery.previews import NOW
 from fable_gallery.tooling.snapshot import Snapshot
 
 ORIGIN = "http://preview.localhost"
@@ -22,6 +23,9 @@ NO_MOTION = (
     "*, ::before, ::after { transition: none !important;"
     " animation-duration: 0s !important; animation-delay: 0s !important }"
 )
+
+_CLOCK = Path(__file__).with_name("clock.js").read_text(encoding="utf-8")
+HOLD_CLOCK = f"({_CLOCK})({NOW.timestamp() * 1000});"
 
 # An optional font is left unused if it comes after the first paint, as it always does here.
 _OPTIONAL_FONT = re.compile(rb"font-display\s*:\s*(optional|fallback)", re.IGNORECASE)
@@ -77,6 +81,8 @@ class _Handler(BaseHTTPRequestHandler):
             content = content.replace(b"</svg>", f"<style>{NO_MOTION}</style></svg>".encode())
         if content and address.endswith((".css", ".html")):
             content = _OPTIONAL_FONT.sub(b"font-display: block", content)
+        if content is not None and self.headers["Sec-Fetch-Dest"] == "worker":
+            content = HOLD_CLOCK.encode() + content  # A page's first script does not run there.
         self.send_response_only(404 if content is None else 200)
         self.send_header("Content-Type", _TYPES.guess_type(address)[0] or "text/plain")
         self.send_header("Content-Length", str(len(content or b"")))

@@ -1,5 +1,5 @@
 // This script runs before a photographed page's own scripts, and holds still whatever moves by itself.
-(start) => {
+() => {
   const isTop = self === top;
   if (isTop && location.protocol === "http:") {
     localStorage.clear();
@@ -7,100 +7,18 @@
     self.name = "";
   }
 
-  // Random numbers come from xorshift with a fixed seed.
+  const { play, isBusy, release, realFrame } = fableClock;
 
-  let seed = 0x9e3779b9;
-  Math.random = () => {
-    seed ^= seed << 13;
-    seed ^= seed >>> 17;
-    seed ^= seed << 5;
-    return (seed >>> 0) / 2 ** 32;
-  };
-  crypto.getRandomValues = (array) => {
-    const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-    bytes.forEach((_, index) => (bytes[index] = Math.random() * 256));
-    return array;
-  };
-  crypto.randomUUID = () =>
-    "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => ((Math.random() * 16) | 0).toString(16));
-
-  // The clock moves only while `runTimers` plays the page's timers, in order and without waiting.
-
-  let elapsed = 0;
-  const now = () => start + elapsed;
-  const RealDate = Date;
-  RealDate.now = now;
-  self.Date = new Proxy(RealDate, {
-    construct: (_, given, subclass) => Reflect.construct(RealDate, given.length ? given : [now()], subclass),
-    apply: () => new RealDate(now()).toString(),
-  });
-  performance.now = () => elapsed;
-  const formats = Intl.DateTimeFormat.prototype;
-  const formatOf = Object.getOwnPropertyDescriptor(formats, "format").get;
-  const { formatToParts } = formats;
-  Object.defineProperty(formats, "format", {
-    get() {
-      return (date = now()) => formatOf.call(this)(date);
-    },
-  });
-  formats.formatToParts = function (date = now()) {
-    return formatToParts.call(this, date);
-  };
-  if (self.Temporal) {
-    const instant = () => Temporal.Instant.fromEpochMilliseconds(now());
-    const zoned = (zone = "UTC") => instant().toZonedDateTimeISO(zone);
-    Object.assign(Temporal.Now, {
-      instant,
-      zonedDateTimeISO: zoned,
-      plainDateTimeISO: (zone) => zoned(zone).toPlainDateTime(),
-      plainDateISO: (zone) => zoned(zone).toPlainDate(),
-      plainTimeISO: (zone) => zoned(zone).toPlainTime(),
-    });
-  }
-
-  // A check that runs after the screenshot needs time to pass again.
-  const release = Object.assign.bind(null, self, { setTimeout, clearTimeout });
-  const realFrame = requestAnimationFrame.bind(self);
-  const timers = new Map();
-  let lastTimer = 0;
-  function schedule(run, delay, repeats) {
-    const wait = Math.max(Math.round(delay) || 0, 1);
-    timers.set(++lastTimer, { run, wait, repeats, due: elapsed + wait });
-    return lastTimer;
-  }
-  const call = (task, given) => () => (typeof task === "function" ? task(...given) : (0, eval)(task));
-  self.setTimeout = (task, delay, ...given) => schedule(call(task, given), delay, false);
-  self.setInterval = (task, delay, ...given) => schedule(call(task, given), delay, true);
-  self.requestAnimationFrame = (task) => schedule(() => task(elapsed), 16, false);
-  self.requestIdleCallback = (task) => schedule(() => task({ timeRemaining: () => 50 }), 1, false);
-  for (const name of ["clearTimeout", "clearInterval", "cancelAnimationFrame", "cancelIdleCallback"]) {
-    self[name] = (id) => void timers.delete(id);
-  }
-
-  function nextTask() {
-    const { port1, port2 } = new MessageChannel();
-    return new Promise((resolve) => {
-      port1.onmessage = resolve;
-      port2.postMessage(null);
-    });
-  }
-
-  async function runTimers(ms) {
-    const end = elapsed + ms;
-    while (timers.size) {
-      const [id, timer] = [...timers].reduce((a, b) => (b[1].due < a[1].due ? b : a));
-      if (timer.due > end) break;
-      elapsed = timer.due;
-      timer.due += timer.wait;
-      if (!timer.repeats) timers.delete(id);
-      try {
-        timer.run();
-      } catch (error) {
-        reportError(error);
-      }
-      await nextTask();
-    }
-    timers.clear();
+  // A view transition never ends when frames are not paced, so the page goes straight to its end.
+  for (const owner of [Document.prototype, Element.prototype]) {
+    const { startViewTransition: begin } = owner;
+    if (!begin) continue;
+    owner.startViewTransition = function (...given) {
+      const transition = begin.apply(this, given);
+      transition.ready.catch(() => {});
+      transition.skipTransition();
+      return Object.defineProperty(transition, "ready", { value: transition.updateCallbackDone });
+    };
   }
 
   const fired = [];
@@ -172,12 +90,12 @@
     for (const field of all(":focus")) field.style?.setProperty("caret-color", "transparent", "important");
   }
 
-  const frame = () => new Promise((resolve) => top.fableStill.realFrame(resolve));
+  const frame = () => new Promise(realFrame);
   const inner = () => all("iframe").flatMap((f) => (f.contentDocument && f.contentWindow.fableStill) || []);
 
   async function load(playMs) {
     for (const lazy of all("[loading=lazy]")) lazy.loading = "eager";
-    if (playMs) await runTimers(playMs);
+    await play(playMs);
     document.documentElement.getBoundingClientRect(); // Layout is what starts a font loading.
     const decoded = all("img").map((image) => image.decode().catch(() => {}));
     await Promise.all([document.fonts.ready, ...decoded, ...all("video").map(rewind)]);
@@ -187,18 +105,78 @@
   const everywhere = () => [self.fableStill, ...inner().flatMap((page) => page.everywhere())];
   const isMoving = () => animations().some((animation) => animation.playState === "running");
 
-  // An app's CSS can make the body scroll in place of the page, and a dialog is held to the window.
-  function wholeSize() {
-    const { documentElement: root, body } = document;
-    const hidden = [body, ...all("dialog[open], :popover-open")].map((box) => {
-      const clips = getComputedStyle(box).overflowY !== "visible";
-      return clips ? box.scrollHeight - box.clientHeight : 0;
-    });
-    const height = Math.max(root.scrollHeight, body.scrollHeight, innerHeight + Math.max(...hidden));
-    return { width: root.scrollWidth, height };
+  const hasTimers = () => everywhere().some((page) => page.isBusy());
+
+  // The window is made as tall as the page needs, so that nothing has to be scrolled to.
+
+  const pageHeight = () => Math.max(document.documentElement.scrollHeight, document.body.scrollHeight);
+
+  /** The page and each box that the window may be cropping, with how many pixels are out of sight. */
+  function cropped() {
+    const found = new Map([[document, pageHeight() - innerHeight]]);
+    const card = document.querySelector(".fable-preview > *");
+    const floating = [];
+    for (const box of all("body, body *, :host *")) {
+      const { position, overflowY, maxHeight } = getComputedStyle(box);
+      const floats = position === "fixed" || box.matches("dialog[open], :popover-open");
+      if (!floats && overflowY === "visible") continue;
+      if (!box.checkVisibility({ visibilityProperty: true })) continue;
+      const inside = box.scrollHeight - box.clientHeight;
+      if (floats) floating.push(box);
+      if (position === "fixed") {
+        const { top, bottom, left, right } = box.getBoundingClientRect();
+        const isPutAway = top >= innerHeight || bottom < 0 || left >= innerWidth || right < 0;
+        const below = Math.max(bottom + inside - innerHeight, overflowY === "visible" ? 0 : inside);
+        if (!isPutAway) found.set(box, Math.ceil(Math.max(-top, 0) + below));
+      } else if (overflowY !== "visible") {
+        // A card's own box with a greatest height is meant to scroll, and a small one is no layout.
+        const isLayout = maxHeight === "none" && box.clientHeight >= 300;
+        const scrolls = /auto|scroll/.test(overflowY) && (isLayout || floating.some((f) => f.contains(box)));
+        if (floats || scrolls || box === document.body || box.contains(card)) found.set(box, inside);
+      }
+    }
+    return found;
+  }
+
+  // Each cropped box has what it hid, the share of a taller window that it gains, and the window it needs.
+  const boxes = new Map();
+  let measuredAt;
+
+  // The gain is read before the page can draw more for having come into view.
+  function measureGains() {
+    const growth = innerHeight - measuredAt;
+    for (const [box, hidden] of growth > 0 && boxes.size ? cropped() : []) {
+      const known = boxes.get(box);
+      if (known?.hidden && hidden > 0) known.gain = (known.hidden - hidden) / growth;
+    }
+  }
+  if (isTop) addEventListener("resize", () => realFrame(measureGains));
+
+  function neededWindow() {
+    for (const known of boxes.values()) known.hidden = 0;
+    for (const [box, hidden] of cropped()) {
+      if (hidden <= 0) continue;
+      const gain = boxes.get(box)?.gain ?? 1;
+      // No window shows all of a box that keeps its size, or of a page that grows with the window.
+      boxes.set(box, { hidden, gain, needs: gain < 0.1 ? 0 : innerHeight + Math.ceil(hidden / gain) });
+    }
+    measuredAt = innerHeight;
+    return Math.max(0, ...[...boxes.values()].map(({ needs }) => needs));
+  }
+
+  /** Bring each part of a page that no window can hold into view once. */
+  async function scrollThrough() {
+    const [back, end] = [scrollY, pageHeight()];
+    for (let top = 0; top < end; top += innerHeight / 2) {
+      scrollTo({ top, behavior: "instant" });
+      await frame();
+      await frame();
+    }
+    scrollTo({ top: back, behavior: "instant" });
   }
 
   function swapTo(url, html) {
+    boxes.clear();
     document.head.querySelector("base")?.remove();
     document.head.append(Object.assign(document.createElement("base"), { href: url }));
     document.body.replaceChildren(...new DOMParser().parseFromString(html, "text/html").body.childNodes);
@@ -206,7 +184,7 @@
 
   async function settle(playMs, swap) {
     if (swap) swapTo(...swap);
-    const hasTimers = () => everywhere().some((page) => page.timers.size > 0);
+    else if (boxes.size && innerHeight !== measuredAt) await frame();
     const played = playMs > 0 && hasTimers();
     await load(playMs);
     await frame();
@@ -218,9 +196,21 @@
       if (!wasMoving) break;
       await frame();
     }
-    return { ...wholeSize(), played, hasTimers: hasTimers() };
+    await Promise.all(everywhere().map((page) => page.play(0)));
+    const size = { width: document.documentElement.scrollWidth, height: pageHeight(), window: neededWindow() };
+    return { size, played, hasTimers: hasTimers() };
   }
 
-  const value = { settle, fired, release, addStyle, load, freeze, isMoving, everywhere, realFrame, timers };
+  /** Settle a frame that its parent cannot reach into, and say whether it had timers to play. */
+  async function settleApart(playMs) {
+    if (frameElement) return false;
+    const played = playMs > 0 && hasTimers();
+    await load(playMs);
+    everywhere().forEach((page) => page.freeze());
+    return played;
+  }
+
+  const forFrames = { load, play, freeze, isMoving, isBusy, everywhere };
+  const value = { settle, settleApart, scrollThrough, fired, release, addStyle, realFrame, ...forFrames };
   Object.defineProperty(self, "fableStill", { value });
 }

@@ -2,21 +2,24 @@
 
 import asyncio
 from base64 import b64decode
-from collections.abc import Awaitable, Hashable
+from collections.abc import Awaitable, Hashable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import quote
 
-from playwright.async_api import Browser, CDPSession, ConsoleMessage, Error, Page, Request
+from playwright.async_api import Browser, CDPSession, ConsoleMessage, Error, Frame, Page, Request
 
-from fable_gallery.tooling.browser.proxy import NO_MOTION, ORIGIN
+from fable_gallery.tooling.browser.proxy import HOLD_CLOCK, NO_MOTION, ORIGIN
 from fable_gallery.tooling.browser.steps import ShotError, perform
-from fable_gallery.tooling.gallery.previews import NOW
 from fable_gallery.tooling.snapshot import Cell, Snapshot
 
 _HEIGHT = 600
 _LARGEST = 30_000
+# Pillow takes an image of 90 million pixels for an attack.
+_MOST_PIXELS = 80_000_000
+# A list that loads more whenever its end is in view would never fit.
+_RESIZES = 5
 _STEP_MS = 5000
 # A card that polls would never be quiet, so its timers are played only this many times.
 _TIMER_ROUNDS = 4
@@ -27,6 +30,13 @@ _STILL = Path(__file__).with_name("still.js").read_text(encoding="utf-8")
 _STORAGE = {"origin": ORIGIN, "storageTypes": "cookies,indexeddb,cache_storage,file_systems"}
 
 
+class Size(NamedTuple):
+    width: int
+    height: int
+    window: int
+    """The height of window that shows all that a taller window can show."""
+
+
 class Tab:
     def __init__(self, page: Page, session: CDPSession) -> None:
         self.page, self._session = page, session
@@ -35,6 +45,7 @@ class Tab:
         self.errors: list[str] = []
         self.is_dead = False
         self._cell: Cell | None = None
+        self._window = _HEIGHT
         self._requests = 0
         self._loading: set[Request] = set()
         self._quiet = asyncio.Event()
@@ -57,7 +68,7 @@ class Tab:
         )
         context.set_default_navigation_timeout(0)
         context.set_default_timeout(_STEP_MS)
-        await context.add_init_script(f"({_STILL})({NOW.timestamp() * 1000})")
+        await context.add_init_script(f"{HOLD_CLOCK}({_STILL})()")
         page = await context.new_page()
         return cls(page, await context.new_cdp_session(page))
 
@@ -70,16 +81,24 @@ class Tab:
         await self._prepare(cell, clears=not swaps)
         url = f"{ORIGIN}/{quote(snapshot.address)}"
         if swaps:
-            size = await self._settle(0, swap=[url, snapshot.html])
+            size = await self._fit(cell, await self._settle(0, swap=[url, snapshot.html]), 0)
         else:
             await self.page.goto(url)
             size = await self._settle(_PLAYED_AFTER_LOAD_MS)
+            size = await self._fit(cell, size, _PLAYED_AFTER_LOAD_MS)
         for number, step in enumerate(snapshot.steps, 1):
-            await perform(self.page, number, step)
-            size = await self._settle(_PLAYED_AFTER_STEP_MS)
+            window = self._window
+            size = await self._step(cell, number, step)
+            if "hover" in step and self._window != window:  # Its target may have moved away.
+                size = await self._step(cell, number, step)
         if not swaps and not self.page.url.startswith(url):
             raise ShotError("it went to another page, so the card is not in the picture")
-        return await self._capture(cell, *size)
+        return await self._capture(cell, size)
+
+    async def _step(self, cell: Cell, number: int, step: Mapping[str, Any]) -> Size:
+        await perform(self.page, number, step)
+        size = await self._settle(_PLAYED_AFTER_STEP_MS)
+        return await self._fit(cell, size, _PLAYED_AFTER_STEP_MS)
 
     async def _prepare(self, cell: Cell, *, clears: bool) -> None:
         calls: list[Awaitable[Any]] = []
@@ -94,40 +113,48 @@ class Tab:
                 self.page.emulate_media(color_scheme="dark" if cell.theme == "dark" else "light"),
             ]
         await asyncio.gather(*calls)
-        self._cell = cell
+        self._cell, self._window = cell, _HEIGHT
         self.errors.clear()
         self._loading.clear()
 
-    async def _capture(self, cell: Cell, width: int, height: int) -> bytes:
-        page, window = self.page, _HEIGHT
-        for _ in range(3):  # An element that is sized by the window needs more than one try.
-            if max(width, height) > _LARGEST:
-                side = "taller" if height > _LARGEST else "wider"
-                raise ShotError(f"it is {side} than {_LARGEST:,} px. Use a shorter sample.")
-            if height > window:
-                self._cell, window = None, height
-                await page.set_viewport_size({"width": cell.width, "height": window})
-                width, height = await self._settle(0)
-        if width > cell.width or height > window:  # The page is too wide, or is sized in vh.
+    async def _fit(self, cell: Cell, size: Size, play_ms: int) -> Size:
+        """Make the window as tall as the page needs, and let the page draw what comes into view."""
+        for _ in range(_RESIZES):
+            _refuse_if_too_large(size)
+            if (window := max(size.window, _HEIGHT)) == self._window:
+                break
+            self._cell, self._window = None, window
+            await self.page.set_viewport_size({"width": cell.width, "height": window})
+            size = await self._settle(play_ms)
+        if play_ms and size.height > self._window:
+            await self.page.evaluate("fableStill.scrollThrough()")
+            size = await self._settle(play_ms)
+        _refuse_if_too_large(size)
+        return size
+
+    async def _capture(self, cell: Cell, size: Size) -> bytes:
+        # The page is too wide, or is sized in vh.
+        if size.width > cell.width or size.height > self._window:
             # Chromium resizes the page for a moment to do this, which can restart its motion.
             stop = "css => fableStill.everywhere().forEach(page => page.addStyle(css))"
             self.swap_key = None
-            await page.evaluate(stop, NO_MOTION)
-            return await page.screenshot(full_page=True, caret="initial", timeout=0)
+            await self.page.evaluate(stop, NO_MOTION)
+            return await self.page.screenshot(full_page=True, caret="initial", timeout=0)
         captured = await self._session.send("Page.captureScreenshot", {"optimizeForSpeed": True})
         return b64decode(captured["data"])
 
-    async def _settle(self, play_ms: int, swap: list[str] | None = None) -> tuple[int, int]:
-        """Wait until the page asks for nothing more, and return its whole size."""
+    async def _settle(self, play_ms: int, swap: list[str] | None = None) -> Size:
+        """Wait until the page asks for nothing more, and return its size."""
         rounds = 0
         while True:
             if self._loading:
                 await self._quiet.wait()
             asked, plays = self._requests, play_ms if rounds < _TIMER_ROUNDS else 0
             state = await self.page.evaluate("given => fableStill.settle(...given)", [plays, swap])
-            rounds, swap = rounds + state["played"], None
-            if self._requests == asked and not (plays and state["hasTimers"]):
-                return state["width"], state["height"]
+            frames = [await _settle_apart(frame, plays) for frame in self.page.frames[1:]]
+            rounds, swap = rounds + (state["played"] or any(frames)), None
+            if self._requests == asked and not (plays and (state["hasTimers"] or any(frames))):
+                return Size(**state["size"])
 
     def _died(self, page: Page) -> None:
         self.is_dead = True
@@ -146,3 +173,21 @@ class Tab:
         self._loading.discard(request)
         if not self._loading:
             self._quiet.set()
+
+
+async def _settle_apart(frame: Frame, play_ms: int) -> bool:
+    """Settle a frame if it has an origin of its own, and return whether it played any timers."""
+    with suppress(Error):  # The page may remove the frame at any time.
+        if frame.url:
+            return bool(await frame.evaluate("ms => self.fableStill?.settleApart(ms)", play_ms))
+    return False
+
+
+def _refuse_if_too_large(size: Size) -> None:
+    width, height = size.width, max(size.height, size.window)
+    if max(width, height) > _LARGEST:
+        side = "taller" if height > _LARGEST else "wider"
+        raise ShotError(f"it is {side} than {_LARGEST:,} px. Use a shorter sample.")
+    if width * height > _MOST_PIXELS:
+        limit = f"more than {_MOST_PIXELS // 10**6} million pixels"
+        raise ShotError(f"it is {width:,} by {height:,} px, {limit}. Use a smaller sample.")
