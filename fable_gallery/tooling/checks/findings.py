@@ -19,7 +19,7 @@ from fable_gallery.tooling.checks.components import (
 )
 from fable_gallery.tooling.checks.edge_cases import check_edge_cases
 from fable_gallery.tooling.checks.manifests import check_manifest
-from fable_gallery.tooling.checks.spelling import unknown_tools
+from fable_gallery.tooling.checks.spelling import require_tools
 from fable_gallery.tooling.checks.templates import ComponentTemplates
 from fable_gallery.tooling.coverage.templates import (
     Coverage,
@@ -50,9 +50,7 @@ class _Checked:
 
 def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Findings:
     """Check the named tools, or all. What would stop a build is among the problems."""
-    if unknown := list(unknown_tools(names, gallery.registry)):
-        gallery.require_loaded()  # That may be why.
-        raise GalleryError(*unknown)
+    require_tools(names, gallery)
 
     def check_one(entry: Entry) -> _Checked:
         problems, count = Problems(), 0

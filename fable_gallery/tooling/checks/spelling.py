@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from fable_gallery.errors import Problem, bare_name, did_you_mean
+from fable_gallery.errors import GalleryError, Problem, bare_name, did_you_mean
 from fable_gallery.registry import Registry
+from fable_gallery.tooling.gallery.loader import Gallery
 
 
 def unknown_tools(names: Iterable[str], registry: Registry) -> Iterator[Problem]:
@@ -28,3 +29,10 @@ def _is_near(one: str, other: str) -> bool:
         one, other = one[1:], other[1:]
     is_swap = one[1::-1] + one[2:] == other
     return is_swap or one[1:] in (other, other[1:]) or one == other[1:]
+
+
+def require_tools(names: Iterable[str], gallery: Gallery) -> None:
+    """Raise a mistake for each name that is not a tool's."""
+    if unknown := list(unknown_tools(names, gallery.registry)):
+        gallery.require_loaded()  # That may be why.
+        raise GalleryError(*unknown)

@@ -12,6 +12,7 @@ from fable_gallery.tooling.cli.export import export
 from fable_gallery.tooling.cli.init import init
 from fable_gallery.tooling.cli.new import new
 from fable_gallery.tooling.cli.render import render
+from fable_gallery.tooling.cli.sample import sample
 from fable_gallery.tooling.cli.test import test
 from fable_gallery.tooling.cli.tools import tools
 
@@ -26,7 +27,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[init, new, add, check, test, approve, evaluate, tools, render, export],
+    commands=[init, new, add, sample, check, test, approve, evaluate, tools, render, export],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="fable-gallery")
