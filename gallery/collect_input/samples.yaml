@@ -46,3 +46,7 @@ failed checks:
   steps:
     - fill: {"[data-name=cups]": 9}
     - press: Enter
+
+not started:
+  description: Nothing has arrived yet.
+  state: input-streaming

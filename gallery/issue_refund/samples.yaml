@@ -23,3 +23,7 @@ long reason in yen:
     currency: JPY
     reason: The pallet stood in the rain at customs for nine days, and every box on the top layer was soaked through.
   output: {<<: *yen, reference: RF-2082, status: paid}
+
+not started:
+  description: Nothing has arrived yet.
+  state: input-streaming

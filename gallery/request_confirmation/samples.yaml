@@ -51,3 +51,25 @@ pressed:
     - expect:
         handler: onConfirm
         payload: {id: delete-price-list-2026, label: Delete price list}
+
+default labels:
+  description: Only an id, a title and a description.
+  input:
+    id: archive-ORD-1017
+    title: Archive order ORD-1017?
+    description: It stays in the reports, and leaves the list of open orders.
+  steps:
+    - click: text=Cancel
+    - expect:
+        handler: onCancel
+        payload: {id: archive-ORD-1017, label: Cancel}
+
+unreadable answer:
+  description: An answer that breaks its schema still keeps the buttons away.
+  invalid: true
+  input: *move
+  output: {decision: later}
+
+not started:
+  description: Nothing has arrived yet.
+  state: input-streaming

@@ -85,3 +85,43 @@ no numbers:
   input:
     title: Tickets by weekday
     data: [{day: Mon, load: high}, {day: Tue, load: low}]
+
+three weeks of bars:
+  description: Past 40 bars, they are drawn thin and square.
+  input:
+    title: Tickets by day
+    description: 7 to 27 December 2026
+    data:
+      - {day: 7 Dec, opened: 64, solved: 51}
+      - {day: 8 Dec, opened: 82, solved: 70}
+      - {day: 9 Dec, opened: 58, solved: 74}
+      - {day: 10 Dec, opened: 47, solved: 55}
+      - {day: 11 Dec, opened: 39, solved: 44}
+      - {day: 12 Dec, opened: 18, solved: 20}
+      - {day: 13 Dec, opened: 12, solved: 9}
+      - {day: 14 Dec, opened: 71, solved: 58}
+      - {day: 15 Dec, opened: 77, solved: 72}
+      - {day: 16 Dec, opened: 60, solved: 69}
+      - {day: 17 Dec, opened: 52, solved: 57}
+      - {day: 18 Dec, opened: 44, solved: 48}
+      - {day: 19 Dec, opened: 21, solved: 19}
+      - {day: 20 Dec, opened: 15, solved: 13}
+      - {day: 21 Dec, opened: 68, solved: 55}
+      - {day: 22 Dec, opened: 90, solved: 76}
+      - {day: 23 Dec, opened: 66, solved: 79}
+      - {day: 24 Dec, opened: 49, solved: 58}
+      - {day: 25 Dec, opened: 41, solved: 45}
+      - {day: 26 Dec, opened: 17, solved: 22}
+      - {day: 27 Dec, opened: 11, solved: 10}
+    defaultChartType: bar
+
+a pie of zeros:
+  description: No value is above zero, so the pie has no slices.
+  input:
+    title: Returns by reason
+    data: [{reason: Damaged, returns: 0}, {reason: Late, returns: 0}]
+    availableChartTypes: [pie, bar]
+
+not started:
+  description: Nothing has arrived yet.
+  state: input-streaming

@@ -38,3 +38,7 @@ awkward:
     language: klingon
     filename: ../../exports/<quarterly>_wholesale_receivables_reconciled_by_currency
     code: "\n</code></pre><b>{{ this is only text }}</b>\n\tand this line goes on for far longer than any card is wide, so it has to scroll sideways"
+
+failed at once:
+  description: No code had arrived, so there is only the error.
+  errorText: The model stopped before it wrote any code.

@@ -96,3 +96,51 @@ an open row:
   output: *all-orders
   steps:
     - click: tr[data-row="3"] button
+
+after an action:
+  description: The host has sent a reminder, and answers with the rows and a notice.
+  input: &invoices {title: Unpaid invoices, resourceId: invoices}
+  output:
+    <<: *invoices
+    listing: &unpaid
+      request: {resourceId: invoices, filters: {status: [Overdue]}}
+      entityLabel: invoices
+      columns:
+        - {key: id, label: Invoice}
+        - {key: customer, label: Customer}
+        - {key: status, label: Status, type: badge}
+        - *total
+      filters:
+        - {key: customer, label: Customer, type: text}
+        - {key: status, label: Status, type: multi-select, options: [Pending, Overdue]}
+      actions:
+        - id: remind
+          label: Send a reminder
+          description: The customer gets the invoice again by email.
+          requiresConfirmation: true
+        - {id: write-off, label: Write off, variant: destructive}
+      rows:
+        - {id: INV-204, customer: Corner Books, status: Overdue, total: 92}
+        - {id: INV-209, customer: Leaf & Ladle, status: Overdue, total: 386.5}
+      rowIds: [INV-204, INV-209]
+      total: 2
+      notice: {ok: true}
+
+an action refused:
+  input: *invoices
+  output:
+    <<: *invoices
+    listing:
+      <<: *unpaid
+      notice: {ok: false, message: Corner Books was already reminded today.}
+
+asked if sure:
+  description: An action that needs confirming asks before it is sent.
+  input: *invoices
+  output:
+    <<: *invoices
+    detail: {title: Invoice, fields: [customer, total]}
+    listing: *unpaid
+  steps:
+    - click: tr[data-row="1"] button
+    - click: "[data-asks]"

@@ -34,3 +34,7 @@ six long actions:
       - {label: اعرض الفواتير المتأخرة, prompt: اعرض الفواتير المتأخرة}
       - {label: Explain the <b> tags in the export, prompt: Explain the <b> tags in the export.}
       - {label: Stop, prompt: That is all for now.}
+
+not started:
+  description: Nothing has arrived yet.
+  state: input-streaming
