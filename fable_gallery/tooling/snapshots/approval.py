@@ -15,6 +15,7 @@ from fable_gallery.tooling.snapshots.baselines import Baselines, ComponentSnapsh
 from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
 from fable_gallery.tooling.snapshots.pairs import Pair
 from fable_gallery.tooling.snapshots.results import ComponentResult, PreviewResult, Results
+from fable_gallery.tooling.snapshots.shared_files import revised
 
 if TYPE_CHECKING:
     from fable_gallery.tooling.browser.camera import Camera
@@ -94,11 +95,14 @@ def _next_baseline(pair: Pair, accepted: set[str]) -> ComponentSnapshot:
     today, old = pair.today or nothing, pair.approved or nothing
     records = {s.id: s for s in old.snapshots if s.id not in accepted}
     records |= {s.id: s for s in today.snapshots if s.id in accepted}
+    source = today.source
+    if old.source and source:
+        source = revised(old.source, source)
     return replace(
         nothing,
         contract=(today if pair.contract_id in accepted else old).contract,
         snapshots=[records[id] for id in pair.ids if id in records],
-        source=(today if pair.source_id in accepted else old).source,
+        source=source if pair.source_id in accepted else old.source,
     )
 
 

@@ -6,7 +6,7 @@ Everything is checked against a hash, or a search-and-replace could change both 
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +27,8 @@ class Source:
     """Its stylesheets and scripts, by address."""
     templates: Any = None
     """JSON data about the template lines that no preview draws. It holds none of their text."""
+    revisions: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """How often a change to each shared file was approved, which tells whose copy is the latest."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,6 @@ class Baselines:
             for blob in holder.files.values():
                 if self._stored_blob(blob.name) is None:
                     self._write_blob(blob)
-        source = component.source
         stored = {
             "format": FORMAT,
             "tool": _sealed({"name": component.name, "contract": component.contract}),
@@ -106,9 +107,7 @@ class Baselines:
                 s.record if isinstance(s, _DamagedSnapshot) else _sealed(_record(s))
                 for s in component.snapshots
             ],
-            "source": _sealed(
-                {"files": _names(source.files), "templates": source.templates} if source else {}
-            ),
+            "source": _sealed(_source_record(component.source) if component.source else {}),
         }
         text = json.dumps(stored, indent=1, ensure_ascii=False) + "\n"
         # Half of a surrogate pair has no UTF-8, and Python's escape for it is also JSON's.
@@ -214,15 +213,19 @@ def _record(snapshot: Snapshot) -> dict[str, Any]:
     } | ({"fault": snapshot.fault} if snapshot.fault else {})
 
 
+def _source_record(source: Source) -> dict[str, Any]:
+    files = _names(source.files)
+    return {"files": files, "templates": source.templates, "revisions": source.revisions}
+
+
 def _names(files: Mapping[str, Blob]) -> dict[str, str]:
     return {address: blob.name for address, blob in files.items()}
 
 
 def _sealed(record: dict[str, Any]) -> dict[str, Any]:
-    record = json.loads(
-        json.dumps(record)
-    )  # The hash is of what is read back, whose keys are text.
-    return record | {"hash": _hash(record)}
+    # The hash is of what will be read back, whose keys are all text.
+    read: dict[str, Any] = json.loads(json.dumps(record))
+    return read | {"hash": _hash(read)}
 
 
 def _hash(record: dict[str, Any]) -> str:

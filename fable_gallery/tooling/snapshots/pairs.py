@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.slugs import tool_slug
-from fable_gallery.tooling.snapshots.baselines import Baselines, ComponentSnapshot
+from fable_gallery.tooling.snapshots.baselines import Baselines, ComponentSnapshot, Source
 from fable_gallery.tooling.snapshots.components import component_snapshots
+from fable_gallery.tooling.snapshots.shared_files import edited_shared_files, with_latest_copies
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,19 @@ def read_pairs(
     today: Sequence[ComponentSnapshot], baselines: Baselines, slugs: Iterable[str] | None = None
 ) -> list[Pair]:
     """Today's components with their baselines, then the other baselines, or those in `slugs`."""
-    pairs = [Pair(component, baselines.read(component.slug)) for component in today]
+
+    @cache
+    def revised_sources() -> list[Source]:
+        stored = filter(None, map(baselines.read, baselines.slugs()))
+        return [old.source for old in stored if old.source and old.source.revisions]
+
+    def pair(new: ComponentSnapshot) -> Pair:
+        old = baselines.read(new.slug)
+        if old and old.source and new.source and edited_shared_files(old.source, new.source):
+            old = replace(old, source=with_latest_copies(old.source, new.source, revised_sources()))
+        return Pair(new, old)
+
+    pairs = list(map(pair, today))
     orphans = set(baselines.slugs() if slugs is None else slugs) - {c.slug for c in today}
     return pairs + [Pair(None, old) for old in map(baselines.read, sorted(orphans)) if old]
 

@@ -83,6 +83,22 @@ def test_an_unseen_change_fails_until_its_own_id_is_approved(project):
     assert project.test("note.hello", "note:contract", "note:source").code == 0
 
 
+def test_one_approval_of_a_shared_rule_counts_for_every_component(project):
+    project.add("other")
+    project.approve("other:contract")
+    before = project.stored()["other.baseline.json"]
+    project.write(SHARED, ".gone { color: red }")
+    project.approve("note:source")
+    assert project.test("note:source", "other:source").code == 0
+    assert project.stored()["other.baseline.json"] == before
+
+    # Neither an older copy nor a new component's first baseline approves an edit.
+    project.write(SHARED, "/* One. */\n")
+    project.add("third")
+    project.approve("third:contract")
+    assert project.test("note:source").json["unseen"][0]["file"] == SHARED
+
+
 def test_the_command_of_a_partial_run_leaves_the_contract_that_it_never_showed(project, page):
     project.edit(CODE, *NARROWER)
     project.edit(STYLE, "navy", "red")
@@ -125,9 +141,8 @@ def test_a_component_that_returns_after_its_removal_has_a_changed_contract(proje
 
 
 def test_a_named_preview_is_stored_although_it_is_the_same_here(project):
-    # An `@font-face` can change a page on the one machine that has the font, and on no other.
     project.write("gallery/gallery.yml", "themes: [light]\nwidths: [320]\nstylesheets: [../a.css]")
-    project.write("a.css", "/* Names a font that only CI has. */")
+    project.write("a.css", "@font-face { font-family: Brand; src: local(OnlyInCI) }")
     run = project.test("note.hello")
     assert (run.code, run.json["shots"]) == (0, 2)
     project.approve("note.hello")

@@ -21,6 +21,15 @@ class PreviewReview:
     alike: Sequence["PreviewReview"] = ()
     """The other previews that changed for the very same edit."""
 
+    @property
+    def folded_messages(self) -> list[tuple[str, str]]:
+        """The messages that only the alike previews have, each with the first id that has it."""
+        first: dict[str, str] = {}
+        for item in (self, *self.alike):
+            for difference in unpictured(item.preview):
+                first.setdefault(difference.message, item.preview.id)
+        return [(id, message) for message, id in first.items() if id != self.preview.id]
+
 
 @dataclass(frozen=True)
 class ComponentReview:
@@ -107,4 +116,9 @@ def _edit_key(item: PreviewReview) -> Hashable | None:
     moves = any(image.growth or image.sizes[0] != image.sizes[-1] for image in images)
     # Of several edits to a stylesheet, only the pixels can tell which one reached a preview.
     strengths = [image.strength for image in images if len(edits) > 1 and not moves]
-    return edits, frozenset(unpictured(item.preview)), moves, *strengths
+    # One style reaches elements of many names, which the fold lists. All else must be the same.
+    said = frozenset(
+        message.rpartition(": ")[2] if kind == "style" else message
+        for kind, message in unpictured(item.preview)
+    )
+    return edits, said, moves, *strengths
