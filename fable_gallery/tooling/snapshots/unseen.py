@@ -13,6 +13,7 @@ from fable_gallery.tooling.snapshot import Blob
 from fable_gallery.tooling.snapshots import code
 from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot, Source
 from fable_gallery.tooling.snapshots.documents import hooks_of
+from fable_gallery.tooling.snapshots.undrawn import changed_lines
 
 if TYPE_CHECKING:
     from fable_gallery.tooling.browser.camera import Camera
@@ -43,7 +44,7 @@ class SourceComparison:
         # A class that only a stylesheet names may come from Python, which was not renamed with it.
         users = " ".join([*pages[0], *scripts[0].values(), json.dumps(before.templates)])
         renames = {old: new for old, new in renames.items() if old in re.findall(r"[\w-]+", users)}
-        lines = list[tuple[str, int]]()
+        lines = changed_lines(before.templates, after.templates, renames)
         return [
             *(SourceChange(*place, "no preview draws this line") for place in lines),
             *_changed_rules(sheets[0], sheets[1], renames),
