@@ -14,10 +14,12 @@ from fable_gallery.render.public_files import CODE, suffix
 from fable_gallery.tooling.gallery.entries import ANSWERING
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.static_files import FROM_A_PREVIEW
+from fable_gallery.tooling.gallery.time_zone import in_utc
 
 _CHAT = "<!-- chat -->"
 
 
+@in_utc
 def chat_page(gallery: Gallery, messages: list[dict[str, Any]], title: str) -> str:
     registry, context = gallery.registry, gallery.settings.context
     cards = (

@@ -25,6 +25,7 @@ from fable_gallery.tooling.gallery.preview_pages import PreviewPages
 from fable_gallery.tooling.gallery.previews import Previewer
 from fable_gallery.tooling.gallery.static_files import FROM_A_PREVIEW
 from fable_gallery.tooling.gallery.templates import PreviewEnvironment
+from fable_gallery.tooling.gallery.time_zone import in_utc
 from fable_gallery.tooling.parallel import parallel_map, start_ahead
 from fable_gallery.tooling.template_cache import TemplateCache
 
@@ -43,6 +44,7 @@ class Gallery:
         is_measured: Templates note which of their branches are taken. A site has no use for that.
     """
 
+    @in_utc
     def __init__(
         self,
         path: Path,
@@ -84,6 +86,7 @@ class Gallery:
         self.registry.templates, self.names = self.templates, self.templates.names
         self.previewer = Previewer(self.registry, self.settings.context, self.names, seconds)
 
+    @in_utc
     def entry(self, component_dir: Path) -> Entry:
         """Read and draw one component. Raises `GalleryError` with every mistake in its folder."""
         found, problems = self.found[component_dir], Problems()
@@ -114,6 +117,7 @@ class Gallery:
         problems.raise_any()
         return [result for result in results if not isinstance(result, GalleryError)]
 
+    @in_utc
     def _attempt_batch(
         self, stages: Sequence[Callable[[Any], Any]], component_dirs: Sequence[Path]
     ) -> list[Any]:

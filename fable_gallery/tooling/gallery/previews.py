@@ -14,8 +14,10 @@ from fable_gallery.parts import GENERIC_ERROR
 from fable_gallery.registry import Card, Registry
 from fable_gallery.render.views import View
 from fable_gallery.tooling.edge_cases.cases import EDGE_CASE_SECONDS, EdgeCases
+from fable_gallery.tooling.gallery.reprs import refuse_reprs
 from fable_gallery.tooling.gallery.samples import Sample, check_sample, complete_part
 from fable_gallery.tooling.gallery.slugs import sample_slug
+from fable_gallery.tooling.gallery.time_zone import in_utc
 from fable_gallery.tooling.time_limit import Overrun, time_limit
 
 NOW = datetime(2027, 1, 15, 9, 30, tzinfo=UTC)
@@ -71,7 +73,7 @@ class Preview(NamedTuple):
 
 
 class Previewer:
-    """Draws parts as every preview is drawn: at a fixed time, and within a time limit."""
+    """Draws parts as every preview is drawn: at a fixed time, in UTC, and within a time limit."""
 
     def __init__(
         self, registry: Registry, context: Any, names: dict[str, Any], seconds: float
@@ -83,8 +85,9 @@ class Previewer:
     def draw(self, part: dict[str, Any], *, finished: bool = False, seconds: float = 0) -> Card:
         # A card that has overrun once is broken, and its other parts need not be waited for.
         limit = _BRIEF_SECONDS if part["type"] in self._overran else seconds or self._seconds
-        with time_limit(limit):
-            card = self._draw(part, finished=finished)
+        draw = partial(self._draw, part, finished=finished)
+        with in_utc, time_limit(limit):
+            card = refuse_reprs(draw(), part, self.registry, draw)
         if isinstance(card.failure, Overrun):
             self._overran.add(part["type"])
         return card
