@@ -19,6 +19,7 @@ from fable_gallery.tooling.checks.components import (
 )
 from fable_gallery.tooling.checks.edge_cases import check_edge_cases
 from fable_gallery.tooling.checks.manifests import check_manifest
+from fable_gallery.tooling.checks.reach import reaching_rules
 from fable_gallery.tooling.checks.spelling import require_tools
 from fable_gallery.tooling.checks.templates import ComponentTemplates
 from fable_gallery.tooling.coverage.templates import (
@@ -69,6 +70,7 @@ def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Find
     checked = [result for result in results if isinstance(result, _Checked)]
     problems = Problems()
     problems.add(*gallery.problems, *(p for result in results for p in result.problems))
+    problems.add(*reaching_rules(gallery, names))
     calls = check_chats(chats, gallery.registry, problems)
     edge_cases = sum(each.edge_cases for each in checked)
     undrawn = undrawn_lines(each.measurement for each in checked)
