@@ -129,7 +129,7 @@ def test_any_path_works_and_all_that_is_written_is_legal_on_windows(tmp_path):
     assert project.command("init", "un début").returncode == 0
     names = ["été ☀", 'a<b>:"c|?*\\', "nul", "NUL", "aux.txt", "end.", "Empty"]
     samples = json.dumps({name: {"input": {"text": name}} for name in names})
-    files = {"samples.yaml": samples, "style.css": "p { color: red }"}
+    files = {"samples.yaml": samples, "style.css": "[data-fable-tool=con] p { color: red }"}
     project.add("con", folder="ma noté 100%", files=files)
     project.add("Con", folder="Memo")
     project.gallery.rename(project.root / gallery)
