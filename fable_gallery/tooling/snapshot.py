@@ -71,6 +71,8 @@ class Snapshot:
     steps: Sequence[Mapping[str, Any]] = ()
     fault: str | None = None
     """Why the snapshot cannot be compared: today's HTML varies, or its record is damaged."""
+    was_seen: bool = field(default=False, compare=False)
+    """Whether a browser found the page neither blank nor short of another host's file."""
 
     @property
     def cells(self) -> list[Cell]:

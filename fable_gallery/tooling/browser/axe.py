@@ -30,9 +30,9 @@ def _script() -> str:
     return f"{axe};\n{Path(__file__).with_name('audit.js').read_text(encoding='utf-8')}"
 
 
-async def audit(page: "Page", png: bytes) -> list[Finding]:
+async def audit(page: "Page", png: bytes, may_be_empty: bool) -> list[Finding]:
     await page.evaluate("() => void fableStill.release()")
     findings = [Finding(*found) for found in await page.evaluate(_script())]
-    if is_blank(png):
+    if not may_be_empty and is_blank(png):
         findings.append(Finding("blank", "the page", "Nothing is visible"))
     return findings

@@ -9,8 +9,10 @@ from typing import Any, TypeAlias
 from playwright.async_api import Browser, Error, Page
 
 from fable_gallery.tooling.browser.axe import Finding, audit
+from fable_gallery.tooling.browser.blanks import is_meant_to_be_empty
 from fable_gallery.tooling.browser.chromium import SharedBrowser
 from fable_gallery.tooling.browser.proxy import SnapshotServer
+from fable_gallery.tooling.browser.remote import RemoteFiles, RemoteRequest
 from fable_gallery.tooling.browser.steps import ShotError
 from fable_gallery.tooling.browser.tab import Tab
 from fable_gallery.tooling.snapshot import Cell, Snapshot
@@ -46,6 +48,7 @@ class Shot:
     error: str | None = None
     blocked: frozenset[str] = frozenset()
     """The other hosts that the page asked for."""
+    unstored: Sequence[RemoteRequest] = ()
     findings: Sequence[Finding] = ()
     probed: Any = None
     """What the shot's probe returned."""
@@ -54,8 +57,8 @@ class Shot:
 class Camera:
     """A camera has its own server, and each tab its own context, so that nothing is shared."""
 
-    def __init__(self, browser: SharedBrowser, server: SnapshotServer) -> None:
-        self._browser, self._server = browser, server
+    def __init__(self, browser: SharedBrowser, server: SnapshotServer, remote: RemoteFiles) -> None:
+        self._browser, self._server, self._remote = browser, server, remote
         self._tabs: list[Tab] = []
         """The open tabs, with the most recently used first."""
         self._last_id = ""
@@ -88,12 +91,18 @@ class Camera:
                 # A crash can break a call before the browser has announced it.
                 may_be_a_crash = isinstance(error, Error) or "crash" in str(error)
             is_dead = not browser.is_connected() or any(tab.is_dead for tab in self._tabs)
+            unstored = sorted(self._tabs[0].unstored) if self._tabs else []
             # Steps leave a pointer and a scroll position behind, and a failure may leave anything.
             while self._tabs and (snapshot.steps or shot.error):
                 await self._tabs.pop().close()
             if not (shot.error and (may_be_a_crash or is_dead)):
                 break
-        return replace(shot, blocked=frozenset(self._server.blocked))
+        # A script error or a failed step may well come of the missing file, so that is named first.
+        if needed := [request.url for request in unstored if request.is_needed]:
+            more = f" and {len(needed) - 1} more" if needed[1:] else ""
+            fix = f"Run `{self._remote.command}` to store what it needs."
+            shot = Shot(shot.png, f"it loads {needed[0]}{more} from another host. {fix}")
+        return replace(shot, blocked=frozenset(self._server.blocked), unstored=unstored)
 
     async def _attempt(
         self,
@@ -110,12 +119,12 @@ class Camera:
         tab.swap_key = key
         png = await tab.photograph(snapshot, cell, swaps=swaps)
         self.shots += 1
-        if self._server.blocked:
+        if self._server.blocked or tab.unstored:
             tab.swap_key = None  # An open page would not ask that host again for the next card.
         faults = [*(f"missing file: {address}" for address in self._server.missing), *tab.errors]
         if faults:
             return Shot(png, faults[0])
-        findings = await audit(tab.page, png) if audits else ()
+        findings = await audit(tab.page, png, is_meant_to_be_empty(snapshot)) if audits else ()
         return Shot(png, findings=findings, probed=await probe(tab.page) if probe else None)
 
     async def _tab_for(self, browser: Browser, snapshot: Snapshot, key: Hashable | None) -> Tab:
@@ -124,7 +133,7 @@ class Camera:
         self._last_id = snapshot.id
         needs_another = key and is_other_side and tabs and tabs[0].swap_key not in (None, key)
         if not tabs or (needs_another and len(tabs) == 1):
-            tabs.insert(0, await Tab.open(browser, self._server.url))
+            tabs.insert(0, await Tab.open(browser, self._server.url, self._remote))
         elif key and tabs[0].swap_key != key:
             tabs.reverse()
         return tabs[0]

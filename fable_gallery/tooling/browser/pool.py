@@ -7,6 +7,8 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
+from fable_gallery.tooling.browser.remote import RemoteFiles
+
 if TYPE_CHECKING:
     from fable_gallery.tooling.browser.camera import Camera
     from fable_gallery.tooling.browser.chromium import SharedBrowser
@@ -23,10 +25,14 @@ class BrowserPool(AsyncExitStack):
     """
 
     def __init__(
-        self, on_progress: Progress = lambda done, total: None, borrowed: Mapping[str, Path] = {}
+        self,
+        on_progress: Progress = lambda done, total: None,
+        borrowed: Mapping[str, Path] = {},
+        remote: RemoteFiles | None = None,
     ) -> None:
         super().__init__()
         self._on_progress, self._borrowed = on_progress, borrowed
+        self.remote = remote or RemoteFiles()
         self._browser: SharedBrowser | None = None
         self._cameras: list[Camera] = []
 
@@ -85,4 +91,4 @@ class BrowserPool(AsyncExitStack):
         while len(self._cameras) < cameras:
             server = self.enter_context(SnapshotServer(self._borrowed))
             self.callback(server.shutdown)
-            self._cameras.append(Camera(self._browser, server))
+            self._cameras.append(Camera(self._browser, server, self.remote))

@@ -1,7 +1,7 @@
 """A browser tab that is used again and again, and how a snapshot is photographed in it."""
 
 import asyncio
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from collections.abc import Awaitable, Hashable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +11,7 @@ from urllib.parse import quote
 from playwright.async_api import Browser, CDPSession, ConsoleMessage, Error, Frame, Page, Request
 
 from fable_gallery.tooling.browser.proxy import HOLD_CLOCK, NO_MOTION, ORIGIN
+from fable_gallery.tooling.browser.remote import RemoteFiles, RemoteRequest
 from fable_gallery.tooling.browser.steps import ShotError, perform
 from fable_gallery.tooling.snapshot import Cell, Snapshot
 
@@ -38,8 +39,10 @@ class Size(NamedTuple):
 
 
 class Tab:
-    def __init__(self, page: Page, session: CDPSession) -> None:
-        self.page, self._session = page, session
+    def __init__(self, page: Page, session: CDPSession, remote: RemoteFiles) -> None:
+        self.page, self._session, self._remote = page, session, remote
+        self.unstored: set[RemoteRequest] = set()
+        self._intercepted: set[str] = set()
         self.swap_key: Hashable | None = None
         """The swap key of the open page, if another card can be put in that page."""
         self.errors: list[str] = []
@@ -50,6 +53,7 @@ class Tab:
         self._loading: set[Request] = set()
         self._quiet = asyncio.Event()
         page.on("pageerror", lambda error: self.errors.append(f"script error: {error.message}"))
+        session.on("Fetch.requestPaused", self._answer)
         page.on("crash", self._died)
         page.on("close", self._died)
         page.on("console", self._logged)
@@ -58,7 +62,7 @@ class Tab:
         page.on("requestfailed", self._ended)
 
     @classmethod
-    async def open(cls, browser: Browser, proxy: str) -> Self:
+    async def open(cls, browser: Browser, proxy: str, remote: RemoteFiles) -> Self:
         context = await browser.new_context(
             proxy={"server": proxy, "bypass": "<-loopback>"},
             locale="en-US",
@@ -70,7 +74,7 @@ class Tab:
         context.set_default_timeout(_STEP_MS)
         await context.add_init_script(f"{HOLD_CLOCK}({_STILL})()")
         page = await context.new_page()
-        return cls(page, await context.new_cdp_session(page))
+        return cls(page, await context.new_cdp_session(page), remote)
 
     async def close(self) -> None:
         with suppress(Error):
@@ -112,7 +116,13 @@ class Tab:
                 self.page.set_viewport_size({"width": cell.width, "height": _HEIGHT}),
                 self.page.emulate_media(color_scheme="dark" if cell.theme == "dark" else "light"),
             ]
+        # The proxy cannot answer for an https address, so stored files are given to the browser.
+        if (origins := self._remote.origins) != self._intercepted:
+            patterns = [{"urlPattern": f"{origin}/*"} for origin in origins]
+            calls.append(self._session.send("Fetch.enable", {"patterns": patterns}))
+            self._intercepted = origins
         await asyncio.gather(*calls)
+        self.unstored.clear()
         self._cell, self._window = cell, _HEIGHT
         self.errors.clear()
         self._loading.clear()
@@ -156,6 +166,21 @@ class Tab:
             if self._requests == asked and not (plays and (state["hasTimers"] or any(frames))):
                 return Size(**state["size"])
 
+    async def _answer(self, paused: dict[str, Any]) -> None:
+        which, request = {"requestId": paused["requestId"]}, paused["request"]
+        with suppress(Error):  # The page may have moved on.
+            if not (file := self._remote.files.get(request["url"])):
+                await self._session.send("Fetch.continueRequest", which)
+                return
+            headers = {"Content-Type": file.content_type, "Access-Control-Allow-Origin": "*"}
+            headers |= {"Location": file.location} if file.location else {}
+            reply = {
+                "responseCode": 302 if file.location else 200,
+                "responseHeaders": [{"name": k, "value": v} for k, v in headers.items()],
+                "body": b64encode(file.data).decode(),
+            }
+            await self._session.send("Fetch.fulfillRequest", which | reply)
+
     def _died(self, page: Page) -> None:
         self.is_dead = True
         self._quiet.set()
@@ -165,6 +190,11 @@ class Tab:
             self.errors.append(f"broken font: {message.text.rpartition(ORIGIN + '/')[2]}")
 
     def _started(self, request: Request) -> None:
+        url = request.url
+        is_remote = url.startswith(("http:", "https:")) and not url.startswith(f"{ORIGIN}/")
+        if is_remote and request.method == "GET" and url not in self._remote.files:
+            agent = request.headers.get("user-agent", "")
+            self.unstored.add(RemoteRequest(url, request.resource_type, agent))
         self._requests += 1
         self._loading.add(request)
         self._quiet.clear()

@@ -20,6 +20,7 @@ def approve(names: tuple[str, ...], gallery: Path, refresh: bool, ignore_missing
     NAME is a tool's name or a preview's id. With none, all that differs is approved.
     """
     from fable_gallery.tooling.browser.pool import BrowserPool
+    from fable_gallery.tooling.browser.remote import RemoteFiles
     from fable_gallery.tooling.files import lock
     from fable_gallery.tooling.gallery.loader import Gallery
     from fable_gallery.tooling.snapshots.approval import approve_pairs
@@ -36,7 +37,7 @@ def approve(names: tuple[str, ...], gallery: Path, refresh: bool, ignore_missing
             work = partial(
                 approve_pairs, pairs, baselines=baselines, refresh=refresh, are_named=bool(names)
             )
-            approval = BrowserPool(on_progress).complete(work)
+            approval = BrowserPool(on_progress, remote=RemoteFiles.of(gallery)).complete(work)
             pruned = baselines.prune() if refresh else 0
     terminal.print_approval(approval, pruned, baselines.folder)
     sys.exit(1 if approval.results.refused else 0)

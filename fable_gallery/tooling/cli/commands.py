@@ -9,6 +9,7 @@ from fable_gallery.tooling.cli.approve import approve
 from fable_gallery.tooling.cli.check import check
 from fable_gallery.tooling.cli.eval import evaluate
 from fable_gallery.tooling.cli.export import export
+from fable_gallery.tooling.cli.fetch import fetch
 from fable_gallery.tooling.cli.init import init
 from fable_gallery.tooling.cli.new import new
 from fable_gallery.tooling.cli.render import render
@@ -27,7 +28,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[init, new, add, sample, check, test, approve, evaluate, tools, render, export],
+    commands=[init, new, add, sample, check, test, approve, fetch, evaluate, tools, render, export],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="fable-gallery")

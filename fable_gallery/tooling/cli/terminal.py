@@ -101,7 +101,7 @@ def _preview_as_json(preview: PreviewResult) -> dict[str, Any]:
         {"rule": f.rule, "element": f.element, "help": f.help, "certain": f.is_certain}
         for f in preview.findings
     ]
-    extras = {"reason": preview.worst.reason, "a11y": findings}
+    extras = {"reason": preview.worst.reason, "a11y": findings, "blocked": preview.blocked}
     if preview.status == "changed":
         always["differences"] = [difference._asdict() for difference in preview.differences]
     return always | {key: value for key, value in extras.items() if value}
@@ -212,6 +212,5 @@ def _print_rows(rows: Sequence[_Row]) -> None:
 
 
 def _print_blocked(results: Results) -> None:
-    observations = (seen for preview in results.previews for seen in preview.observations)
-    if hosts := sorted({host for seen in observations for host in seen.blocked}):
+    if hosts := sorted({host for preview in results.previews for host in preview.blocked}):
         click.echo(f"Requests to other hosts were blocked: {', '.join(hosts)}.")

@@ -54,6 +54,7 @@ def test(
     NAME is a tool's name or a preview's id. With none, everything is tested.
     """
     from fable_gallery.tooling.browser.pool import BrowserPool
+    from fable_gallery.tooling.browser.remote import RemoteFiles
     from fable_gallery.tooling.files import lock, work_folder
     from fable_gallery.tooling.gallery.loader import Gallery
     from fable_gallery.tooling.snapshots.baselines import Baselines
@@ -79,7 +80,7 @@ def test(
             compare, pairs, options=CompareOptions(everything, audits, images, today.folder.parent)
         )
         with terminal.progress("Photographing") as on_progress:
-            results = BrowserPool(on_progress).complete(work)
+            results = BrowserPool(on_progress, remote=RemoteFiles.of(gallery)).complete(work)
         if report:
             report.write(results, base, approve)
     if as_json:

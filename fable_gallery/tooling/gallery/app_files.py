@@ -62,7 +62,8 @@ class AppFiles:
     def _find(self, at: Location, name: str, kind: str) -> Path | None:
         path, where = self._path(name), f"{at[0]}[{at[1]}]"
         if re.match(r"(https?:)?//", name):
-            cause, fix = "previews load nothing from other hosts", "Save the file in the project."
+            cause = "this setting takes nothing from other hosts"
+            fix = "Save the file in the project, or name a file that imports its address."
             self.problems.append(self._written.problem(at, f"{where}: {cause}", fix))
         elif path.is_file() if kind == "file" else path.is_dir():
             return path

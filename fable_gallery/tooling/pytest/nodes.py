@@ -12,6 +12,7 @@ import pytest
 
 from fable_gallery.errors import GalleryError, gallery_option, printable, short_path
 from fable_gallery.tooling.browser.pool import BrowserPool
+from fable_gallery.tooling.browser.remote import RemoteFiles
 from fable_gallery.tooling.files import lock, work_folder
 from fable_gallery.tooling.snapshots.advice import capped, headline, unpictured, unseen_line
 from fable_gallery.tooling.snapshots.baselines import Baselines
@@ -49,7 +50,7 @@ class GalleryFolder(pytest.Directory):
     def setup(self) -> None:
         # The browser gets its own thread, since another plugin may keep a loop on the main one.
         self._thread, self._runner = ThreadPoolExecutor(1), asyncio.Runner()
-        self._pool = BrowserPool()
+        self._pool = BrowserPool(remote=RemoteFiles.of(self.path))
 
     def teardown(self) -> None:
         with self._thread:

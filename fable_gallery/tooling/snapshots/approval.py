@@ -94,7 +94,7 @@ def _next_baseline(pair: Pair, accepted: set[str]) -> ComponentSnapshot:
     nothing = ComponentSnapshot(pair.component.name, pair.component.slug, {}, [])
     today, old = pair.today or nothing, pair.approved or nothing
     records = {s.id: s for s in old.snapshots if s.id not in accepted}
-    records |= {s.id: s for s in today.snapshots if s.id in accepted}
+    records |= {s.id: replace(s, was_seen=True) for s in today.snapshots if s.id in accepted}
     source = today.source
     if old.source and source:
         source = revised(old.source, source)

@@ -7,9 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from fable_gallery.tooling.browser.blanks import BLANK, may_be_blank, shows_nothing
 from fable_gallery.tooling.browser.documents import State
 from fable_gallery.tooling.browser.images import Measures, are_alike, difference, measure
 from fable_gallery.tooling.browser.pool import BrowserPool
+from fable_gallery.tooling.browser.remote import RemoteFiles
 from fable_gallery.tooling.files import keep_out_of_git, write_atomically
 from fable_gallery.tooling.snapshot import Cell, Snapshot
 from fable_gallery.tooling.snapshots.contracts import ContractChange, compare_contracts
@@ -58,11 +60,12 @@ class _Shots(NamedTuple):
 async def compare(pairs: Sequence[Pair], pool: BrowserPool, options: CompareOptions) -> Results:
     planned = [list(_without_browser(pair)) for pair in pairs]
     jobs = {
-        preview: partial(_photograph, preview, preview.new, options)
+        preview: partial(_photograph, preview, preview.new, in_doubt, options)
         for previews in planned
         for preview in previews
         if preview.new and preview.worst.is_approvable
-        if options.audits or _cells_in_doubt(preview, preview.new, options)
+        if (in_doubt := _cells_in_doubt(preview, preview.new, options, pool.remote))
+        or options.audits
     }
     done = dict(zip(jobs, await pool.run(list(jobs.values())), strict=True))
     components = [
@@ -138,17 +141,27 @@ def _without_browser(pair: Pair) -> Iterator[PreviewResult]:
         yield PreviewResult(approved.slug, name, "unknown", None, None, seen)
 
 
-def _cells_in_doubt(preview: PreviewResult, new: Snapshot, options: CompareOptions) -> set[Cell]:
+def _cells_in_doubt(
+    preview: PreviewResult, new: Snapshot, options: CompareOptions, remote: RemoteFiles
+) -> set[Cell]:
     if options.everything or preview.is_outdated or not preview.old:
+        return set(new.cells)
+    # Two pages that are the same may both be blank, or both lack a file of another host.
+    was_seen = preview.old.was_seen
+    if remote.may_lack_files(new, was_seen=was_seen) or (not was_seen and may_be_blank(new)):
         return set(new.cells)
     return set(new.cells) - set(preview.old.cells)
 
 
 async def _photograph(
-    preview: PreviewResult, new: Snapshot, options: CompareOptions, camera: "Camera"
+    preview: PreviewResult,
+    new: Snapshot,
+    in_doubt: set[Cell],
+    options: CompareOptions,
+    camera: "Camera",
 ) -> PreviewResult:
     """The preview's result, with what the browser shows added to it."""
-    seen, in_doubt = list(preview.observations), _cells_in_doubt(preview, new, options)
+    seen = list(preview.observations)
     is_outdated = preview.old and preview.is_outdated  # One page has one document.
     documents = DocumentComparison(preview.old, new) if preview.old and is_outdated else None
     hidden: dict[State, Cell] = {}
@@ -156,7 +169,7 @@ async def _photograph(
         if options.audits:
             shot = await camera.shoot(new, cell, audits=True)
             if shot.error:
-                seen.append(Observation("failed", shot.error, cell, is_approvable=False))
+                seen.append(Observation("failed", shot.error, cell, False, shot.blocked))
                 break
             seen.append(Observation(cell=cell, findings=shot.findings))
         if cell in in_doubt:
@@ -235,6 +248,8 @@ async def _compare_cell(
         blocked |= after.blocked
         if after.error:
             return result("failed", after.error, b"", after.png, is_sound=False)
+        if cell == new.cells[0] and not afresh and await shows_nothing(new, after.png, camera):
+            return result("failed", BLANK, b"", after.png, is_sound=False)
         afters.append(after.png)
         if old:
             before = await camera.shoot(old, cell, afresh=afresh, probe=probe)

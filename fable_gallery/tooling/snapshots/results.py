@@ -89,6 +89,11 @@ class PreviewResult:
         return [each for each in found if each.kind != "pixels"] + pixels
 
     @property
+    def blocked(self) -> list[str]:
+        """The other hosts that today's page asked for in vain."""
+        return sorted({host for seen in self.observations for host in seen.blocked})
+
+    @property
     def is_outdated(self) -> bool:
         """Whether the two pages differ, so that only the browser can tell if they look alike."""
         return not (self.old and self.new and self.old.is_identical(self.new))

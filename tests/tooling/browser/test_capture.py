@@ -193,7 +193,7 @@ def test_an_unsound_preview_is_never_approved(project, template, status, reason)
 def test_other_hosts_are_blocked_and_named(project):
     with serving(project.root) as elsewhere:
         socket = elsewhere.url.replace("http", "ws")
-        template = f"""<img src="{elsewhere.url}a.png"><iframe src="{elsewhere.url}"></iframe>
+        template = f"""x<img src="{elsewhere.url}a.png"><iframe src="{elsewhere.url}"></iframe>
             <script>new WebSocket("{socket}"); fetch("{elsewhere.url}").catch(() => {{}})</script>"""
         project.add(template=template)
         result = project.command("approve", *OWN)
@@ -253,7 +253,7 @@ def test_a11y_fails_with_rule_and_element_even_when_nothing_changed(project):
         project.add(name, template)
     project.write("gallery/gallery.yml", "widths: [320]")
     ids = [f"{name}.hello" for name in cards]
-    project.approve(*ids)
+    project.approve(*ids[:-1])
     run = project.test("--a11y", *ids)
     found = {
         p["component"]: [(f["rule"], f["certain"]) for f in p["a11y"]] for p in run.json["previews"]
