@@ -18,7 +18,15 @@
     fullscreen: "video, [allowfullscreen]",
   };
   const TOKEN = /\\.|"(?:\\.|[^"])*"|::?[\w-]+\(?|\[(?:"(?:\\.|[^"])*"|[^\]])*\]|\.(?:\\.|[\w-])+|[^]/g;
-  const READABLE = /^::(before|after|marker|placeholder|selection|backdrop|first-|file-selector|details-)/;
+  // Each pseudo-element whose style can be read, with the elements that have it.
+  const PSEUDO_ELEMENTS = {
+    ...Object.fromEntries(["", "::before", "::after", "::selection", "::first-line", "::first-letter"].map((name) => [name, "*"])),
+    "::marker": "li, summary",
+    "::placeholder": "[placeholder]",
+    "::backdrop": "dialog, [popover]",
+    "::file-selector-button": "input[type=file]",
+    "::details-content": "details",
+  };
   const REFERENCES = /^(for|form|list|headers|popovertarget|commandfor|aria-(\w+by|controls|owns|activedescendant|details|errormessage|flowto))$/;
 
   // Selectors
@@ -233,42 +241,49 @@
     targets.set(key, { number, pseudo, values: { ...targets.get(key)?.values, ...values } });
   }
 
-  const users = (name) => rules.filter(({ rule }) => rule.style.cssText.includes(`var(${name}`));
+  // A custom property that a state sets acts through the properties that read it, at any depth.
+  const customSet = [];
+  const readers = {};
   rules.forEach(({ rule, root, selectors: items, media, written }, ruleNumber) => {
     for (const item of items) {
       const [subject, pseudo] = withoutPseudoElement(item);
       const found = reach(root, subject);
-      const reached = found.elements.filter((element) => numbers.has(element));
+      const owners = PSEUDO_ELEMENTS[pseudo] ?? (/-(search|inner|outer|slider|calendar|date|input|color|file)/.test(pseudo) ? "input" : "*");
+      const reached = found.elements.filter((element) => numbers.has(element) && element.matches(owners));
       if (!reached.length) continue;
       const names = [...rule.style].filter(isStandard);
+      for (const [, custom] of rule.style.cssText.matchAll(/var\((--[\w-]+)/g)) {
+        (readers[custom] ??= []).push(...rule.style);
+      }
       const isOn = Object.fromEntries(media.map((text) => [`@media ${text}`, matchMedia(text).matches]));
       const state = { ...found.state };
-      for (const condition in isOn) if (!isOn[condition]) state[condition] = true;
-      for (const condition of written) state[condition] = true;
-      const isWritten = written.length || (pseudo && !READABLE.test(pseudo));
+      for (const condition of [...written, ...Object.keys(isOn)]) if (!isOn[condition]) state[condition] = true;
+      const isWritten = written.length || !(pseudo in PSEUDO_ELEMENTS);
       // A shorthand with `var()` has no longhands to read.
       const asWritten = (name) => rule.style.getPropertyValue(name) || rule.style.cssText;
-      const values = Object.fromEntries(
-        isWritten ? [...rule.style].map((name) => [name, asWritten(name)]) : names.map((name) => [name, null]),
-      );
+      const values = Object.fromEntries(names.map((name) => [name, isWritten ? asWritten(name) : null]));
       const flipped = Object.keys(isOn).filter((condition) => isOn[condition]);
-      const variants = [state, ...flipped.map((condition) => ({ ...state, [condition]: false }))];
-      for (const variant of variants.filter((each) => pseudo || Object.keys(each).length)) {
-        for (const element of reached) note(variant, numbers.get(element), pseudo, values);
-        // A custom property acts wherever it is used below.
-        const custom = [...rule.style].filter((name) => !isStandard(name) && !isWritten);
-        const used = custom.flatMap(users).flatMap((user) => [...user.rule.style].filter(isStandard));
-        const inherited = Object.fromEntries(used.map((name) => [name, null]));
-        for (const [number, element] of used.length ? elements.entries() : []) {
-          if (reached.some((outer) => outer.contains(element))) note(variant, number, "", inherited);
-        }
+      for (const variant of [state, ...flipped.map((condition) => ({ ...state, [condition]: false }))]) {
+        const isUsual = !Object.keys(variant).length;
+        for (const element of isUsual && !pseudo ? [] : reached) note(variant, numbers.get(element), pseudo, values);
+        if (!isUsual && !isWritten && names.length < rule.style.length) customSet.push({ variant, rule, reached });
       }
       for (const element of pseudo ? [] : reached) {
         names.forEach((name) => declared[numbers.get(element)].add(name));
-        if (element.matches(subject.startsWith(":host") ? "*" : subject)) matched[numbers.get(element)].push(ruleNumber);
+        if (subject.startsWith(":host") || element.matches(subject)) matched[numbers.get(element)].push(ruleNumber);
       }
     }
   });
+  for (const { variant, rule, reached } of customSet) {
+    const affected = new Set([...rule.style].filter((name) => !isStandard(name)));
+    for (const name of affected) readers[name]?.forEach((reader) => affected.add(reader));
+    elements.forEach((element, number) => {
+      const names = [...declared[number]].filter((name) => affected.has(name));
+      if (names.length && reached.some((outer) => outer.contains(element))) {
+        note(variant, number, "", Object.fromEntries(names.map((name) => [name, null])));
+      }
+    });
+  }
 
   const longhands = new Set(declared.flatMap((names) => [...names]));
   for (const name of properties) {

@@ -28,6 +28,11 @@ class Side(NamedTuple):
     snapshot: Snapshot
     document: PageDocument
 
+    def usual(self, number: int, pseudo: str, name: str, otherwise: str) -> str:
+        """A property's value in no particular state."""
+        values = self.document.styles[self.document.elements[number].style]["values"]
+        return otherwise if pseudo else str(values.get(name, otherwise))
+
     def file_at(self, address: str) -> str:
         """The hash of the file that an address leads to, or else nothing."""
         try:
@@ -165,25 +170,37 @@ class _Comparison:
         yield from self._style_changes(_label(new), values)
 
     def _in_states(self) -> Iterator[tuple[Difference, State]]:
-        # The value on each side, by state, then by element and pseudo-element, then by property.
-        values: dict[tuple[State, int, str], dict[str, tuple[str, str]]] = {}
-        for state, changes in self._old.document.states.items():
-            today = tuple(
-                sorted(
-                    (code.renamed(n, self._renames) if n[0] == "." else n, on) for n, on in state
+        olds = {now: was for was, now in self._twins.items()}
+        before, after = self._changes(self._old, self._twins), self._changes(self._new, None)
+        for key in (key for key in before | after if key[1] in olds):
+            (state, number, pseudo), was, now = key, before.get(key, {}), after.get(key, {})
+            values = {}
+            for name, (_, usual) in (was | now).items():
+                # A side on which the state changes nothing has its usual value.
+                unchanged = usual if state else "unset"
+                values[name] = (
+                    was[name][0]
+                    if name in was
+                    else self._old.usual(olds[number], pseudo, name, unchanged),
+                    now[name][0]
+                    if name in now
+                    else self._new.usual(number, pseudo, name, unchanged),
                 )
-            )
-            for number, pseudo, name, value, usual in changes:
-                if number in self._twins:
-                    unset = usual if state else "unset"
-                    values.setdefault((today, self._twins[number], pseudo), {})[name] = value, unset
-        for state, changes in self._new.document.states.items():
-            for number, pseudo, name, value, usual in (c for c in changes if c[0] in self._kept):
-                own = values.setdefault((tuple(sorted(state)), number, pseudo), {})
-                own[name] = own[name][0] if name in own else usual if state else "unset", value
-        for (state, number, pseudo), own in values.items():
             subject = _label(self._after[number], pseudo) + f" ({state_label(state)})" * bool(state)
-            yield from ((difference, state) for difference in self._style_changes(subject, own))
+            yield from ((difference, state) for difference in self._style_changes(subject, values))
+
+    def _changes(
+        self, side: Side, numbers: Mapping[int, int] | None
+    ) -> dict[tuple[State, int, str], dict[str, tuple[str, str]]]:
+        """Each property's value and usual value, by state, today's element and pseudo-element."""
+        found: dict[tuple[State, int, str], dict[str, tuple[str, str]]] = {}
+        renames = {f".{was}": f".{now}" for was, now in self._renames.items()}
+        for written, changes in side.document.states.items():
+            state = tuple(sorted((renames.get(name, name), is_on) for name, is_on in written))
+            for number, pseudo, name, value, usual in changes:
+                today = number if numbers is None else numbers.get(number, -1)
+                found.setdefault((state, today, pseudo), {})[name] = value, usual
+        return found
 
     def _style_changes(
         self, subject: str, values: Mapping[str, tuple[str, str]]
