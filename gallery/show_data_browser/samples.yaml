@@ -97,9 +97,13 @@ an open row:
   steps:
     - click: tr[data-row="3"] button
 
-after an action:
-  description: The host has sent a reminder, and answers with the rows and a notice.
-  input: &invoices {title: Unpaid invoices, resourceId: invoices}
+asked if sure:
+  description: An action that needs confirming asks before it is sent.
+  input: &invoices
+    title: Unpaid invoices
+    resourceId: invoices
+    initialFilters: {status: [Overdue]}
+    detail: {title: Invoice, fields: [customer, total]}
   output:
     <<: *invoices
     listing: &unpaid
@@ -124,23 +128,19 @@ after an action:
         - {id: INV-209, customer: Leaf & Ladle, status: Overdue, total: 386.5}
       rowIds: [INV-204, INV-209]
       total: 2
-      notice: {ok: true}
+  steps:
+    - click: tr[data-row="1"] button
+    - click: "[data-asks]"
+
+after an action:
+  description: The host has sent a reminder, and answers with the rows and a notice.
+  input: *invoices
+  output:
+    <<: *invoices
+    listing: {<<: *unpaid, notice: {ok: true}}
 
 an action refused:
   input: *invoices
   output:
     <<: *invoices
-    listing:
-      <<: *unpaid
-      notice: {ok: false, message: Corner Books was already reminded today.}
-
-asked if sure:
-  description: An action that needs confirming asks before it is sent.
-  input: *invoices
-  output:
-    <<: *invoices
-    detail: {title: Invoice, fields: [customer, total]}
-    listing: *unpaid
-  steps:
-    - click: tr[data-row="1"] button
-    - click: "[data-asks]"
+    listing: {<<: *unpaid, notice: {ok: false, message: Corner Books was already reminded today.}}

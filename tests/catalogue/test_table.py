@@ -258,8 +258,14 @@ def context():
 def test_the_samples_are_what_the_tool_really_returns(catalogue, context):
     browser = catalogue["show_data_browser"]
     (previews,) = Gallery(REPOSITORY / "gallery").map(lambda entry: entry.previews, [browser.name])
+    reminded = {"call-after-an-action": "INV-209", "call-an-action-refused": "INV-204"}
     for sample in (preview.part for preview in previews if not preview.is_derived):
         output = finish(browser.run(sample["input"], context))
+        if row := reminded.get(sample["toolCallId"]):
+            payload = output["listing"]["request"] | {
+                "action": {"actionId": "remind", "rowId": row}
+            }
+            output["listing"] = context["resources"].answer(payload, context)
         assert catalogue.render(sample | {"output": output}, now=NOW) == catalogue.render(
             sample, now=NOW
         )

@@ -65,13 +65,15 @@ def _noun(field: str) -> str:
 
 def _near(constant: Any, slot: Slot) -> Iterator[tuple[str, Any]]:
     """Values for a slot that are equal to a constant or just beside it, in value or in length."""
-    if isinstance(constant, str) and slot.is_text:
+    members = {member.type: member for member in slot.declared.members if not member.fixed}
+    numeric = members.get("number") or members.get("integer")
+    if isinstance(constant, str) and (slot.is_text or "string" in members):
         yield f"is {constant}", constant
     if type(constant) not in (int, float):
         return
     for number in (constant, constant + 1, constant - 1):
-        if slot.is_number and not isinstance(slot.value, str):
-            value = number_for(slot.node, number)
+        if numeric or type(slot.value) in (int, float):
+            value = number_for(numeric or slot.node, number)
             yield f"is {json.dumps(value)}", value
         elif type(number) is int and 0 < number <= _LONGEST and slot.value:
             if slot.is_list:

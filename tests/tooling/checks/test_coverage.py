@@ -112,6 +112,12 @@ def test_a_samples_file_stays_as_it_was_typed(project, name, start, added, end):
     assert file.read_bytes().decode() == start + added + end
 
 
+def test_a_number_that_was_typed_as_text_is_varied_too(project):
+    project.add(template='{{ "!" if stars == 7 }}', fields=FIELDS)
+    project.write("gallery/note/samples.yaml", 'a: {input: {text: a, stars: "2"}}\n')
+    assert "samples.yaml: stars is 7\n" in project.command("sample", "--cover").stdout
+
+
 def test_a_file_whose_last_sample_would_change_is_left_alone(project):
     project.add(template='{{ "!" if text == "loud" }}')
     file = project.write("gallery/note/samples.yaml", b"a:\n  input:\n    text: |\n      a")
