@@ -50,9 +50,9 @@ class Bench:
             templates = sorted(project.glob("gallery/*/view.html.jinja"))
             edits = {"none": [], "one": templates[-1:], "all": templates[:-1]}
             for label, edited in edits.items():
-                # The markup differs and the pixels do not, as for the peer.
+                # The markup differs and nothing that is compared does, as for the peer.
                 for template in edited:
-                    template.write_text(template.read_text().replace("<h2>", "<h2 data-edited>"))
+                    template.write_text(template.read_text().replace("<h2>", "<h2><!-- Edited. -->"))
                 taken = seconds(project, *TEST, runs=self.runs)
                 figures[f"{label} changed"] = {"seconds": taken} | _against(taken, peers)
         return figures

@@ -21,8 +21,6 @@ _ARGUMENTS = [
     "--disable-partial-raster",
     "--disable-checker-imaging",
     "--disable-gpu",
-    # A shot would otherwise wait for the next of 60 frames a second.
-    "--disable-frame-rate-limit",
     "--disable-smooth-scrolling",
     # An animated image stays on its first frame.
     "--blink-settings=imageAnimationPolicy=2,lazyLoadEnabled=false,"
