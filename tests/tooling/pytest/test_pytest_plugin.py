@@ -23,6 +23,7 @@ def outcomes(project, *arguments):
 def test_each_preview_and_contract_is_a_test(project, workers):
     project.edit("gallery/note/view.html.jinja", "<p>", "<p>!")
     project.edit("gallery/other/component.py", "Show a", "Draw a")
+    project.write("gallery/other/style.css", ".never { color: red }")
     project.write("gallery/note/test_beside.py", "def test_beside(): assert 1 + 1 == 2")
     found = outcomes(project, "-n", workers)
     assert len(found) == 2 + 2 * 7
@@ -30,7 +31,10 @@ def test_each_preview_and_contract_is_a_test(project, workers):
         "note.hello",
         "note.disabled",
         "other:contract",
+        "other:source",
     }
+    assert 'says "!Hello", was "Hello"' in found["note.hello"]
+    assert "gallery/other/style.css:1" in found["other:source"]
     assert "fable-gallery approve note.hello" in found["note.hello"]
     assert len(list(project.root.glob(".fable-gallery/gallery/*.diff.png"))) == 2
 

@@ -60,7 +60,7 @@ def stored_logo(project):
 
 def test_every_output_says_each_difference_and_unseen_change(project, page):
     project.edit(VIEW, "#one", "#<b>\x1b")
-    project.edit(STYLE, "plum", "teal")
+    project.edit(STYLE, "plum }", "teal } a:hover { color: green }")
     result = project.command("test", "note.hello", "note:source", "--report", "report")
     summary = (project.root / "report/summary.md").read_text(encoding="utf-8")
     assert ticked(project, page) == ["note:source", "note.hello"]
@@ -69,6 +69,8 @@ def test_every_output_says_each_difference_and_unseen_change(project, page):
         assert "gallery/note/style.css:2" in output
         assert "Nothing changed" not in output
     assert advised(result.stdout) == ["note.hello", "note:source"]
+    (shown,) = page.locator("button[data-cell][aria-pressed=true]").all_inner_texts()
+    assert re.fullmatch(r"Light 320, .*hover.*", shown)
 
 
 def test_an_unseen_change_fails_until_its_own_id_is_approved(project):

@@ -51,6 +51,9 @@ def test_one_level_of_one_colour_fails_and_leaves_images(project):
     result = project.command("test")
     assert result.returncode == 1
     assert "changed   note.hello     light-320\n" in result.stdout
+    assert "changed   note.disabled  light-320 (as in note.hello)\n" in result.stdout
+    assert result.stdout.count("rgb(10, 20, 31)") == 1
+    assert "run `fable-gallery approve note`" in result.stdout
     assert "images are in .fable-gallery/gallery/" in result.stdout
     assert project.stored() == before
 

@@ -28,7 +28,7 @@ class PreviewReview:
         for item in (self, *self.alike):
             for difference in unpictured(item.preview):
                 first.setdefault(difference.message, item.preview.id)
-        return [(id, message) for message, id in first.items() if id != self.preview.id]
+        return [(f"in {id}", message) for message, id in first.items() if id != self.preview.id]
 
 
 @dataclass(frozen=True)
