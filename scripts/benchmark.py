@@ -52,7 +52,9 @@ class Bench:
             for label, edited in edits.items():
                 # The markup differs and nothing that is compared does, as for the peer.
                 for template in edited:
-                    template.write_text(template.read_text().replace("<h2>", "<h2><!-- Edited. -->"))
+                    template.write_text(
+                        template.read_text().replace("<h2>", "<h2><!-- Edited. -->")
+                    )
                 taken = seconds(project, *TEST, runs=self.runs)
                 figures[f"{label} changed"] = {"seconds": taken} | _against(taken, peers)
         return figures

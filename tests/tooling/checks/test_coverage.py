@@ -56,6 +56,32 @@ def test_each_kind_of_undrawn_line_is_listed_and_then_covered(project):
     assert samples.read_bytes() == before
 
 
+def test_the_rest_of_the_template_language_is_measured(project):
+    view = """\
+{% extends "base.html.jinja" %}
+{% block body %}{% set seen = namespace(count=0) %}
+{% macro down(n) %}{{ down(n - 1) if n }}{{ varargs }}{% endmacro %}{{ down(2, 3) }}
+{% for item in [[[]]] if (item is sequence) recursive %}{% endfor %}
+{% with word = text %}{% filter upper %}{% if not word %}blank{% endif %}{% endfilter %}{% endwith %}
+{% set block | trim %}{% if text %}{% set seen.count = 1 %}{% endif %}{% endset %}
+{% macro each() %}{{ caller(1) }}{% endmacro %}{% call(n) each() %}{{ n }}{% endcall %}
+{% include "kinds/" ~ ("a" if text else "b") ~ ".html.jinja" %}
+{% endblock %}"""
+    files = {
+        "base.html.jinja": "{% block body %}\nReplaced{% endblock %}",
+        "kinds/a.html.jinja": "A",
+        "kinds/b.html.jinja": "B",
+    }
+    project.add(template=view, files=files)
+    found = [(file.removeprefix("gallery/note/"), line) for _, file, line in undrawn(project)]
+    assert found == [
+        ("base.html.jinja", 2),
+        ("kinds/b.html.jinja", 1),
+        ("view.html.jinja", 5),
+        ("view.html.jinja", 8),
+    ]
+
+
 def test_a_shared_line_is_drawn_if_any_checked_component_draws_it(project):
     macros = '{% set on = "x" if range(1) else "y" %}\n{% macro a() %}A{% endmacro %}\n'
     project.write(SHARED, macros + "{% macro b() %}B{% endmacro %}")
