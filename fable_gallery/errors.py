@@ -1,7 +1,5 @@
 """Mistakes in a user's files, and how they are collected and worded."""
 
-import re
-import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -80,28 +78,9 @@ def short_path(path: Path) -> str:
     return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
 
 
-def gallery_option(gallery: Path) -> str:
-    """The option that a command needs to find this gallery, if it needs one."""
-    return "" if gallery == Path("gallery") else f" --gallery {shlex.quote(gallery.as_posix())}"
-
-
-def printable(text: str) -> str:
-    """The text with control characters escaped, so that a model's words cannot steer a terminal."""
-    return "".join(c if c.isprintable() or c in "\n\u200d" else ascii(c)[1:-1] for c in text)
-
-
-def bare_name(name: str) -> str:
-    """The name without case and separators, so that `issueRefund` equals `issue_refund`."""
-    return re.sub(r"[\W_]", "", name).lower()
-
-
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str, cutoff: float = 0.6) -> str:
     # Of two choices that differ only in case, the one cased like the word is kept.
     ranked = sorted(choices, key=lambda choice: choice[:1] == word[:1])
     folded = {choice.casefold(): choice for choice in ranked}
     matches = get_close_matches(word.casefold(), folded, n=1, cutoff=cutoff)
     return f"Did you mean `{folded[matches[0]]}`?" if matches else otherwise
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import NamedTuple, Self
 from urllib.parse import urlsplit
 
-from fable_gallery.errors import gallery_option, short_path
+from fable_gallery.errors import short_path
 from fable_gallery.render.public_files import CODE, suffix
 from fable_gallery.tooling.files import digest, write_atomically
+from fable_gallery.tooling.phrases import gallery_option
 from fable_gallery.tooling.snapshot import Blob, Snapshot
 
 _ADDRESS = r"""((?:https?:)?//[^\s"'`<>)]+)"""

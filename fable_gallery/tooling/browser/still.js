@@ -9,7 +9,7 @@
 
   const { play, isBusy, release, realFrame } = fableClock;
 
-  // A view transition never ends when frames are not paced, so the page goes straight to its end.
+  // A view transition goes straight to its end, as other animations do.
   for (const owner of [Document.prototype, Element.prototype]) {
     const { startViewTransition: begin } = owner;
     if (!begin) continue;

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from fable_gallery.errors import GalleryError, Problem, bare_name, did_you_mean
+from fable_gallery.errors import GalleryError, Problem, did_you_mean
 from fable_gallery.registry import Registry
 from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.phrases import bare_name
 
 
 def unknown_tools(names: Iterable[str], registry: Registry) -> Iterator[Problem]:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from fable_gallery.errors import counted, printable, short_path
+from fable_gallery.errors import short_path
 from fable_gallery.tooling.cli import options, terminal
+from fable_gallery.tooling.phrases import counted, printable
 
 
 @click.command()

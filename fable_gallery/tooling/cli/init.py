@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from fable_gallery.errors import gallery_option, short_path
+from fable_gallery.errors import short_path
 from fable_gallery.tooling.cli import options, terminal
+from fable_gallery.tooling.phrases import gallery_option
 
 
 @click.command()

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from fable_gallery.errors import GalleryError, Problem, Problems, printable
+from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.tooling.cli import options, terminal
+from fable_gallery.tooling.phrases import printable
 
 
 @click.command()

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from fable_gallery.errors import GalleryError, counted, printable, short_path
+from fable_gallery.errors import GalleryError, short_path
 from fable_gallery.tooling.cli import options, terminal
+from fable_gallery.tooling.phrases import counted, printable
 
 
 @click.command()

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from fable_gallery.errors import GalleryError, Problem, counted, printable, short_path
+from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.parallel import collect_rarely
+from fable_gallery.tooling.phrases import counted, printable
 
 if TYPE_CHECKING:
     from fable_gallery.tooling.snapshots.approval import Approval

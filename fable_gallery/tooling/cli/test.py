@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from fable_gallery.errors import gallery_option
 from fable_gallery.tooling.cli import options, terminal
+from fable_gallery.tooling.phrases import gallery_option
 
 
 def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from jinja2 import TemplateSyntaxError, nodes
 
-from fable_gallery.errors import GalleryError, counted, printable, short_path
+from fable_gallery.errors import GalleryError, short_path
 from fable_gallery.folder.text import read_text
 from fable_gallery.registry import Card
 from fable_gallery.tooling.branches import BranchId, branches_of
 from fable_gallery.tooling.coverage.outline import Outline
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.phrases import counted, printable
 
 
 class UndrawnLine(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from fable_gallery.errors import counted, printable
 from fable_gallery.tooling.evals.evaluation import Evaluation
 from fable_gallery.tooling.evals.scores import RoutingResult, Score, Share, confusions
+from fable_gallery.tooling.phrases import counted, printable
 
 
 def as_json(evaluation: Evaluation, threshold: float) -> dict[str, Any]:

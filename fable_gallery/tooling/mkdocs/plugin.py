@@ -22,9 +22,10 @@ from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from fable_gallery.errors import GalleryError, counted
+from fable_gallery.errors import GalleryError
 from fable_gallery.tooling.mkdocs import internals
 from fable_gallery.tooling.parallel import collect_as_usual, collect_rarely
+from fable_gallery.tooling.phrases import counted
 from fable_gallery.tooling.site.layout import FILES, Layout
 from fable_gallery.tooling.template_cache import TemplateCache
 

@@ -10,10 +10,11 @@ from typing import Any
 
 import pytest
 
-from fable_gallery.errors import GalleryError, gallery_option, printable, short_path
+from fable_gallery.errors import GalleryError, short_path
 from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.browser.remote import RemoteFiles
 from fable_gallery.tooling.files import lock, work_folder
+from fable_gallery.tooling.phrases import gallery_option, printable
 from fable_gallery.tooling.snapshots.advice import capped, headline, unpictured, unseen_line
 from fable_gallery.tooling.snapshots.baselines import Baselines
 from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare

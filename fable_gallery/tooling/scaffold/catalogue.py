@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from fable_gallery.errors import Problem, Problems, bare_name, did_you_mean, short_path
+from fable_gallery.errors import Problem, Problems, did_you_mean, short_path
 from fable_gallery.folder.discovery import folders_naming
 from fable_gallery.registry import Registry
 from fable_gallery.tooling.files import write_atomically
+from fable_gallery.tooling.phrases import bare_name
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel carries the project's gallery as `cards`. A checkout has it beside the package.

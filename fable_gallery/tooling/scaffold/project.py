@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from fable_gallery.errors import gallery_option
 from fable_gallery.folder.text import read_text
 from fable_gallery.tooling.files import write_atomically
+from fable_gallery.tooling.phrases import gallery_option
 from fable_gallery.tooling.scaffold.mkdocs_yml import gallery_dir, read_nodes, text_of, with_plugin
 
 _FILES = Path(__file__).parent / "files"

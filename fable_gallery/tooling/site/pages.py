@@ -15,7 +15,7 @@ from markupsafe import Markup
 from pydantic_core import to_json
 
 from fable_gallery.component import Component
-from fable_gallery.errors import Problem, counted
+from fable_gallery.errors import Problem
 from fable_gallery.folder.manifests import PROMPT_KEYS
 from fable_gallery.render.addresses import Address
 from fable_gallery.render.assets import folder_roots
@@ -24,6 +24,7 @@ from fable_gallery.render.public_files import named_files
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.slugs import tool_slug
+from fable_gallery.tooling.phrases import counted
 from fable_gallery.tooling.site import players, prose
 from fable_gallery.tooling.site.layout import Layout, to_root
 from fable_gallery.tooling.site.reference import Reference

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 
-from fable_gallery.errors import counted
 from fable_gallery.tooling.json_schema import ANYTHING, NOTHING, SchemaNode
+from fable_gallery.tooling.phrases import counted
 from fable_gallery.tooling.site.prose import description
 
 _LONGEST_INLINE_UNION = 4

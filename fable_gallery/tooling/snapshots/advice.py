@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from fable_gallery.errors import printable, short_path
+from fable_gallery.errors import short_path
+from fable_gallery.tooling.phrases import printable
 from fable_gallery.tooling.snapshots.results import (
     ComponentResult,
     Difference,

@@ -8,9 +8,9 @@ from itertools import zip_longest
 from typing import Literal, NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
-from fable_gallery.errors import counted
 from fable_gallery.render.public_files import suffix
 from fable_gallery.tooling.browser.documents import Element, Inspector, PageDocument, State
+from fable_gallery.tooling.phrases import counted
 from fable_gallery.tooling.snapshot import Snapshot
 from fable_gallery.tooling.snapshots import code
 from fable_gallery.tooling.snapshots.results import Difference

@@ -6,9 +6,10 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from fable_gallery.errors import counted, printable, short_path
+from fable_gallery.errors import short_path
 from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.mirror import Mirror
+from fable_gallery.tooling.phrases import counted, printable
 from fable_gallery.tooling.snapshot import Blob, Snapshot
 from fable_gallery.tooling.snapshots.advice import unpictured, unseen_line, whole_name
 from fable_gallery.tooling.snapshots.git import ComparisonBase
