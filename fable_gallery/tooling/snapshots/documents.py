@@ -82,8 +82,8 @@ def _texts(snapshot: Snapshot, *suffixes: str) -> list[str]:
 
 
 def state_label(state: State) -> str:
-    """A state in a few words, such as `hover` or `not (pointer: fine)`."""
-    words = ((re.sub(r"^(:|@media |@)|[\[\]\"]", "", name), is_on) for name, is_on in state)
+    """A state in a few words, such as `hover` or `not pointer: fine`."""
+    words = ((re.sub(r"^(:|@media |@)|[\[\]\"()]", "", name), is_on) for name, is_on in state)
     return ", ".join(word if is_on else f"not {word}" for word, is_on in words)
 
 

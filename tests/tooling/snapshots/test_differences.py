@@ -130,9 +130,9 @@ def test_a_style_that_is_not_showing_is_said_and_pictured(project):
         f'input::placeholder "Name": color is {lime}, was rgb(128, 128, 128)',
         'div "Hello": overflow-x and overflow-y are hidden, was auto',
         f'p "Small print": color is {lime}, was rgb(0, 128, 0)',
-        'div "Hello" ((min-width: 900px)): padding-top and 3 alike are 30px, was 20px',
+        'div "Hello" (min-width: 900px): padding-top and 3 alike are 30px, was 20px',
         'button "Cancel" (print): display is inline-block, was none',
-        'div "Hello" (container (width > 5000px)): margin-top and 3 alike are 2px, was 1px',
+        'div "Hello" (container width > 5000px): margin-top and 3 alike are 2px, was 1px',
         f'a "Read the terms" (focus-visible): outline-color is {lime}, was rgb(0, 0, 255)',
     }
     assert (run.code, run.json["unseen"]) == (1, [])
