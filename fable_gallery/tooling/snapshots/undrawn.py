@@ -32,6 +32,16 @@ def changed_lines(old: Any, new: Any, renamed: Mapping[str, str]) -> list[tuple[
     return sorted(changed)
 
 
+def changed_conditions(old: Any, new: Any) -> list[tuple[str, int]]:
+    """The place of the first drawn branch whose condition was replaced by another."""
+    if old is None or new is None or old == new:
+        return []
+    before, after = (_by_guard(read_record(record, {})) for record in (old, new))
+    come = [arms[0] for guard, arms in after.items() if guard not in before]
+    is_replaced = len(come) == len(before.keys() - after.keys())
+    return [arm.place for arm in come if is_replaced and arm.is_drawn][:1]
+
+
 def _by_guard(arms: Iterable[RecordedArm]) -> dict[str, list[RecordedArm]]:
     grouped: dict[str, list[RecordedArm]] = {}
     for arm in arms:

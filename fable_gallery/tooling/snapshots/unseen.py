@@ -13,7 +13,7 @@ from fable_gallery.tooling.snapshot import Blob
 from fable_gallery.tooling.snapshots import code
 from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot, Source
 from fable_gallery.tooling.snapshots.documents import hooks_of
-from fable_gallery.tooling.snapshots.undrawn import changed_lines
+from fable_gallery.tooling.snapshots.undrawn import changed_conditions, changed_lines
 
 if TYPE_CHECKING:
     from fable_gallery.tooling.browser.camera import Camera
@@ -45,7 +45,10 @@ class SourceComparison:
         users = " ".join([*pages[0], *scripts[0].values(), json.dumps(before.templates)])
         renames = {old: new for old, new in renames.items() if old in re.findall(r"[\w-]+", users)}
         lines = changed_lines(before.templates, after.templates, renames)
+        is_hidden = pages[0] == pages[1] and not lines
+        conditions = changed_conditions(before.templates, after.templates) if is_hidden else []
         return [
+            *(SourceChange(*at, "no sample tells the two conditions apart") for at in conditions),
             *(SourceChange(*place, "no preview draws this line") for place in lines),
             *_changed_rules(sheets[0], sheets[1], renames),
             *_changed_scripts(scripts[0], scripts[1], renames),

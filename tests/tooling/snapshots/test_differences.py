@@ -17,7 +17,7 @@ FILES = {
           <button type="button" class="go hook" {{ fable.on("onCancel", {"n": 1}) }}>Cancel</button>
           <a href="terms.pdf" aria-label="Read the terms">Terms</a>
           <details><summary>More</summary><p class="fine">Small print</p></details>
-          <div class="rows"><p>{{ text }}</p></div>
+          <div class="rows"><p>{{ text if text | length > 1 }}</p></div>
           <x-chip></x-chip>
           <iframe sandbox height="20" srcdoc="<p hidden>Framed</p>"></iframe>
         </form>
@@ -185,6 +185,17 @@ def test_source_that_no_preview_exercises_fails_once(project, file, old, new, li
     )
     project.approve("note:source")
     assert project.test("note:source").code == 0
+
+
+def test_a_condition_that_no_sample_tells_from_the_old_one_is_unseen(project):
+    project.write(
+        "gallery/note/samples.yaml", "hello: {input: {text: Hello}}\nnone: {input: {text: ''}}"
+    )
+    project.approve("note:source")
+    project.edit(VIEW, "length > 1", "length > 2")
+    assert project.test("note:source").json["unseen"] == [
+        {"component": "note", "file": VIEW, "line": 6}
+    ]
 
 
 def test_a_handler_that_is_taken_away_breaks_the_contract(project):
