@@ -1,12 +1,11 @@
-"""Finds and rewrites the addresses in HTML, CSS, scripts and templates."""
+"""Finds and rewrites the addresses in HTML, CSS and scripts."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from html.parser import HTMLParser
-from itertools import accumulate, product
+from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
 
-from jinja2 import nodes
 from markupsafe import escape
 
 COMPUTED = "${}"
@@ -48,7 +47,12 @@ MAY_HAVE_ADDRESS = re.compile(
     re.IGNORECASE,
 ).search
 """A template that fails this test names no file and no other template, and need not be parsed."""
-_AFTER_STRING = re.compile(r"\s*(?:(?P<joined>\+)|(?P<base>,\s*import\.meta\.url))?")
+_AFTER_STRING = re.compile(
+    r"""\s*(?P<joined>\+(?:(?:[^"'`,;()+]|\([^()]*\))++(?:\+\s*["'](?P<ending>\.\w+)["'])?)?)?
+    \s*(?P<base>,\s*import\.meta\.url)?""",
+    re.VERBOSE,
+)
+_IN_TEMPLATE_LITERAL = re.compile(r"(?<=\$\{)[^{}]+(?=\})")
 
 
 def find(rewrite: Rewrite, source: str) -> list[Address]:
@@ -98,11 +102,13 @@ def rewrite_script(script: str, change: Change) -> str:
             change(Address(COMPUTED, starts_at_file=True))
         if not (string := token["string"]) or not ("." in string or "/" in string):
             return token[0]
-        before = script[max(token.start() - 30, 0) : token.start()]
-        after = _AFTER_STRING.match(script, token.end())
-        starts_at_file = bool(_IMPORT.search(before) or (after and after["base"]))
-        rest = COMPUTED if after and after["joined"] else ""
-        is_certain = not rest and bool(starts_at_file or _REQUEST.search(before))
+        if string[0] == "`":
+            string = _IN_TEMPLATE_LITERAL.sub(lambda code: rewrite_script(code[0], change), string)
+        before = script[max(token.start() - 160, 0) : token.start()].rstrip()[-30:]
+        after: Any = _AFTER_STRING.match(script, token.end())
+        starts_at_file = bool(_IMPORT.search(before) or after["base"])
+        rest = COMPUTED + (after["ending"] or "") if after["joined"] else ""
+        is_certain = starts_at_file or bool(_REQUEST.search(before) and rest != COMPUTED)
         text = _rewrite_string(Address(string[1:-1] + rest, is_certain, starts_at_file), change)
         return f"{string[0]}{text.removesuffix(rest)}{string[0]}"
 
@@ -132,6 +138,10 @@ class _HtmlRewriter(HTMLParser):
     def rewritten(self) -> str:
         self.feed(self._html)
         return "".join(self._pieces) + self._html[self._copied :]
+
+    def parse_marked_section(self, i: int, report: int = 1) -> int:
+        """A browser reads `<![` as a comment, where Python's parser may raise."""
+        return self.parse_bogus_comment(i)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._open_tag, written = tag, self.get_starttag_text() or ""
@@ -172,51 +182,3 @@ REWRITERS: dict[str, Rewrite] = {
     ".html": rewrite_html,
     ".svg": rewrite_html,
 }
-
-
-def find_in_template(tree: nodes.Template) -> Iterator[Address]:
-    """What a template gives to `fable.asset`, and the addresses in the HTML that it writes."""
-    for call in filter(_is_asset, tree.find_all(nodes.Call)):
-        for name in (*call.args, *(keyword.value for keyword in call.kwargs)):
-            if isinstance(name, nodes.Name):
-                yield from map(Address, _values_of(name.name, tree))
-            yield from map(Address, _texts(name))
-    # A line break marks each statement, so that the branches of an `if` can be told apart.
-    outputs = (output.nodes for output in tree.find_all(nodes.Output))
-    html = "\n".join("".join("\n".join(_texts(node)) for node in output) for output in outputs)
-    for address in find(rewrite_html, html):
-        first, *others = address.text.split("\n")
-        joined = [first + COMPUTED + others[-1]] if others and first and others[-1] else []
-        yield from (address._replace(text=text) for text in (first, *others, *joined) if text)
-
-
-def _is_asset(node: nodes.Node) -> bool:
-    match node:
-        case nodes.Call(node=nodes.Getattr(node=nodes.Name(name="fable"), attr="asset")):
-            return True
-    return False
-
-
-def _values_of(name: str, tree: nodes.Template) -> Iterator[str]:
-    """The strings that a `set` or a `for` gives to a variable."""
-    node: Any
-    for node in tree.find_all((nodes.Assign, nodes.For)):
-        if any(target.name == name for target in _within(node.target, nodes.Name)):
-            source = node.iter if isinstance(node, nodes.For) else node.node
-            yield from (str(constant.value) for constant in _within(source, nodes.Const))
-
-
-def _within(node: nodes.Node, kind: type[nodes.Node]) -> Iterable[Any]:
-    return [node] if isinstance(node, kind) else node.find_all(kind)
-
-
-def _texts(node: nodes.Node) -> list[str]:
-    """What an expression can come to."""
-    match node:
-        case nodes.TemplateData(data=text) | nodes.Const(value=str(text)):
-            return [text]
-        case nodes.CondExpr():
-            return [text for side in (node.expr1, node.expr2) if side for text in _texts(side)]
-        case nodes.Concat() | nodes.Add():
-            return list(map("".join, product(*map(_texts, node.iter_child_nodes()))))
-    return ["/" if _is_asset(node) else COMPUTED]

@@ -18,9 +18,9 @@ from markupsafe import Markup
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.folder.text import Folder
-from fable_gallery.render.addresses import find_in_template
 from fable_gallery.render.environment import CardEnvironment
 from fable_gallery.render.public_files import WEB, Roots, named_files, suffix, with_dependencies
+from fable_gallery.render.template_names import TemplateNames
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def folder_assets(folder: Path, templates: Mapping[Path, nodes.Template] = {}) -
     """A folder's `style.css` and `script.js`, and the files that they and the templates load."""
     listed = Folder(folder)
     style, script = (listed.find(name) for name in ("style.css", "script.js"))
-    addresses = [address for tree in templates.values() for address in find_in_template(tree)]
+    addresses = list(TemplateNames(*templates.values()).addresses())
     if not (style or script or addresses):
         return Assets()
     base, roots = folder_address(folder), folder_roots(folder)

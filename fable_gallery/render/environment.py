@@ -18,16 +18,20 @@ from pydantic_core import to_jsonable_python
 from fable_gallery.component import Component
 from fable_gallery.folder.text import read_text
 from fable_gallery.folder.words import WORDS
-from fable_gallery.render.addresses import MAY_HAVE_ADDRESS
+from fable_gallery.render.addresses import COMPUTED, MAY_HAVE_ADDRESS
+from fable_gallery.render.public_files import CODE, files_in, suffix
+from fable_gallery.render.template_names import TemplateNames
 
 log = logging.getLogger("fable_gallery")
 Words: TypeAlias = Mapping[str, str] | Callable[[str], str]
 BUILT_IN = Path(__file__).parent / "templates"
 _BUILT_IN_PREFIX = "fable/"
 # A payload may write a name. Only its start may go up, and it cannot be hidden, rooted or Python.
-_TEMPLATE_NAME = re.compile(r"(\.\.?/)*+([^./\\:][^/\\:]*(/|$))+(?<!\.py)", re.IGNORECASE)
+_TEMPLATE_NAME = re.compile(r"(\.\.?/)*+((\./)*+[^./\\:][^/\\:]*(/|$))+(?<!\.py)", re.IGNORECASE)
+_MARKUP = {".jinja", ".jinja2", ".j2", ".html", ".htm", ".svg"}
+_TEXT = {*_MARKUP, *CODE, ".txt", ".md"}
+"""Any other file may be private data, so a template must spell out its name to include it."""
 _is_file = os.path.isfile  # `Path.is_file` raises for a name that is too long.
-_LINKS = (nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)
 
 
 def as_markup(html: str) -> Markup:
@@ -175,9 +179,20 @@ class CardEnvironment(EscapingEnvironment):
                 is_plain = not MAY_HAVE_ADDRESS(source) and file.endswith(".jinja")
                 tree = nodes.Template([]) if is_plain else self.parse(source, file, file)
                 trees[Path(file)] = tree
-                linked = (self.join_path(name, file) for name in _linked_names(tree))
+                linked = (self.join_path(name, file) for name in self._linked(tree, file))
                 unread += [other for other in linked if other in self.found and other not in unread]
         return trees
+
+    def _linked(self, tree: nodes.Template, parent: str) -> Iterator[str]:
+        """The names that a template links to. A computed one means each match in its subfolder."""
+        for name in TemplateNames(tree).linked():
+            if COMPUTED not in name:
+                yield name
+            elif subfolder := posixpath.dirname(name.partition(COMPUTED)[0]):
+                pattern = re.compile(".*".join(map(re.escape, name.split(COMPUTED))))
+                for start in self._starts(parent):
+                    names = (f"{subfolder}/{file}" for file in files_in(start / subfolder))
+                    yield from (n for n in names if suffix(n) in _MARKUP and pattern.fullmatch(n))
 
     def _resolve(self, name: str, parent: str) -> str | None:
         if name.startswith(_BUILT_IN_PREFIX):
@@ -185,10 +200,18 @@ class CardEnvironment(EscapingEnvironment):
             if _TEMPLATE_NAME.fullmatch(name) and _is_file(file):
                 self.found[str(file)] = [BUILT_IN]
                 return str(file)
-        elif (roots := self.found.get(parent)) and _TEMPLATE_NAME.fullmatch(name):
-            starts = [*Path(parent).parents[:2], *self._shared_roots()]
-            return self._find(name, starts, roots) or self.find_in_app(name)
+        elif (roots := self.found.get(parent)) and self._may_link(name, parent):
+            return self._find(name, self._starts(parent), roots) or self.find_in_app(name)
         return self.find_in_app(name)
+
+    def _may_link(self, name: str, parent: str) -> bool:
+        return bool(_TEMPLATE_NAME.fullmatch(name)) and (
+            suffix(name) in _TEXT
+            or name in TemplateNames(self.parse(read_text(Path(parent)))).linked()
+        )
+
+    def _starts(self, parent: str) -> list[Path]:
+        return [*Path(parent).parents[:2], *self._shared_roots()]
 
     def _shared_roots(self) -> list[Path]:
         return [*self.shared_folders, *(folder.parent for folder in self.shared_folders)]
@@ -200,10 +223,3 @@ class CardEnvironment(EscapingEnvironment):
                 self.found.setdefault(str(file), roots)
                 return str(file)
         return None
-
-
-def _linked_names(tree: nodes.Template) -> Iterator[str]:
-    for link in tree.find_all(_LINKS):
-        named = link.template  # type: ignore[attr-defined]
-        choices = [named] if isinstance(named, nodes.Const) else named.find_all(nodes.Const)
-        yield from (str(choice.value) for choice in choices)

@@ -62,8 +62,10 @@ def suffix(name: str) -> str:
 
 def files_in(folder: Path, outer: Sequence[Path] = ()) -> Iterator[str]:
     """The files under a folder, less hidden ones. A link that leads back is skipped."""
+    if not os.path.isdir(folder):  # noqa: PTH112 (`Path` raises for a name that is too long.)
+        return
     real = folder.resolve()
-    if not folder.is_dir() or any(earlier.is_relative_to(real) for earlier in outer):
+    if any(earlier.is_relative_to(real) for earlier in outer):
         return
     for entry in os.scandir(folder):
         if entry.name.startswith(".") or entry.name in ("__pycache__", "node_modules"):
@@ -79,12 +81,16 @@ def named_files(
 ) -> dict[str, Path]:
     """The public files that these addresses name, where `folder` is served at `base`."""
     is_in_gallery = roots.gallery in folder.parents
-    named = {
-        posixpath.normpath(posixpath.join(base, name)): Path(os.path.normpath(folder / name))
-        for address in set(addresses)
-        for name in _names(address, folder, is_in_gallery)
-    }
-    return {at: path for at, path in named.items() if at[:3] != "../" and roots.allow(path)}
+    named = {}
+    for address in set(addresses):
+        for name in _names(address, folder, is_in_gallery):
+            at = posixpath.normpath(posixpath.join(base, name))
+            path = Path(os.path.normpath(folder / name))
+            # In the rest of the project, a file's name in a string is not enough.
+            is_meant = address.is_certain or any(map(path.is_relative_to, roots.folders))
+            if is_meant and at[:3] != "../" and roots.allow(path):
+                named[at] = path
+    return named
 
 
 def with_dependencies(files: Mapping[str, Path], roots: Roots) -> dict[str, Path]:
@@ -107,6 +113,8 @@ def _addresses_in(source: str, kind: str) -> list[Address]:
 def _names(address: Address, folder: Path, is_in_gallery: bool) -> Iterable[str]:
     """The files that an address may mean, from the folder at which it starts."""
     path = re.split("[?#]", _COMPUTED.sub("\0", address.text.strip()))[0].replace("\\", "/")
+    if address.starts_at_file and path.endswith("/"):  # A folder is the base of other addresses.
+        path += "\0"
     start, *rest = map(unquote, re.sub("^\0/", "\0", path).split("\0"))
     is_web = suffix(f"name{path}") in WEB
     if _ELSEWHERE.match(start):
@@ -119,7 +127,9 @@ def _names(address: Address, folder: Path, is_in_gallery: bool) -> Iterable[str]
     is_meant = has_subfolder or (is_in_gallery and (address.is_certain or is_web))
     if not is_meant or subfolder.endswith(".."):
         return []
-    is_open = is_web or (address.is_certain and has_subfolder)
+    # `orders/${id}` from the page is a route of the app, whatever folder has that name.
+    is_file = address.starts_at_file or suffix(f"name{rest[-1]}")
+    is_open = is_web or (address.is_certain and has_subfolder and is_file)
     pattern = re.compile(".*".join(map(re.escape, (beginning, *rest))))
     matches = filter(pattern.fullmatch, files_in(folder / subfolder))
     return [posixpath.join(subfolder, name) for name in matches if is_open or suffix(name) in MEDIA]

@@ -20,7 +20,7 @@ class time_limit:  # noqa: N801 (It is used as a function. A generator would cos
         self._ended: threading.Event | None = None
 
     def __enter__(self) -> None:
-        if hasattr(signal, "setitimer") and threading.get_ident() == threading.main_thread().ident:
+        if _is_timer_free():
             _listen()  # Only a signal reaches into a sleep, a regular expression or `10 ** n`.
             signal.setitimer(signal.ITIMER_REAL, self._seconds, self._seconds)
         else:
@@ -33,6 +33,12 @@ class time_limit:  # noqa: N801 (It is used as a function. A generator would cos
             self._ended.set()
         else:
             signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _is_timer_free() -> bool:
+    """A process has one timer, and a plugin such as pytest-timeout may be using it."""
+    is_main = threading.get_ident() == threading.main_thread().ident
+    return is_main and hasattr(signal, "setitimer") and not signal.getitimer(signal.ITIMER_REAL)[0]
 
 
 @cache  # Setting the handler costs as much as drawing a small card.

@@ -44,6 +44,22 @@ def served(project, template="", **files):
         ('<p style="background: url(&#39;a.png&#39;)"><style>@import "more.css";</style>', {"a.png", "more.css"}),
         ('<iframe src="frame.html"></iframe><a href="terms.pdf#page=2">', {"frame.html", "terms.pdf"}),
         ('<script>fetch("words.json"); save("orders.csv")</script>', {"words.json"}),
+        ('<p class="' + "px-2 " * 60 + 'bg-black/50 {{ text }}"><a href="%00/{{ text }}">', set()),
+        ('<![x]><![{{ text }}]><img src="a.png">', {"a.png"}),
+        ('<a href="i18n/{{ text }}" hx-get="i18n/{{ text }}">', set()),
+        ('{% set f = "orders.csv" %}<a href="/get/{{ f }}"><a href="/{% if f %}terms.pdf{% endif %}">', set()),
+        ('<a href="i18n/{{ text }}.txt">', {"i18n/notes.txt"}),
+        ("{{ fable.asset('i18n/' ~ text) }}", {"i18n/nl.json", "i18n/notes.txt"}),
+        ('<img src="{{ fable.asset("img") }}/{{ text }}.svg">', {"img/c.svg"}),
+        ('{{ fable.asset("img/") }}{{ text }}.svg', {"img/c.svg"}),
+        ('{% macro m(f) %}{{ fable.asset(f) }}{% endmacro %}{{ m("terms.pdf") }}', MEDIA | {"terms.pdf"}),
+        ('{% with f = "terms.pdf" %}{{ fable.asset(f) }}{% endwith %}', MEDIA | {"terms.pdf"}),
+        ('{{ fable.asset(text or "terms.pdf") }}', MEDIA | {"terms.pdf"}),
+        ('{{ fable.asset({"orders.csv": "terms.pdf"}[text]) }}', {"terms.pdf"}),
+        ('{% set f = "a.png" if text == "orders.csv" else f %}{{ fable.asset(f) }}', MEDIA),
+        ('{% for a, b in [("terms.pdf", "orders.csv")] %}{{ fable.asset(a) }}{% endfor %}', MEDIA | {"terms.pdf"}),
+        ('{% for a in [{"f": "terms.pdf", "g": "orders.csv"}] %}{{ fable.asset(a.f) }}{% endfor %}', MEDIA | {"terms.pdf"}),
+        ("{{ fable.asset('img/' ~ " + " ~ ".join(["('a' if text else 'b')"] * 40) + ") }}", {"img/c.svg"}),
     ],
 )  # fmt: skip
 def test_a_template_publishes_what_it_uses_as_an_address(project, template, public):
@@ -63,6 +79,12 @@ def test_a_template_publishes_what_it_uses_as_an_address(project, template, publ
         ("script_js", 's.replace(/["/]/g, ""); import("./more.js")', {"more.js"}),
         ("script_js", "fetch(`./i18n/${l}.json`); fetch(`${name}.csv`)", {"i18n/nl.json"}),
         ("script_js", 'new URL("terms.pdf", import.meta.url)', {"terms.pdf"}),
+        ("script_js", '`<a href="${new URL("terms.pdf", import.meta.url)}">`', {"terms.pdf"}),
+        ("script_js", 'new URL("./i18n/" + lower(l) + ".json", import.meta.url)', {"i18n/nl.json"}),
+        ("script_js", 'import("./mo" + name + ".js")', {"more.js"}),
+        ("script_js", 'new URL("img/", import.meta.url)', {"img/c.svg"}),
+        ("script_js", "fetch(\n" + " " * 40 + '"words.json")', {"words.json"}),
+        ("script_js", 'fetch(`i18n/${id}`); fetch("i18n/" + id); `${"M0 " * 99}/${b}`', set()),
         ("script_js", "new URL(name, import.meta.url)", MEDIA),
         ("script_js", "image.src = [name, 'png'].join('.')", MEDIA),
         ("script_js", 'el.innerHTML = "<img src=\'a.png\'>"; show("img/" + name)', {"a.png", "img/c.svg"}),
@@ -70,6 +92,18 @@ def test_a_template_publishes_what_it_uses_as_an_address(project, template, publ
 )  # fmt: skip
 def test_a_stylesheet_or_script_publishes_what_it_loads(project, file, source, public):
     assert served(project, **{file: source}) == public
+
+
+@pytest.mark.parametrize("name", ["a#1.png", "50%25.png", "a?.png"])
+def test_the_name_of_an_asset_is_no_address(project, name):
+    project.write(f"gallery/note/{name}", "")
+    assert served(project, f'<img src="{{{{ fable.asset("{name}") }}}}">') == {name}
+
+
+def test_a_template_with_a_computed_name_is_private_and_names_files(project):
+    project.write("gallery/note/parts/a.html", "{{ fable.asset('terms.pdf') }}")
+    template = '{% include "parts/" ~ text ~ ".html" %}<a href="parts/{{ text }}.html">'
+    assert served(project, template) == {"terms.pdf"}
 
 
 def test_a_shared_macro_names_the_files_of_the_card_that_calls_it(project):
@@ -94,7 +128,9 @@ def test_beyond_the_gallery_only_the_projects_web_files_can_be_named(project):
     for name in ("brand/logo.svg", "brand/key.pem", "../outside.png"):
         project.write(name, "")
     css = "a { b: url(../../brand/logo.svg) url(../../brand/key.pem) url(../../../outside.png) }"
-    assert served(project, style_css=css) == {"brand/logo.svg"}
+    project.write("next.config.js", "")
+    script = 'log("../../next.config.js")'
+    assert served(project, style_css=css, script_js=script) == {"brand/logo.svg"}
 
 
 def test_a_stylesheet_that_links_out_of_the_gallery_is_a_mistake(project):
@@ -117,8 +153,10 @@ def test_a_stylesheet_that_links_out_of_the_gallery_is_a_mistake(project):
         ("", "ROOT/private.txt"),
         ("", ".env"),
         ("", "db.py"),
+        ("", "orders.csv"),
+        ("./", "../note/orders.csv"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_payload_cannot_choose_a_file_outside_the_templates(project, before, name):
     private = dict.fromkeys(("orders.csv", ".env", "db.py"), "SECRET")
@@ -132,11 +170,11 @@ def test_a_payload_cannot_choose_a_file_outside_the_templates(project, before, n
 
 def test_a_template_may_include_from_anywhere_in_its_gallery(project):
     template = (
-        '{% include "icons/" ~ text %}{% include "../other/a.txt" %}{% include "other/a.txt" %}'
+        '{% include "icons/./" ~ text %}{% include "../other/a.txt" %}{% include "other/b.csv" %}'
     )
     project.add(template=template, files={"icons/tick.svg": "<svg>"})
-    project.add("other", files={"a.txt": "A"})
-    assert "<svg>AA" in project.registry().render(part(input={"text": "tick.svg"}))
+    project.add("other", files={"a.txt": "A", "b.csv": "B"})
+    assert "<svg>AB" in project.registry().render(part(input={"text": "tick.svg"}))
 
 
 def test_a_component_that_is_defined_in_an_app_includes_only_from_beside_its_template(project):

@@ -31,7 +31,8 @@ class AppFiles:
         self.named = list(map(self._path, names))
         sheets = dict(self._files("stylesheets", settings.stylesheets))
         scripts = dict(self._files("scripts", settings.scripts))
-        roots = Roots([path.parent for path in (sheets | scripts).values()], gallery.parent)
+        folders = (path.parent for path in (sheets | scripts).values())
+        roots = Roots([f for f in folders if not gallery.is_relative_to(f)], gallery.parent)
         self.assets = Assets(
             tuple(sheets),
             tuple(Script(address, _is_module(path)) for address, path in scripts.items()),

@@ -34,6 +34,20 @@ def opened(project, page):
         yield open_preview
 
 
+def test_a_script_at_the_top_of_the_project_publishes_only_the_web_files_it_loads(project):
+    script = 'import "./lib.js"; fetch(`data/${id}.json`); fetch("config.json"); go("users/" + id)'
+    project.add()
+    project.write("app.js", script)
+    project.write("gallery/gallery.yml", "scripts: [../app.js]\n")
+    private = {"data/orders.json", "config.json", "users/me.png"}
+    for name in ("lib.js", *private):
+        project.write(name, "")
+    project.build()
+    built = {file.name for file in project.site.rglob("*")}
+    assert "lib.js" in built
+    assert not built & {name.rpartition("/")[2] for name in private}
+
+
 def test_static_addresses_hold_under_a_sub_path_and_in_baselines(project, page, opened):
     template = """
         <img id="plain" src="/static/café 1.svg?v=2" alt="/static/dot.svg"><img id="late" alt="">

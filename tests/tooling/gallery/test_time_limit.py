@@ -1,5 +1,6 @@
 """A card that never ends, or that ends the process, is a mistake with a line."""
 
+import inspect
 import json
 import signal
 
@@ -25,7 +26,7 @@ def to_props(note):
 def short_limits(monkeypatch):
     monkeypatch.setattr(previews, "EDGE_CASE_SECONDS", 0.3)
     monkeypatch.setattr(previews, "_BRIEF_SECONDS", 0.1)
-    monkeypatch.setitem(Gallery.__init__.__kwdefaults__, "seconds", 1)
+    monkeypatch.setitem(inspect.unwrap(Gallery.__init__).__kwdefaults__, "seconds", 1)
 
 
 def problems(project):
@@ -67,3 +68,14 @@ def test_a_preview_that_hangs_or_exits_fails_the_build(project, code, said):
     mistakes = project.mistakes()
     assert "gallery/note/component.py:" in mistakes
     assert said in mistakes
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="there is no timer to share")
+def test_a_timer_that_the_host_has_set_keeps_running(project):
+    project.add(renderer="to_props=lambda note: [0 for _ in iter(int, 1) if False]")
+    signal.setitimer(signal.ITIMER_REAL, 1000)
+    try:
+        assert "not end" in project.mistakes()
+    finally:
+        left, _ = signal.setitimer(signal.ITIMER_REAL, 0)
+    assert left > 0
