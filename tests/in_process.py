@@ -9,6 +9,7 @@ from contextlib import chdir, contextmanager
 from subprocess import CompletedProcess
 
 from click.testing import CliRunner
+from mkdocs.utils import DuplicateFilter
 from playwright.async_api import Browser, BrowserType, PlaywrightContextManager, async_playwright
 from pytest import MonkeyPatch
 
@@ -39,6 +40,8 @@ def _as_in_a_new_process():
         patch.setattr(sys, "path", sys.path.copy())
         patch.setattr(logging.getLogger(), "handlers", [])
         patch.setattr(logging.getLogger("mkdocs"), "handlers", [])
+        # MkDocs logs each message once in a process.
+        patch.setattr(logging.getLogger("mkdocs.commands.build"), "filters", [DuplicateFilter()])
         try:
             yield
         finally:
