@@ -28,7 +28,8 @@ SCHEMA = {
 
 
 def breaks(old, new):
-    contracts = ({"needs_approval": False, "schemas": {"input": s}} for s in (old, new))
+    rest = {"needs_approval": False, "handlers": []}
+    contracts = (rest | {"schemas": {"input": schema}} for schema in (old, new))
     return compare_contracts("tool", *contracts).breaks
 
 

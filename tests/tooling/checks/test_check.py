@@ -330,7 +330,7 @@ def test_the_page_shows_valid_edge_cases_on_demand(project, page):
 
 
 def test_a_setting_adds_edge_cases_to_the_screenshot_tests(project):
-    project.add()
+    project.add(template="<p>Note: {{ text }}</p>")  # An empty text must not leave it blank.
     project.approve()
     project.edit("gallery/gallery.yml", "themes", "test_edge_cases: true\nthemes")
     found = project.test().found

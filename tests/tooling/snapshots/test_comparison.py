@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from fable_gallery.tooling.browser.camera import Shot
+from fable_gallery.tooling.browser.remote import RemoteFiles
 from fable_gallery.tooling.snapshot import Snapshot
 from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot
 from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
@@ -17,7 +18,7 @@ class ScriptedPool:
     """Each side's HTML is the grey level of each of its shots, in order."""
 
     def __init__(self):
-        self.levels, self.shots = {}, 0
+        self.levels, self.shots, self.remote = {}, 0, RemoteFiles()
 
     async def run(self, jobs):
         return [await job(self) for job in jobs]
@@ -25,7 +26,7 @@ class ScriptedPool:
     async def shoot(self, snapshot, cell, afresh, probe=None):
         level = next(self.levels.setdefault(id(snapshot), iter(snapshot.html)))
         buffer = BytesIO()
-        Image.new("L", (1, 1), int(level)).save(buffer, "PNG")
+        Image.frombytes("L", (2, 1), bytes([int(level), 255])).save(buffer, "PNG")  # Not blank.
         return Shot(buffer.getvalue(), probed=[])
 
 

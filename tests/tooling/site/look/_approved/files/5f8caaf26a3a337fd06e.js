@@ -4,11 +4,29 @@
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   let chosenTheme = new URLSearchParams(location.search).get("theme");
 
+  const { darkMode, lightMode } = document.currentScript.dataset;
+
+  /** Make a selector such as `body.dark` or `[data-mode=dark]` match, or stop matching. */
+  function mark(selector = "", isOn) {
+    const element = selector.startsWith("body") ? document.body : root;
+    const pieces = selector.matchAll(/\.([\w-]+)|\[([\w-]+)(?:=["']?([^\]"']*))?/g);
+    for (const [, name, attribute, value] of element ? pieces : []) {
+      if (name) element.classList.toggle(name, isOn);
+      else if (isOn) element.setAttribute(attribute, value ?? "");
+      else element.removeAttribute(attribute);
+    }
+  }
+
   function applyTheme() {
-    const isChosen = chosenTheme === "light" || chosenTheme === "dark";
-    root.dataset.theme = isChosen ? chosenTheme : prefersDark.matches ? "dark" : "light";
+    const isDark = chosenTheme === "dark" || (chosenTheme !== "light" && prefersDark.matches);
+    mark(isDark ? lightMode : darkMode, false);
+    root.dataset.theme = isDark ? "dark" : "light";
+    // The app's mark may itself be a `data-theme`, with names that our stylesheet does not know.
+    if (darkMode || lightMode) root.style.colorScheme = root.dataset.theme;
+    mark(isDark ? darkMode : lightMode, true);
   }
   applyTheme();
+  document.addEventListener("readystatechange", applyTheme, { once: true }); // Now there is a body.
   prefersDark.addEventListener("change", applyTheme);
 
   // No app stands behind a preview to take a form.
@@ -23,6 +41,12 @@
   });
 
   if (parent === self) return;
+
+  // The page around may have another card for this frame. It goes in before the scripts run.
+  document.addEventListener("readystatechange", () => {
+    const card = document.readyState === "interactive" && frameElement?.fableCard;
+    if (card) document.querySelector(".fable-preview").innerHTML = card;
+  });
 
   // Taking the focus would scroll the page around, so a card may move it only once it has it.
   const { focus } = HTMLElement.prototype;
