@@ -13,7 +13,7 @@ from fable_gallery.tooling.browser.blanks import is_meant_to_be_empty
 from fable_gallery.tooling.browser.chromium import SharedBrowser
 from fable_gallery.tooling.browser.proxy import SnapshotServer
 from fable_gallery.tooling.browser.remote import RemoteFiles, RemoteRequest
-from fable_gallery.tooling.browser.steps import ShotError
+from fable_gallery.tooling.browser.steps import ShotError, StepTimeoutError
 from fable_gallery.tooling.browser.tab import Tab
 from fable_gallery.tooling.snapshot import Cell, Snapshot
 
@@ -77,10 +77,10 @@ class Camera:
 
         A `probe` is given the page after the picture is taken, and leaves it as it found it.
         """
-        for _ in range(_ATTEMPTS):
+        for attempt in range(_ATTEMPTS):
             self._server.show(snapshot)
             browser = await self._browser.running()
-            may_be_a_crash = False
+            may_be_chance = False
             try:
                 async with asyncio.timeout(_SHOT_SECONDS):
                     shot = await self._attempt(browser, snapshot, cell, audits, afresh, probe)
@@ -89,13 +89,14 @@ class Camera:
             except (ShotError, Error) as error:
                 shot = Shot(error=str(error).splitlines()[0])
                 # A crash can break a call before the browser has announced it.
-                may_be_a_crash = isinstance(error, Error) or "crash" in str(error)
+                may_be_chance = isinstance(error, Error) or "crash" in str(error)
+                may_be_chance |= isinstance(error, StepTimeoutError) and not attempt
             is_dead = not browser.is_connected() or any(tab.is_dead for tab in self._tabs)
             unstored = sorted(self._tabs[0].unstored) if self._tabs else []
             # Steps leave a pointer and a scroll position behind, and a failure may leave anything.
             while self._tabs and (snapshot.steps or shot.error):
                 await self._tabs.pop().close()
-            if not (shot.error and (may_be_a_crash or is_dead)):
+            if not (shot.error and (may_be_chance or is_dead)):
                 break
         # A script error or a failed step may well come of the missing file, so that is named first.
         if needed := [request.url for request in unstored if request.is_needed]:

@@ -11,16 +11,22 @@ class ShotError(Exception):
     """The reason why a preview has no screenshot."""
 
 
+class StepTimeoutError(ShotError):
+    """A step's target never came, or the machine stalled while the step waited."""
+
+
 async def perform(page: Page, number: int, step: Mapping[str, Any]) -> None:
     ((action, target),) = step.items()
+    failure = ShotError
     try:
         reason = await _perform(page, action, target)
     except Error as error:
         reason = error.message.splitlines()[0].partition(": ")[2]
-        reason = "nothing usable matches it" if reason.startswith("Timeout") else reason
+        if reason.startswith("Timeout"):
+            failure, reason = StepTimeoutError, "nothing usable matches it"
     if reason:
         written = target if isinstance(target, str) else json.dumps(target, ensure_ascii=False)
-        raise ShotError(f"step {number} ({action}: {written}) failed: {reason}")
+        raise failure(f"step {number} ({action}: {written}) failed: {reason}")
 
 
 async def _perform(page: Page, action: str, target: Any) -> str | None:

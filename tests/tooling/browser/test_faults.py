@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from fable_gallery.tooling.browser import camera
+from fable_gallery.tooling.browser import camera, steps
 from tests.support import OWN, Project
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it finds processes through /proc")
@@ -159,3 +159,20 @@ def test_a_run_leaves_no_folder_of_the_browsers_behind(project, tmp_path_factory
     project.add()
     assert project.test("note.hello", env={"TMPDIR": str(scratch)}).json["shots"] > 0
     assert list(scratch.glob("playwright*")) == []
+
+
+@pytest.mark.parametrize(("stalls", "code"), [(1, 0), (2, 1)])
+def test_a_step_that_times_out_gets_one_more_try(project, monkeypatch, stalls, code):
+    perform, left = steps._perform, iter(range(stalls))
+
+    async def stalling(page, action, target):
+        if next(left, None) is not None:
+            await page.click("#late", timeout=1)
+        return await perform(page, action, target)
+
+    monkeypatch.setattr(steps, "_perform", stalling)
+    samples = "hello:\n  input: {text: Hello}\n  steps: [{click: p}]\n"
+    project.add(files={"samples.yaml": samples})
+    result = project.command("approve", "note.hello")
+    assert result.returncode == code
+    assert ("nothing usable matches it" in result.stdout + result.stderr) == bool(code)
