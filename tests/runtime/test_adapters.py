@@ -120,6 +120,11 @@ def test_an_echo_returns_its_input_and_a_question_waits(registry):
     assert run(registry, part("ask", "input-available", input=HELLO))["state"] == "input-available"
 
 
+def ask(agent, *prompt, **options):
+    """`Agent.run_sync` leaves its event loop open, which warns in whichever test collects it."""
+    return asyncio.run(agent.run(*prompt, **options))
+
+
 def agent_that_calls(registry, *calls):
     """It makes each call in turn, and then says what the last one gave it."""
     waiting = list(calls)
@@ -140,26 +145,23 @@ def agent_that_calls(registry, *calls):
 
 def test_an_agent_is_told_what_was_wrong_but_not_what_crashed(registry):
     assert (
-        "text: Field required"
-        in agent_that_calls(registry, ("pay", {"ctx": 1})).run_sync("Go").output
+        "text: Field required" in ask(agent_that_calls(registry, ("pay", {"ctx": 1})), "Go").output
     )
-    assert (
-        agent_that_calls(registry, ("crash", HELLO)).run_sync("Go").output == "An error occurred."
-    )
+    assert ask(agent_that_calls(registry, ("crash", HELLO)), "Go").output == "An error occurred."
 
 
 def test_an_agent_waits_for_approvals_and_answers(registry):
     agent, paid = agent_that_calls(registry, ("pay", HELLO), ("ask", HELLO)), []
-    result = agent.run_sync("Go", deps=paid)
+    result = ask(agent, "Go", deps=paid)
     assert (len(result.output.approvals), paid) == (1, [])
     approved = DeferredToolResults(approvals={"c": True})
-    result = agent.run_sync(
-        message_history=result.all_messages(), deferred_tool_results=approved, deps=paid
+    result = ask(
+        agent, message_history=result.all_messages(), deferred_tool_results=approved, deps=paid
     )
     assert (len(result.output.calls), paid) == (1, ["Hello"])
     answered = DeferredToolResults(calls={"c": 7})
     assert (
-        agent.run_sync(message_history=result.all_messages(), deferred_tool_results=answered).output
+        ask(agent, message_history=result.all_messages(), deferred_tool_results=answered).output
         == "7"
     )
 
@@ -181,7 +183,7 @@ def test_a_models_own_failure_does_not_reach_the_wire(caplog):
 
 def test_an_agent_may_correct_arguments_that_are_no_object(registry):
     agent = agent_that_calls(registry, ("echo", "[1]"), ("echo", {}), ("echo", HELLO))
-    assert "Hello" in agent.run_sync("Go").output
+    assert "Hello" in ask(agent, "Go").output
 
 
 def test_a_reply_suits_an_agent_with_a_validator_and_a_chat_without_ids():
