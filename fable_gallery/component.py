@@ -2,35 +2,30 @@
 
 import inspect
 import sys
+from annotationlib import Format
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from pathlib import Path
 from types import FrameType
-from typing import Any, Generic, Literal, TypeAlias, overload
+from typing import Any, Literal, TypeForm, overload
+lazy import asyncio
 
 from pydantic import BaseModel, ValidationError
-from typing_extensions import Format, TypeForm, TypeVar
 
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.parts import ToolPart, WirePart, get_tool_name, parse_part
 from fable_gallery.schema import Schema
 
-In = TypeVar("In", default=Any)
-Out = TypeVar("Out", default=Any)
-# With a default, the next three variables would be inferred as Any, and nothing would be checked.
-Given = TypeVar("Given")
-Value = TypeVar("Value")
-Answer = TypeVar("Answer")
-Kind: TypeAlias = Literal["echo", "result", "answer"]
-Props: TypeAlias = Mapping[str, Any]
-Execute: TypeAlias = (
+Kind = Literal["echo", "result", "answer"]
+type Props = Mapping[str, Any]
+type Execute[Given, Value] = (
     Callable[[Given], Value | Awaitable[Value]] | Callable[[Given, Any], Value | Awaitable[Value]]
 )
 
 
 @dataclass(frozen=True)
-class Tool(Generic[Given, Value]):
+class Tool[Given, Value]:
     """What the model is told about a tool, and what runs when it is called.
 
     Args:
@@ -47,7 +42,7 @@ class Tool(Generic[Given, Value]):
 
 
 @dataclass(frozen=True)
-class Renderer(Generic[Value]):
+class Renderer[Value]:
     """A template, and the props that it gets in each view.
 
     A view without props is drawn as a built-in card, and the template is not called.
@@ -73,7 +68,7 @@ class Renderer(Generic[Value]):
     handlers: Sequence[str] = ()
 
 
-class Component(Generic[In, Out]):
+class Component[In = Any, Out = Any]:
     """One tool and its card.
 
     Args:
@@ -100,8 +95,8 @@ class Component(Generic[In, Out]):
     ) -> None: ...
 
     @overload
-    def __init__(
-        self: "Component[In, Answer | None]",
+    def __init__[Answer](
+        self: Component[In, Answer | None],
         *,
         name: str,
         schema: TypeForm[In],
@@ -114,7 +109,7 @@ class Component(Generic[In, Out]):
 
     @overload
     def __init__(
-        self: "Component[In, In]",
+        self: Component[In, In],
         *,
         name: str,
         schema: TypeForm[In],
@@ -172,8 +167,6 @@ class Component(Generic[In, Out]):
 
         `run` does not ask for approval, so call it once the person has agreed.
         """
-        import asyncio  # An app that only draws cards need not load it.
-
         value = self.input.validate(payload)
         if self.tool.execute is None:
             return self.input.dump(value, exclude_unset=True)
@@ -261,9 +254,8 @@ class Component(Generic[In, Out]):
 
 def signature_of(function: Callable[..., Any]) -> inspect.Signature:
     """A function's signature, even if an annotation names what only a type checker imports."""
-    lazy: Props = {"annotation_format": Format.FORWARDREF} if sys.version_info >= (3, 14) else {}
     try:
-        return inspect.signature(function, **lazy)
+        return inspect.signature(function, annotation_format=Format.FORWARDREF)
     except ValueError:  # A built-in such as `dict` has no signature.
         return inspect.signature(lambda _: None)
 

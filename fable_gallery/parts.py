@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeAlias, TypeGuard, TypeVar
+from typing import Any, Literal, TypeGuard
 
-In = TypeVar("In")
-Out = TypeVar("Out")
-WirePart: TypeAlias = Mapping[str, Any]
+type WirePart = Mapping[str, Any]
 
 GENERIC_ERROR = "An error occurred."
 CONTRACT_ERROR = "The tool result did not match the expected data contract."
@@ -114,27 +112,27 @@ class InputStreamingPart(_Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class InputAvailablePart(_Part, Generic[In]):
+class InputAvailablePart[In](_Part):
     state: Literal["input-available"] = "input-available"
     input: In
 
 
 @dataclass(frozen=True, kw_only=True)
-class ApprovalRequestedPart(_Part, Generic[In]):
+class ApprovalRequestedPart[In](_Part):
     state: Literal["approval-requested"] = "approval-requested"
     input: In
     approval: ApprovalRequest
 
 
 @dataclass(frozen=True, kw_only=True)
-class ApprovalRespondedPart(_Part, Generic[In]):
+class ApprovalRespondedPart[In](_Part):
     state: Literal["approval-responded"] = "approval-responded"
     input: In
     approval: ApprovalResponse
 
 
 @dataclass(frozen=True, kw_only=True)
-class OutputAvailablePart(_Part, Generic[In, Out]):
+class OutputAvailablePart[In, Out](_Part):
     state: Literal["output-available"] = "output-available"
     input: In
     output: Out
@@ -150,7 +148,7 @@ class OutputErrorPart(_Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class OutputDeniedPart(_Part, Generic[In]):
+class OutputDeniedPart[In](_Part):
     state: Literal["output-denied"] = "output-denied"
     input: In
     approval: ApprovalResponse
@@ -163,7 +161,7 @@ class UnknownStatePart(_Part):
     state: Literal["unknown"] = "unknown"
 
 
-ToolPart: TypeAlias = (
+type ToolPart[In, Out] = (
     InputStreamingPart
     | InputAvailablePart[In]
     | ApprovalRequestedPart[In]
@@ -175,7 +173,7 @@ ToolPart: TypeAlias = (
 )
 
 
-def parse_part(
+def parse_part[In, Out](
     part: WirePart, read_input: Callable[[Any], In], read_output: Callable[[WirePart], Out]
 ) -> ToolPart[In, Out]:
     """Build the class for the part's state, reading only what that state guarantees."""

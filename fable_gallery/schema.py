@@ -2,15 +2,13 @@
 
 import re
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any
 from urllib.parse import unquote
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from fable_gallery.limits import to_json
-
-T = TypeVar("T")
 
 # Each gallery folder is imported as a package named with this and a hash of its path.
 PACKAGE_PREFIX = "_fable_gallery_"
@@ -26,7 +24,7 @@ class _JsonSchemaGenerator(GenerateJsonSchema):
         return dft if dft is None or type(dft) in (str, int, bool) else super().encode_default(dft)
 
 
-class Schema(Generic[T]):
+class Schema[T]:
     """Validates, dumps and describes payloads of one type: anything that Pydantic takes."""
 
     def __init__(self, annotation: Any) -> None:
@@ -65,6 +63,6 @@ def resolve(schema: dict[str, Any], root: dict[str, Any]) -> Any:
         for step in steps:
             key = step.replace("~1", "/").replace("~0", "~")
             found = found[int(key) if isinstance(found, list) else key]
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         return schema
     return found if start == "#" else schema

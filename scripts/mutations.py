@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, cycle, islice
 from pathlib import Path
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from jinja2 import Environment, meta
 
-Sources: TypeAlias = Mapping[str, str]
+type Sources = Mapping[str, str]
 """The text of each file, by its path from the gallery folder."""
-Replacement: TypeAlias = str | Callable[[re.Match[str]], str]
+type Replacement = str | Callable[[re.Match[str]], str]
 
 
 class Edit(NamedTuple):

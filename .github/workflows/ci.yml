@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements.lock
       - run: scripts/test
@@ -41,18 +41,6 @@ jobs:
         with:
           path: site
 
-  pythons:
-    runs-on: ubuntu-latest
-    timeout-minutes: 20
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: |
-            3.14
-            3.11
-      - run: scripts/test-pythons
-
   # The scripts assume Unix paths and apt, so this job installs into the runner's own Python.
   systems:
     strategy:
@@ -69,7 +57,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements.lock
       - name: Install the project and a browser
@@ -98,7 +86,7 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements.lock
       - run: scripts/setup && scripts/get-browser

@@ -66,7 +66,7 @@ def create_app(model: str | None, scratch: Path) -> Starlette:
         try:
             body = await request.json()
             await chat.act(body["name"], body.get("toolCallId"), body.get("payload"))
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             return PlainTextResponse("That cannot be done now.", 409)
         return Response(status_code=204)
 

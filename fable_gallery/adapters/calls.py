@@ -3,13 +3,13 @@
 import logging
 import secrets
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from fable_gallery.parts import GENERIC_ERROR, WirePart, get_tool_name, is_approved, is_denied
 from fable_gallery.registry import Registry
 
 log = logging.getLogger("fable_gallery")
-OnError: TypeAlias = Callable[[Exception], str]
+type OnError = Callable[[Exception], str]
 
 
 async def run_call(

@@ -2,7 +2,7 @@
 
 import re
 from copy import deepcopy
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problems
@@ -11,7 +11,7 @@ from fable_gallery.folder.text import Folder
 from fable_gallery.registry import Registry
 from fable_gallery.schema import resolve
 
-Format: TypeAlias = Literal["ai-sdk", "openai", "openai-chat", "anthropic", "mcp"]
+Format = Literal["ai-sdk", "openai", "openai-chat", "anthropic", "mcp"]
 
 
 def tool_definitions(registry: Registry, format: Format) -> list[dict[str, Any]]:

@@ -4,14 +4,13 @@ import pkgutil
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.folder.documents import Document
 from fable_gallery.folder.failures import explain_failure
 from fable_gallery.folder.imports import make_importable
 
-T = TypeVar("T")
 _HOLDING = ("env", "jinja_env")
 """Where Starlette's templates and a Flask app keep their environment."""
 
@@ -28,7 +27,7 @@ def import_named(name: str, gallery: Path) -> Any:
         raise GalleryError(_explained(error, name)) from None
 
 
-def import_setting(key: str, kind: type[T], settings: Document, problems: Problems) -> T | None:
+def import_setting[T](key: str, kind: type[T], settings: Document, problems: Problems) -> T | None:
     """Import the object that a setting names, or call the function that makes it."""
     name = settings.value.get(key) if isinstance(settings.value, dict) else None
     if not isinstance(name, str):

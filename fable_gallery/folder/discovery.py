@@ -4,7 +4,6 @@ import copy
 import os
 import re
 from pathlib import Path
-from typing import TypeAlias
 
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, short_path
@@ -12,7 +11,7 @@ from fable_gallery.folder.failures import explain_failure
 from fable_gallery.folder.imports import import_file, make_importable
 from fable_gallery.folder.text import Folder
 
-Discovered: TypeAlias = dict[Path, Component | GalleryError]
+type Discovered = dict[Path, Component | GalleryError]
 _NAME = re.compile(r"""\bComponent\b[^\n(]*\(.*?\bname\s*=\s*["']([^"'\n]+)""", re.DOTALL)
 
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn, TypeAlias
+from typing import Any, NamedTuple, NoReturn
 
 import yaml
 
@@ -17,7 +17,7 @@ from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.folder.text import read_text
 from fable_gallery.limits import MAX_BYTES, MAX_DEPTH, TOO_DEEP, TOO_LARGE
 
-Location: TypeAlias = tuple[str | int, ...]
+type Location = tuple[str | int, ...]
 
 _JSON_SCALAR = re.compile(r"true|false|null|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 # Python and spreadsheets write these words. As text, `False` would pass for true in a template.
@@ -58,7 +58,7 @@ class _PureLoader(yaml.BaseLoader):
         scan: Any = super().scan_flow_scalar_non_spaces
         try:
             return ["".join(scan(double, start_mark)).encode().decode()]
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             cause, mark = "found invalid Unicode character escape code", self.get_mark()
             raise yaml.MarkedYAMLError(problem=cause, problem_mark=mark) from None
 

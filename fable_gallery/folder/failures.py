@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType
-from typing import TypeVar
 
 from jinja2 import Environment, TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError
 from jinja2.utils import missing
@@ -15,7 +14,6 @@ from jinja2.utils import missing
 from fable_gallery.component import Component, signature_of
 from fable_gallery.errors import GalleryError, Problem, did_you_mean
 
-T = TypeVar("T")
 _PACKAGE = str(Path(__file__).parent.parent)
 _OWNER = re.compile(r"^'(?:\S+\.)?(\S+) object'")
 _AS_WRITTEN = {"Scope": "`fable`", "TemplateModule": "the imported template"}
@@ -123,6 +121,6 @@ def _environment(error: BaseException) -> Environment | None:
     return next(_in_frames(error, Environment), None)
 
 
-def _in_frames(error: BaseException, kind: type[T]) -> Iterator[T]:
+def _in_frames[T](error: BaseException, kind: type[T]) -> Iterator[T]:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     return (value for f in frames for value in f.f_locals.values() if issubclass(type(value), kind))

@@ -1,10 +1,9 @@
 """Canned answers to the requests that a card makes, as settings and samples write them."""
 
 import re
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypedDict
 
 from pydantic import AfterValidator, ConfigDict, Field, with_config
-from typing_extensions import TypedDict
 
 _REQUEST = re.compile(r"(?:(get|post|put|patch|delete)\s+)?((?:/|https?://)\S*)", re.IGNORECASE)
 
@@ -29,7 +28,7 @@ def _with_one_body(response: Response) -> Response:
     return response
 
 
-Responses: TypeAlias = dict[
+Responses = dict[
     Annotated[str, AfterValidator(_as_request)], Annotated[Response, AfterValidator(_with_one_body)]
 ]
 RESPONSE_KEYS = list(Response.__annotations__)

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from html.parser import HTMLParser
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from markupsafe import escape
+lazy import tinycss2
+lazy from tinycss2.serializer import serialize_string_value, serialize_url
 
 COMPUTED = "${}"
 """Stands for a piece of an address that is known only when the card is drawn."""
@@ -20,8 +22,8 @@ class Address(NamedTuple):
     """Whether a relative address starts at the file that holds it, and not at the page."""
 
 
-Change: TypeAlias = Callable[[Address], str]
-Rewrite: TypeAlias = Callable[[str, Change], str]
+type Change = Callable[[Address], str]
+type Rewrite = Callable[[str, Change], str]
 
 _ADDRESS_ATTRIBUTES = {"src", "href", "xlink:href", "poster", "data", "hx-get"}
 # People read these attributes, or handlers get them.
@@ -70,9 +72,6 @@ def find(rewrite: Rewrite, source: str) -> list[Address]:
 def rewrite_css(css: str, change: Change) -> str:
     if not _CSS_ADDRESS.search(css):
         return css
-    import tinycss2
-    from tinycss2.serializer import serialize_string_value, serialize_url
-
     tokens, is_changed = tinycss2.parse_component_value_list(css), False
     for token in _css_addresses(tokens, takes_strings=False):
         if (text := change(Address(token.value, starts_at_file=True))) != token.value:

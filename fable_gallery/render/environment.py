@@ -9,7 +9,7 @@ from contextlib import suppress
 from enum import Enum
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound, nodes
 from markupsafe import Markup
@@ -23,7 +23,7 @@ from fable_gallery.render.public_files import CODE, files_in, suffix
 from fable_gallery.render.template_names import TemplateNames
 
 log = logging.getLogger("fable_gallery")
-Words: TypeAlias = Mapping[str, str] | Callable[[str], str]
+type Words = Mapping[str, str] | Callable[[str], str]
 BUILT_IN = Path(__file__).parent / "templates"
 _BUILT_IN_PREFIX = "fable/"
 # A payload may write a name. Only its start may go up, and it cannot be hidden, rooted or Python.

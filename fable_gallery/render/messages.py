@@ -7,16 +7,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from markupsafe import Markup
+lazy from markdown_it import MarkdownIt
 
 from fable_gallery.parts import is_tool_part, text_at
 from fable_gallery.render.environment import CardEnvironment, as_markup
 from fable_gallery.render.scope import element_id
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 log = logging.getLogger("fable_gallery")
 _LONGEST_MARKDOWN = 200_000
@@ -92,8 +90,6 @@ def _body(macros: Any, part: Any, role: str | None, unnamed: str) -> Any:
 
 @cache
 def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
-
     class Safe(MarkdownIt):
         def validateLink(self, url: str) -> bool:  # noqa: N802
             return bool(_WEB_ADDRESS.match(url)) or url.lower().startswith("mailto:")

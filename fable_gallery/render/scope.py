@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from hashlib import blake2s
 from html import escape
-from typing import Any, TypeAlias
+from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Undefined
@@ -57,7 +57,7 @@ def element_id(key: str) -> str:
     return f"fable-{blake2s(key.encode(errors='surrogatepass'), digest_size=6).hexdigest()}"
 
 
-Binding: TypeAlias = Callable[[Call, Any], Mapping[str, object]]
+type Binding = Callable[[Call, Any], Mapping[str, object]]
 
 
 @dataclass

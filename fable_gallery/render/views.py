@@ -1,6 +1,6 @@
 """Which view a tool part is drawn in."""
 
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from pydantic import ValidationError
 
@@ -17,7 +17,7 @@ from fable_gallery.parts import (
     text_at,
 )
 
-View: TypeAlias = Literal[
+View = Literal[
     "ready", "loading", "empty", "error", "disabled", "approval", "denied", "stopped", "unknown"
 ]
 

@@ -195,7 +195,7 @@ def _fits(field: ActionField, value: Any) -> bool:
         case "date":
             try:
                 return date.fromisoformat(value).isoformat() == str(value)
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 return False
         case _:
             return isinstance(value, str) and bool(value.strip() or not field.required)

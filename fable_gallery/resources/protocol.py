@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 from fable_gallery.resources.conditions import Condition
 from fable_gallery.resources.shapes import Action, ActionResult, Column, Filter, Sort
 
-Row: TypeAlias = Mapping[str, Any]
+Row = Mapping[str, Any]
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,21 @@
 """The models that describe a resource, a request to it, and the listing that a card gets back."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any, Literal, TypeAlias, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 from pydantic.json_schema import SkipJsonSchema
 
-ColumnType: TypeAlias = Literal[
-    "text", "number", "currency", "date", "datetime", "boolean", "badge"
-]
-FilterType: TypeAlias = Literal[
-    "text", "select", "multi-select", "date", "date-preset", "number", "boolean"
-]
-Direction: TypeAlias = Literal["asc", "desc"]
-_Run: TypeAlias = Callable[[Mapping[str, Any], dict[str, Any], Any], "ActionResult"]
+ColumnType = Literal["text", "number", "currency", "date", "datetime", "boolean", "badge"]
+FilterType = Literal["text", "select", "multi-select", "date", "date-preset", "number", "boolean"]
+Direction = Literal["asc", "desc"]
+type _Run = Callable[[Mapping[str, Any], dict[str, Any], Any], "ActionResult"]
 
-T = TypeVar("T")
 # A listing is read by the model, which gains nothing from nulls.
-Maybe: TypeAlias = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
+# Pydantic ignores a `Field` in an alias that the `type` statement makes.
+T = TypeVar("T")
+Maybe = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
 
 
 def _drop_arguments(schema: dict[str, Any], shape: type) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -12,7 +12,7 @@ from fable_gallery.resources.conditions import Condition
 from fable_gallery.resources.protocol import Described, Page, Query, Row
 from fable_gallery.resources.values import TRUE_WORDS, as_number, as_text, as_truth
 
-Expression: TypeAlias = sa.ColumnElement[Any]
+type Expression = sa.ColumnElement[Any]
 
 
 @dataclass(kw_only=True)
@@ -54,9 +54,9 @@ class SQLResource(Described):
         key: Expression = source.c[self.key]
         try:
             wanted = key.type.python_type(row_id)
-        except (ValueError, ArithmeticError):
+        except ValueError, ArithmeticError:
             return None
-        except (NotImplementedError, TypeError):
+        except NotImplementedError, TypeError:
             key, wanted = sa.cast(key, sa.String), row_id
         if isinstance(wanted, int) and wanted.bit_length() > 63:  # No integer column holds it.
             return None

@@ -1,10 +1,10 @@
 """The kinds of chunk, and the keys that each must and may have."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
-Chunk: TypeAlias = Mapping[str, Any]
-_Keys: TypeAlias = dict[str, type]
+type Chunk = Mapping[str, Any]
+type _Keys = dict[str, type]
 
 
 class StreamError(ValueError):

@@ -31,7 +31,7 @@ def parse_partial(text: str) -> Any:
     for attempt in (_repair,) if is_open else (str, _repair):
         try:
             return parse_strictly(attempt(text))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             continue
     return NO_VALUE
 

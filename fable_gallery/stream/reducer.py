@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from fable_gallery.limits import TOO_DEEP
 from fable_gallery.parts import get_tool_name, is_dynamic_tool_part, is_tool_part, pick, text_at
 from fable_gallery.stream.chunks import SHAPES, Chunk, StreamError, kind_of
 from fable_gallery.stream.partial import NO_VALUE, parse_partial
 
-Message: TypeAlias = dict[str, Any]
-Part: TypeAlias = dict[str, Any]
+type Message = dict[str, Any]
+type Part = dict[str, Any]
 
 _REWRITTEN = ("input", "output", "errorText", "rawInput", "inputEncoding", "preliminary")
 _KEPT = ("title", "toolMetadata", "providerExecuted")

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 from jinja2 import Environment, Template, nodes
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.environment import TemplateModule
 
-BranchId: TypeAlias = tuple[str, int]
+type BranchId = tuple[str, int]
 """A template's file, and the number of a branch in it. The whole file is branch 0."""
 _HOLDERS = (nodes.Template, nodes.If, nodes.For, nodes.Macro, nodes.CallBlock, nodes.Block)
 

@@ -7,6 +7,8 @@ from contextlib import AbstractContextManager
 from hashlib import sha256
 from pathlib import Path
 
+lazy from filelock import FileLock
+
 _DRAFT = ".fable-draft"
 
 
@@ -32,8 +34,6 @@ def remove_drafts(folder: Path) -> None:
 
 def lock(folder: Path) -> AbstractContextManager[object]:
     """The folder's lock. Its file is elsewhere, as the folder may be read-only or committed."""
-    from filelock import FileLock  # A build takes no lock, and need not wait for the import.
-
     name = digest(bytes(Path.home()) + bytes(folder.resolve()))
     return FileLock(Path(tempfile.gettempdir(), f"fable-gallery-{name}.lock"))
 

@@ -10,12 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from signal import SIG_DFL, SIGINT, SIGTERM, signal
 from tempfile import TemporaryFile
-from typing import Any, TypeVar, cast
+from typing import Any, cast
+lazy from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+lazy from multiprocessing import get_context, parent_process
 
 from fable_gallery.errors import GalleryError, Problem
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _FEWEST_EACH = 4
 """A fork is not worth its start for fewer items."""
@@ -27,7 +26,7 @@ _work: Callable[[int], list[Any]]
 """In a worker, the function from a batch's number to its results."""
 
 
-def parallel_map(
+def parallel_map[Item, Result](
     function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]
 ) -> list[Result]:
     """Give the items to a function in batches, and return its results in order.
@@ -42,7 +41,7 @@ def parallel_map(
     return first + [result for results in done for result in results]
 
 
-def start_ahead(work: Iterator[Result]) -> Callable[[], list[Result]]:
+def start_ahead[Result](work: Iterator[Result]) -> Callable[[], list[Result]]:
     """Start optional work on a free core. Call the result to stop it and get its values so far.
 
     Compiling templates in this way, while Python imports, saves a tenth of a small build.
@@ -72,7 +71,7 @@ def start_ahead(work: Iterator[Result]) -> Callable[[], list[Result]]:
     return stop
 
 
-def _batches(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
+def _batches[Item](items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
     """Batches shrink towards the end, so that the workers finish together."""
     at = 0
     while at < len(items):
@@ -106,17 +105,13 @@ def _descriptors() -> dict[int, bool]:
 _INHERITED = {descriptor for descriptor, is_inheritable in _descriptors().items() if is_inheritable}
 
 
-def _in_forks(
+def _in_forks[Item, Result](
     function: Callable[[Item], list[Result]], batches: list[Item], workers: int
 ) -> list[list[Result]]:
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
-
     work = (lambda number: function(batches[number]),)
     gc.freeze()  # A collection in a fork would touch, and so copy, all that it inherited.
     try:
         with ProcessPoolExecutor(workers, get_context("fork"), _start_worker, work) as pool:
-            # On Ctrl-C, the way that `pool.map` cancels ends in a traceback on Python 3.11.
             futures = [pool.submit(_run_batch, number) for number in range(len(batches))]
             return [future.result() for future in futures]
     except BrokenExecutor:
@@ -140,8 +135,6 @@ def _run_batch(number: int) -> list[Any]:
 
 def _end_with_parent() -> None:
     """A worker whose parent was killed would wait for more work for ever."""
-    from multiprocessing import parent_process
-
     if parent := parent_process():
         parent.join()
         os._exit(1)

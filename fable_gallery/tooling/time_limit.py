@@ -3,6 +3,7 @@
 import signal
 import threading
 from functools import cache
+lazy import ctypes
 
 
 class Overrun(SystemExit):
@@ -51,8 +52,6 @@ def _listen() -> None:
 
 def _interrupt(thread: int, seconds: float, ended: threading.Event) -> None:
     while not ended.wait(seconds):
-        import ctypes
-
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
             ctypes.c_ulong(thread), ctypes.py_object(Overrun)
         )

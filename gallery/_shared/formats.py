@@ -55,7 +55,7 @@ class Formats:
         self._times: dict[tuple[int, int], str] = {}
 
     @staticmethod
-    def of(context: Any) -> "Formats":
+    def of(context: Any) -> Formats:
         """For the `locale`, `currency` and `timezone` of a host's context."""
         locale, zone = setting(context, "locale"), setting(context, "timezone")
         return _cached(

@@ -1,6 +1,6 @@
 """What the model sends to ask for values. Unlike in the other tools, an unknown key is an error."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -40,7 +40,7 @@ class SelectField(_Field):
     options: list[Option] = Field(min_length=1, max_length=12)
 
 
-FormField: TypeAlias = PlainField | NumberField | SelectField
+FormField = PlainField | NumberField | SelectField
 
 
 class Form(Payload, extra="forbid"):
@@ -54,5 +54,5 @@ class Form(Payload, extra="forbid"):
     )
 
 
-Values: TypeAlias = dict[str, str | int | float | bool | None]
+Values = dict[str, str | int | float | bool | None]
 """The answer: each field's value, by its name."""

@@ -1,13 +1,13 @@
 """What the model sends to draw a chart."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from .._shared.wire import Omittable, Payload, Text
 
-ChartType: TypeAlias = Literal["line", "bar", "pie"]
-Cell: TypeAlias = str | float | bool | None
+ChartType = Literal["line", "bar", "pie"]
+Cell = str | float | bool | None
 
 
 class Series(Payload):

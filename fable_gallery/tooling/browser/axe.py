@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from playwright.async_api import Page
 
 from fable_gallery.tooling.browser.images import is_blank
-
-if TYPE_CHECKING:
-    from playwright.async_api import Page
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ def _script() -> str:
     return f"{axe};\n{Path(__file__).with_name('audit.js').read_text(encoding='utf-8')}"
 
 
-async def audit(page: "Page", png: bytes, may_be_empty: bool) -> list[Finding]:
+async def audit(page: Page, png: bytes, may_be_empty: bool) -> list[Finding]:
     await page.evaluate("() => void fableStill.release()")
     findings = [Finding(*found) for found in await page.evaluate(_script())]
     if not may_be_empty and is_blank(png):

@@ -2,13 +2,10 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from fable_gallery.tooling.browser.images import is_blank
 from fable_gallery.tooling.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from fable_gallery.tooling.browser.camera import Camera
+lazy from fable_gallery.tooling.browser.camera import Camera
 
 BLANK = "it shows nothing. If that is meant, put `<span data-fable-empty></span>` in its template."
 _MARKED = re.compile(r"<\w[^<>]*\sdata-fable-empty\b")
@@ -34,7 +31,7 @@ def may_be_blank(page: Snapshot) -> bool:
     return not (_SHOWN.search(body) or _SKELETON in body or is_meant_to_be_empty(page))
 
 
-async def shows_nothing(page: Snapshot, png: bytes, camera: "Camera") -> bool:
+async def shows_nothing(page: Snapshot, png: bytes, camera: Camera) -> bool:
     """Given one picture of a page, whether the page is blank in every cell and before its steps."""
     if not is_blank(png) or is_meant_to_be_empty(page):
         return False

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 from playwright.async_api import Browser, Error, Page
 
@@ -17,7 +17,7 @@ from fable_gallery.tooling.browser.steps import ShotError, StepTimeoutError
 from fable_gallery.tooling.browser.tab import Tab
 from fable_gallery.tooling.snapshot import Cell, Snapshot
 
-Probe: TypeAlias = Callable[[Page], Awaitable[Any]]
+type Probe = Callable[[Page], Awaitable[Any]]
 _SHOT_SECONDS = 20
 _ATTEMPTS = 3
 _TITLE = re.compile(r"<title>[^<]*</title>")

@@ -4,12 +4,11 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from playwright.async_api import Frame, Page
+lazy from playwright.async_api import Frame, Page
 
-State: TypeAlias = tuple[tuple[str, bool], ...]
+type State = tuple[tuple[str, bool], ...]
 """Pseudo-classes, attributes, classes and conditions, each switched on or off."""
 _SCRIPT = Path(__file__).with_name("documents.js")
 
@@ -53,7 +52,7 @@ class Inspector:
     properties: Sequence[str] = ()
     toggled: Sequence[str] = ()
 
-    async def read(self, page: "Page") -> list[PageDocument]:
+    async def read(self, page: Page) -> list[PageDocument]:
         documents = []
         for read in map(json.loads, await self._in_frames(page, action="read")):
             read["elements"] = [Element(**element) for element in read["elements"]]
@@ -61,24 +60,24 @@ class Inspector:
             documents.append(PageDocument(**read))
         return documents
 
-    async def matching(self, selectors: Sequence[str], page: "Page") -> set[str]:
+    async def matching(self, selectors: Sequence[str], page: Page) -> set[str]:
         """The selectors that reach an element in any state."""
         return set().union(*await self._in_frames(page, action="match", selectors=selectors))
 
-    async def picture(self, state: Mapping[str, bool], page: "Page") -> bytes:
+    async def picture(self, state: Mapping[str, bool], page: Page) -> bytes:
         await self._in_frames(page, action="enter", state=state)
         png = await page.screenshot(full_page=True, animations="disabled", timeout=0)
         await self._in_frames(page, action="leave")
         return png
 
-    async def _in_frames(self, page: "Page", **given: Any) -> list[Any]:
+    async def _in_frames(self, page: Page, **given: Any) -> list[Any]:
         script = _SCRIPT.read_text(encoding="utf-8")
         given |= {"properties": self.properties, "toggled": self.toggled}
         call = f"given => ({script})(JSON.parse(given))"
         return [await frame.evaluate(call, json.dumps(given)) for frame in _frames(page.main_frame)]
 
 
-def _frames(frame: "Frame") -> Iterator["Frame"]:
+def _frames(frame: Frame) -> Iterator[Frame]:
     if frame.url and not frame.url.startswith("chrome-error:") and not frame.is_detached():
         yield frame
         for child in frame.child_frames:

@@ -6,16 +6,13 @@ import zlib
 from collections.abc import Sequence
 from functools import partial
 from http.client import HTTPException
-from typing import TYPE_CHECKING
 from urllib import request as urllib
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.browser.remote import RemoteFile, RemoteFiles, RemoteRequest
 from fable_gallery.tooling.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from fable_gallery.tooling.browser.camera import Camera
+lazy from fable_gallery.tooling.browser.camera import Camera
 
 _LARGEST = 50_000_000
 _SECONDS = 30
@@ -28,7 +25,7 @@ async def fetch_for(pages: Sequence[Snapshot], pool: BrowserPool) -> dict[str, s
     failures: dict[str, str] = {}
     turn = asyncio.Lock()
 
-    async def fetch(page: Snapshot, camera: "Camera") -> set[str]:
+    async def fetch(page: Snapshot, camera: Camera) -> set[str]:
         needed = set()
         for cell in page.cells:
             for _ in range(_ROUNDS):

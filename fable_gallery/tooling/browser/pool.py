@@ -5,17 +5,16 @@ import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+lazy from playwright.async_api import async_playwright
 
 from fable_gallery.tooling.browser.remote import RemoteFiles
+lazy from fable_gallery.tooling.browser.camera import Camera
+lazy from fable_gallery.tooling.browser.chromium import SharedBrowser
+lazy from fable_gallery.tooling.browser.proxy import SnapshotServer
 
-if TYPE_CHECKING:
-    from fable_gallery.tooling.browser.camera import Camera
-    from fable_gallery.tooling.browser.chromium import SharedBrowser
-
-T = TypeVar("T")
-Job: TypeAlias = Callable[["Camera"], Awaitable[T]]
-Progress: TypeAlias = Callable[[int, int], None]
+type Job[T] = Callable[["Camera"], Awaitable[T]]
+type Progress = Callable[[int, int], None]
 
 
 class BrowserPool(AsyncExitStack):
@@ -40,7 +39,7 @@ class BrowserPool(AsyncExitStack):
     def shots(self) -> int:
         return sum(camera.shots for camera in self._cameras)
 
-    def complete(self, work: Callable[["BrowserPool"], Awaitable[T]]) -> T:
+    def complete[T](self, work: Callable[[BrowserPool], Awaitable[T]]) -> T:
         """Do the work and close the browser, also after Ctrl-C."""
         # The task does not return the result, as asyncio would spend seconds on a large `repr`.
         done: list[T] = []
@@ -52,7 +51,7 @@ class BrowserPool(AsyncExitStack):
         asyncio.run(main())
         return done[0]
 
-    async def run(self, jobs: Sequence[Job[T]]) -> list[T]:
+    async def run[T](self, jobs: Sequence[Job[T]]) -> list[T]:
         """Give each job a camera, and return the jobs' results in order."""
         if not jobs:
             return []
@@ -62,7 +61,7 @@ class BrowserPool(AsyncExitStack):
         waiting = enumerate(jobs)
         done: dict[int, T] = {}
 
-        async def work(camera: "Camera") -> None:
+        async def work(camera: Camera) -> None:
             for number, job in waiting:
                 done[number] = await job(camera)
                 self._on_progress(len(done), len(jobs))
@@ -77,12 +76,6 @@ class BrowserPool(AsyncExitStack):
 
     async def _set_up(self, cameras: int) -> None:
         # Importing Playwright takes as long as a whole run that needs no browser.
-        from playwright.async_api import async_playwright
-
-        from fable_gallery.tooling.browser.camera import Camera
-        from fable_gallery.tooling.browser.chromium import SharedBrowser
-        from fable_gallery.tooling.browser.proxy import SnapshotServer
-
         if self._browser is None:
             playwright = await self.enter_async_context(async_playwright())
             self._browser = SharedBrowser(playwright.chromium)

@@ -103,7 +103,7 @@ def _read(path: Path) -> tuple[str, RemoteFile] | None:
         record, data = json.loads(path.read_bytes()), path.with_suffix(".body").read_bytes()
         if (digest(record["url"].encode()), record["hash"]) == (path.stem, digest(data)):
             return record["url"], RemoteFile(data, record["content_type"], record["location"])
-    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+    except FileNotFoundError, ValueError, LookupError, TypeError, AttributeError:
         pass
     return None
 

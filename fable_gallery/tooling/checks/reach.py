@@ -9,6 +9,9 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
+lazy from cssselect2 import ElementWrapper, SelectorError, compile_selector_list
+lazy from tinyhtml5 import parse
+
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.render.assets import folder_assets
 from fable_gallery.tooling.checks.selectors import simple_selectors, words_in
@@ -107,9 +110,6 @@ def _first_match(selector: str, ids: Iterable[str], elements: Callable[[str], li
 
 def _elements(page: str) -> list[Any]:
     """The root, the body and all in it. Most galleries need no page parsed, nor these imports."""
-    from cssselect2 import ElementWrapper
-    from tinyhtml5 import parse
-
     tree = parse(page)
     for element in tree.iterfind(".//{*}*"):  # cssselect2 lowers the case of `linearGradient`.
         element.tag = element.tag.lower()
@@ -122,11 +122,9 @@ def _elements(page: str) -> list[Any]:
 
 @cache
 def _test(selector: str) -> Callable[[Any], bool]:
-    from cssselect2 import SelectorError, compile_selector_list
-
     try:
         test: Callable[[Any], bool] = compile_selector_list(selector)[0].test
-    except (SelectorError, NotImplementedError, SyntaxError, AttributeError, RecursionError):
+    except SelectorError, NotImplementedError, SyntaxError, AttributeError, RecursionError:
         return lambda element: False  # A browser drops a selector that it cannot read, too.
     return test
 

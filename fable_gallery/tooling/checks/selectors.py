@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice, product
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from tinycss2 import serialize
 
-Needs: TypeAlias = tuple[frozenset[str], ...]
+type Needs = tuple[frozenset[str], ...]
 """A page can have a match only if it has a word from each of these sets."""
 
 _STILL = re.compile(r"root|host|lang|(first|last|only|nth|nth-last)-(child|of-type)")

@@ -9,6 +9,8 @@ import subprocess
 import sys
 from io import TextIOWrapper
 
+lazy from fable_gallery.tooling.cli.commands import commands
+
 
 def main() -> None:
     # The order of a set of strings changes from run to run unless this is set before Python starts.
@@ -22,6 +24,4 @@ def main() -> None:
         if isinstance(stream, TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    from fable_gallery.tooling.cli.commands import commands
-
     commands(prog_name="fable-gallery")

@@ -7,6 +7,7 @@ import click
 from fable_gallery.errors import short_path
 from fable_gallery.tooling.cli import options, terminal
 from fable_gallery.tooling.cli.new import refuse_nesting
+lazy from fable_gallery.tooling.scaffold import catalogue
 
 
 @click.command()
@@ -17,8 +18,6 @@ def add(names: tuple[str, ...], gallery: Path) -> None:
 
     NAME is a tool's name. With none, the catalogue is listed.
     """
-    from fable_gallery.tooling.scaffold import catalogue
-
     if not names:
         listing = click.HelpFormatter(max_width=120)
         listing.write_dl(sorted((c.name, c.tool.description) for c in catalogue.components()))

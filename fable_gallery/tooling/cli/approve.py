@@ -7,6 +7,13 @@ from pathlib import Path
 import click
 
 from fable_gallery.tooling.cli import options, terminal
+lazy from fable_gallery.tooling.browser.pool import BrowserPool
+lazy from fable_gallery.tooling.browser.remote import RemoteFiles
+lazy from fable_gallery.tooling.files import lock
+lazy from fable_gallery.tooling.gallery.loader import Gallery
+lazy from fable_gallery.tooling.snapshots.approval import approve_pairs
+lazy from fable_gallery.tooling.snapshots.baselines import Baselines
+lazy from fable_gallery.tooling.snapshots.pairs import select
 
 
 @click.command()
@@ -19,14 +26,6 @@ def approve(names: tuple[str, ...], gallery: Path, refresh: bool, ignore_missing
 
     NAME is a tool's name or a preview's id. With none, all that differs is approved.
     """
-    from fable_gallery.tooling.browser.pool import BrowserPool
-    from fable_gallery.tooling.browser.remote import RemoteFiles
-    from fable_gallery.tooling.files import lock
-    from fable_gallery.tooling.gallery.loader import Gallery
-    from fable_gallery.tooling.snapshots.approval import approve_pairs
-    from fable_gallery.tooling.snapshots.baselines import Baselines
-    from fable_gallery.tooling.snapshots.pairs import select
-
     baselines = Baselines.of(gallery)
     with terminal.running(), terminal.progress("Photographing") as on_progress:
         selection = select(

@@ -9,6 +9,9 @@ import click
 from fable_gallery.errors import GalleryError, short_path
 from fable_gallery.tooling.cli import options, terminal
 from fable_gallery.tooling.phrases import counted, printable
+lazy from fable_gallery.tooling.checks import findings as checks
+lazy from fable_gallery.tooling.coverage.templates import line_list
+lazy from fable_gallery.tooling.gallery.loader import Gallery
 
 _MOST_FILES = 10
 
@@ -23,10 +26,6 @@ def check(names: tuple[str, ...], gallery: Path, has_chats: bool, as_json: bool)
 
     NAME is a tool's name, or with --chats a file. With no tool's name, all are checked.
     """
-    from fable_gallery.tooling.checks import findings as checks
-    from fable_gallery.tooling.coverage.templates import line_list
-    from fable_gallery.tooling.gallery.loader import Gallery
-
     tools, chats = ((), names) if has_chats else (names, ())
     if (has_chats and not chats) or any(Path(tool).is_file() for tool in tools):
         raise click.UsageError("Name saved chats as `--chats FILE...`.")

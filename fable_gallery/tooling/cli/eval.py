@@ -10,6 +10,8 @@ from typing import Any
 import click
 
 from fable_gallery.tooling.cli import options, terminal
+lazy from fable_gallery.tooling.evals import summary
+lazy from fable_gallery.tooling.evals.evaluation import EvalOptions, evaluate_routing
 
 
 def _parse_url(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
@@ -70,9 +72,6 @@ def evaluate(
 
     NAME is a tool's name. With none, every tool's prompts are asked. No tool is executed.
     """
-    from fable_gallery.tooling.evals import summary
-    from fable_gallery.tooling.evals.evaluation import EvalOptions, evaluate_routing
-
     with terminal.running(as_json), terminal.progress("Asking") as on_progress:
         evaluation = evaluate_routing(gallery, names, EvalOptions(**given), on_progress)
     score = evaluation.score

@@ -7,6 +7,8 @@ import click
 from fable_gallery.errors import short_path
 from fable_gallery.tooling.cli import options, terminal
 from fable_gallery.tooling.phrases import counted
+lazy from fable_gallery.tooling.gallery.loader import Gallery
+lazy from fable_gallery.tooling.site.export import export as export_site
 
 
 @click.command()
@@ -14,9 +16,6 @@ from fable_gallery.tooling.phrases import counted
 @options.gallery
 def export(folder: Path, gallery: Path) -> None:
     """Write Markdown pages and previews into DIR, for a host that runs no plugins."""
-    from fable_gallery.tooling.gallery.loader import Gallery
-    from fable_gallery.tooling.site.export import export as export_site
-
     with terminal.running():
         written, removed = export_site(Gallery(gallery, is_measured=False), folder)
     done = f"Wrote {counted(written, 'file')}" if written else "Nothing had to be written"

@@ -9,6 +9,13 @@ import click
 from fable_gallery.errors import short_path
 from fable_gallery.tooling.cli import options, terminal
 from fable_gallery.tooling.phrases import counted, printable
+lazy from fable_gallery.tooling.browser.downloads import fetch_for
+lazy from fable_gallery.tooling.browser.pool import BrowserPool
+lazy from fable_gallery.tooling.browser.remote import RemoteFiles
+lazy from fable_gallery.tooling.files import lock
+lazy from fable_gallery.tooling.gallery.loader import Gallery
+lazy from fable_gallery.tooling.snapshots.baselines import Baselines
+lazy from fable_gallery.tooling.snapshots.pairs import select
 
 
 @click.command()
@@ -19,14 +26,6 @@ def fetch(names: tuple[str, ...], gallery: Path) -> None:
 
     NAME is a tool's name or a preview's id. With none, every preview is opened.
     """
-    from fable_gallery.tooling.browser.downloads import fetch_for
-    from fable_gallery.tooling.browser.pool import BrowserPool
-    from fable_gallery.tooling.browser.remote import RemoteFiles
-    from fable_gallery.tooling.files import lock
-    from fable_gallery.tooling.gallery.loader import Gallery
-    from fable_gallery.tooling.snapshots.baselines import Baselines
-    from fable_gallery.tooling.snapshots.pairs import select
-
     baselines, remote = Baselines.of(gallery), RemoteFiles.of(gallery)
     with terminal.running(), terminal.progress("Opening") as on_progress:
         selection = select(Gallery(gallery), baselines.slugs(), names)

@@ -7,14 +7,13 @@ import click
 from fable_gallery.errors import short_path
 from fable_gallery.tooling.cli import options, terminal
 from fable_gallery.tooling.phrases import gallery_option
+lazy from fable_gallery.tooling.scaffold.project import WORKFLOW, start_project
 
 
 @click.command()
 @click.argument("folder", type=options.PATH, default=".", metavar="[DIR]")
 def init(folder: Path) -> None:
     """Start a site, or add a gallery to the one that is here."""
-    from fable_gallery.tooling.scaffold.project import WORKFLOW, start_project
-
     with terminal.running():
         done, gallery = start_project(folder.absolute())
     for file, what in done.items():

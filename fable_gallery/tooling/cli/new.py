@@ -6,6 +6,7 @@ import click
 
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.cli import options, terminal
+lazy from fable_gallery.tooling.scaffold.component import start_component
 
 
 @click.command()
@@ -15,8 +16,6 @@ from fable_gallery.tooling.cli import options, terminal
 @click.option("--payload", type=options.PATH, metavar="FILE", help="Start from this JSON input.")
 def new(name: str, gallery: Path, model: str | None, payload: Path | None) -> None:
     """Write a new component. NAME is its tool's name."""
-    from fable_gallery.tooling.scaffold.component import start_component
-
     with terminal.running():
         refuse_nesting(gallery)
         folder = start_component(name, gallery, model, payload)

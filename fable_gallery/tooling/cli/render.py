@@ -8,6 +8,10 @@ import click
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.tooling.cli import options, terminal
 from fable_gallery.tooling.phrases import printable
+lazy from fable_gallery.tooling.chats.page import chat_page
+lazy from fable_gallery.tooling.chats.saved import read_chat
+lazy from fable_gallery.tooling.files import write_atomically
+lazy from fable_gallery.tooling.gallery.loader import Gallery
 
 
 @click.command()
@@ -16,11 +20,6 @@ from fable_gallery.tooling.phrases import printable
 @click.option("--output", "-o", type=options.PATH, metavar="PAGE", help="Write it here.")
 def render(file: Path, gallery: Path, output: Path | None) -> None:
     """Draw a saved part, message, chat or SSE recording, and print the page."""
-    from fable_gallery.tooling.chats.page import chat_page
-    from fable_gallery.tooling.chats.saved import read_chat
-    from fable_gallery.tooling.files import write_atomically
-    from fable_gallery.tooling.gallery.loader import Gallery
-
     problems = Problems()
     with terminal.running():
         if output and output.resolve() == file.resolve():

@@ -7,6 +7,11 @@ import click
 from fable_gallery.errors import GalleryError, short_path
 from fable_gallery.tooling.cli import options, terminal
 from fable_gallery.tooling.phrases import counted, printable
+lazy from fable_gallery.tooling.checks.spelling import require_tools
+lazy from fable_gallery.tooling.coverage.search import SampleSearch
+lazy from fable_gallery.tooling.coverage.templates import Coverage, line_list, undrawn_lines
+lazy from fable_gallery.tooling.gallery.loader import Gallery
+lazy from fable_gallery.tooling.gallery.sample_files import append_samples
 
 
 @click.command()
@@ -18,12 +23,6 @@ def sample(names: tuple[str, ...], gallery: Path, cover: bool) -> None:
 
     NAME is a tool's name. With none, every component gets the samples that it needs.
     """
-    from fable_gallery.tooling.checks.spelling import require_tools
-    from fable_gallery.tooling.coverage.search import SampleSearch
-    from fable_gallery.tooling.coverage.templates import Coverage, line_list, undrawn_lines
-    from fable_gallery.tooling.gallery.loader import Gallery
-    from fable_gallery.tooling.gallery.sample_files import append_samples
-
     if not cover:
         raise click.UsageError("Say which samples to add: `sample --cover [NAME]...`.")
     with terminal.running():

@@ -8,18 +8,25 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
+lazy from rich import console
+lazy from rich import progress as bars
 
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.parallel import collect_rarely
 from fable_gallery.tooling.phrases import counted, printable
-
-if TYPE_CHECKING:
-    from fable_gallery.tooling.snapshots.approval import Approval
-    from fable_gallery.tooling.snapshots.git import ComparisonBase
-    from fable_gallery.tooling.snapshots.results import PreviewResult, Results
+lazy from fable_gallery.tooling.snapshots.advice import (
+    capped,
+    headline,
+    names_to_approve,
+    unpictured,
+    unseen_line,
+)
+lazy from fable_gallery.tooling.snapshots.approval import Approval
+lazy from fable_gallery.tooling.snapshots.git import ComparisonBase
+lazy from fable_gallery.tooling.snapshots.results import PreviewResult, Results
 
 _COLOURS = {"new": "cyan"} | dict.fromkeys(("changed", "removed", "contract", "unseen"), "yellow")
 _MOST_MESSAGES = 5
@@ -62,9 +69,6 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
-    from rich import console
-    from rich import progress as bars
-
     columns = (bars.TextColumn(label), bars.BarColumn(), bars.MofNCompleteColumn())
     bar = bars.Progress(*columns, console=console.Console(stderr=True), transient=True)
     task = bar.add_task("")
@@ -111,8 +115,6 @@ def _preview_as_json(preview: PreviewResult) -> dict[str, Any]:
 def print_results(
     results: Results, base: ComparisonBase, approve: str, report: Path | None
 ) -> None:
-    from fable_gallery.tooling.snapshots.advice import names_to_approve, unseen_line
-
     rows = [_preview_row(preview) for preview in results.previews if preview.status != "same"]
     rows += [_Row("contract", change.component, change.detail) for change in results.contracts]
     rows += [
@@ -185,16 +187,12 @@ def print_approval(approval: Approval, pruned: int, folder: Path) -> None:
 
 
 def _preview_row(preview: PreviewResult) -> _Row:
-    from fable_gallery.tooling.snapshots.advice import headline, unpictured
-
     messages = [difference.message for difference in unpictured(preview)]
     return _Row(preview.status, preview.id, headline(preview), messages)
 
 
 def _print_rows(rows: Sequence[_Row]) -> None:
     """A message is printed under the first row that has it, and later rows name that row."""
-    from fable_gallery.tooling.snapshots.advice import capped
-
     width = max((len(row.name) for row in rows), default=0)
     first: dict[str, str] = {}
     for status, name, detail, messages in rows:

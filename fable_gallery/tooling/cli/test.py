@@ -11,6 +11,15 @@ import click
 
 from fable_gallery.tooling.cli import options, terminal
 from fable_gallery.tooling.phrases import gallery_option
+lazy from fable_gallery.tooling.browser.pool import BrowserPool
+lazy from fable_gallery.tooling.browser.remote import RemoteFiles
+lazy from fable_gallery.tooling.files import lock, work_folder
+lazy from fable_gallery.tooling.gallery.loader import Gallery
+lazy from fable_gallery.tooling.snapshots.baselines import Baselines
+lazy from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
+lazy from fable_gallery.tooling.snapshots.git import ComparisonBase, base_at_commit
+lazy from fable_gallery.tooling.snapshots.pairs import select
+lazy from fable_gallery.tooling.snapshots.report.folder import Report
 
 
 def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
@@ -53,16 +62,6 @@ def test(
 
     NAME is a tool's name or a preview's id. With none, everything is tested.
     """
-    from fable_gallery.tooling.browser.pool import BrowserPool
-    from fable_gallery.tooling.browser.remote import RemoteFiles
-    from fable_gallery.tooling.files import lock, work_folder
-    from fable_gallery.tooling.gallery.loader import Gallery
-    from fable_gallery.tooling.snapshots.baselines import Baselines
-    from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
-    from fable_gallery.tooling.snapshots.git import ComparisonBase, base_at_commit
-    from fable_gallery.tooling.snapshots.pairs import select
-    from fable_gallery.tooling.snapshots.report.folder import Report
-
     if borrow and against is None:
         raise click.UsageError("--borrow goes with --against.")
     approve = f"fable-gallery approve{gallery_option(gallery)}"

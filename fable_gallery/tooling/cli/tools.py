@@ -7,6 +7,8 @@ from typing import Any
 import click
 
 from fable_gallery.tooling.cli import options, terminal
+lazy from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
+lazy from fable_gallery.registry import Registry
 
 _FORMATS = click.Choice(["ai-sdk", "openai", "openai-chat", "anthropic", "mcp"])
 
@@ -17,9 +19,6 @@ _FORMATS = click.Choice(["ai-sdk", "openai", "openai-chat", "anthropic", "mcp"])
 @click.option("--prompt", is_flag=True, help="Print the manifests as one routing prompt instead.")
 def tools(gallery: Path, shape: Any, prompt: bool) -> None:
     """Print the tool definitions for a model's API, as a JSON list."""
-    from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
-    from fable_gallery.registry import Registry
-
     with terminal.running():
         registry = Registry.from_folder(gallery)
         if prompt:

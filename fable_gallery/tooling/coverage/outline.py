@@ -10,13 +10,13 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2s
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from jinja2 import nodes
 
 from fable_gallery.tooling.branches import BranchId, branches_of
 
-Place: TypeAlias = tuple[str, int]
+type Place = tuple[str, int]
 """A file and a line."""
 
 

@@ -1,13 +1,13 @@
 """Edits payloads, and shrinks one to the smallest that still shows a fault."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 from fable_gallery.folder.documents import Location
 
-Payloads: TypeAlias = dict[str, Any]
+type Payloads = dict[str, Any]
 """A sample as it is written: `input`, and `output` where the card has one."""
-Edit: TypeAlias = tuple[Location, Any]
+type Edit = tuple[Location, Any]
 ABSENT: Any = object()
 """The value of a field that is left out. In an edit, it removes the value."""
 _MOST_TRIES = 500
@@ -29,7 +29,7 @@ def edited(payloads: dict[Any, Any], edits: Iterable[Edit]) -> dict[Any, Any]:
                 del holder[path[-1]]
             else:
                 holder[path[-1]] = value
-        except (AttributeError, LookupError, TypeError):
+        except AttributeError, LookupError, TypeError:
             continue
     return result
 

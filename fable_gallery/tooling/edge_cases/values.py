@@ -2,11 +2,11 @@
 
 import math
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 from fable_gallery.tooling.json_schema import ANYTHING, SchemaNode
 
-Examples: TypeAlias = dict[SchemaNode, Any]
+type Examples = dict[SchemaNode, Any]
 """A value from the samples for each piece of a schema that they fill."""
 
 _FORMATS = {

@@ -52,7 +52,7 @@ class AnswerCache:
     def get(self, prompt: str) -> Answer | None:
         try:
             return self._shape.validate_python(json.loads(self._file(prompt).read_bytes()))
-        except (OSError, ValueError, RecursionError):
+        except OSError, ValueError, RecursionError:
             return None
 
     def put(self, prompt: str, answer: Answer) -> None:

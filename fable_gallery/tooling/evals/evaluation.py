@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
 from fable_gallery.errors import GalleryError, Problem, Problems
@@ -15,9 +14,7 @@ from fable_gallery.tooling.checks.spelling import unknown_tools
 from fable_gallery.tooling.evals.answers import Answer, AnswerCache, Briefing
 from fable_gallery.tooling.evals.scores import RoutingCase, RoutingResult, Score, grade
 from fable_gallery.tooling.files import work_folder
-
-if TYPE_CHECKING:
-    from fable_gallery.tooling.evals.model import PydanticAIModel
+lazy from fable_gallery.tooling.evals.model import PydanticAIModel
 
 
 @dataclass(frozen=True)
@@ -99,7 +96,7 @@ def read_cases(registry: Registry, names: Sequence[str]) -> list[RoutingCase]:
 
 
 async def _ask_all(
-    model: "PydanticAIModel",
+    model: PydanticAIModel,
     briefing: Briefing,
     prompts: Sequence[str],
     cache: AnswerCache | None,
@@ -128,7 +125,7 @@ async def _ask_all(
     return answers
 
 
-def _connect(options: EvalOptions) -> "PydanticAIModel":
+def _connect(options: EvalOptions) -> PydanticAIModel:
     try:
         from fable_gallery.tooling.evals.model import PydanticAIModel
     except ImportError as error:

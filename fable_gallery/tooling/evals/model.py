@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from pydantic_ai import ModelRequest, ToolCallPart, ToolDefinition, models
 from pydantic_ai.direct import model_request
+lazy from pydantic_ai.models.openai import OpenAIChatModel
+lazy from pydantic_ai.providers.openai import OpenAIProvider
 
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.tooling.evals.answers import Answer, Briefing, ModelCall
@@ -64,9 +66,6 @@ def _call(part: ToolCallPart) -> ModelCall:
 
 
 def _on_server(name: str, base_url: str) -> models.Model:
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.providers.openai import OpenAIProvider
-
     key = os.environ.get("FABLE_GALLERY_API_KEY") or "none"
     with _without_openai_variables():
         return OpenAIChatModel(name, provider=OpenAIProvider(base_url=base_url, api_key=key))

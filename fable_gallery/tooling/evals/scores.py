@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self
 
 from pydantic import ValidationError
 
@@ -12,7 +12,7 @@ from fable_gallery.limits import LimitError
 from fable_gallery.registry import Registry
 from fable_gallery.tooling.evals.answers import Answer, ModelCall
 
-Status: TypeAlias = Literal["right", "wrong", "invalid", "error"]
+Status = Literal["right", "wrong", "invalid", "error"]
 _MOST_FIELDS = 3
 
 
@@ -111,7 +111,7 @@ def _fault(registry: Registry, call: ModelCall) -> str | None:
         return "there is no such tool"
     try:
         payload = json.loads(call.arguments)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return "the arguments are not JSON"
     try:
         registry[call.tool].input.validate(payload)

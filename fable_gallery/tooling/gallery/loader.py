@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from jinja2 import Environment
 
@@ -29,7 +29,6 @@ from fable_gallery.tooling.gallery.time_zone import in_utc
 from fable_gallery.tooling.parallel import parallel_map, start_ahead
 from fable_gallery.tooling.template_cache import TemplateCache
 
-T = TypeVar("T")
 _FEW = 8
 
 
@@ -97,7 +96,9 @@ class Gallery:
             read_folder(Folder(component_dir), problems)
         raise GalleryError(*found.problems, *problems)
 
-    def map(self, function: Callable[[Entry], T], only: Collection[str] | None = None) -> list[T]:
+    def map[T](
+        self, function: Callable[[Entry], T], only: Collection[str] | None = None
+    ) -> list[T]:
         """Apply a function to each component's entry, or to those of the named components.
 
         It may run in another process. Raises `GalleryError` with every mistake in the gallery.
@@ -109,7 +110,7 @@ class Gallery:
         """Pass each entry through the stages, and give the last one's value or a `GalleryError`."""
         return parallel_map(partial(self._attempt_batch, (self.entry, *stages)), component_dirs)
 
-    def successes(self, results: Sequence[T | GalleryError]) -> list[T]:
+    def successes[T](self, results: Sequence[T | GalleryError]) -> list[T]:
         """The results of `attempt`, if there was no mistake in them or in the settings."""
         problems = Problems()
         problems.add(*self.problems)
@@ -146,7 +147,7 @@ class Gallery:
         return Problem("the gallery has no components", fix, self.folder)
 
 
-def _attempt(stage: Callable[[Any], T], value: Any, component_dir: Path) -> T | GalleryError:
+def _attempt[T](stage: Callable[[Any], T], value: Any, component_dir: Path) -> T | GalleryError:
     try:
         return value if isinstance(value, GalleryError) else stage(value)
     except GalleryError as error:

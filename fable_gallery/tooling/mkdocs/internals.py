@@ -5,19 +5,18 @@ import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
+lazy from mkdocs.livereload import LiveReloadServer
+lazy from watchdog.events import FileModifiedEvent
 
 from fable_gallery.tooling.parallel import start_ahead
 from fable_gallery.tooling.server.watcher import Watched, Watcher
 from fable_gallery.tooling.template_cache import TemplateCache
-
-if TYPE_CHECKING:
-    from mkdocs.livereload import LiveReloadServer
 
 # Most sites use these of Material's templates.
 _PARTIALS = (
@@ -95,8 +94,6 @@ class Observer(Watcher):
 
     def report(self, edited: set[Path]) -> None:
         """Have the server call its builder. Any of its handlers does that."""
-        from watchdog.events import FileModifiedEvent
-
         self._edits.append(edited)
         next(iter(self._handlers.values())).on_any_event(FileModifiedEvent("the gallery"))
 
@@ -110,7 +107,7 @@ class Observer(Watcher):
 
 
 def take_over(
-    server: "LiveReloadServer",
+    server: LiveReloadServer,
     observer: Observer,
     builder: Callable[[], None],
     around_serving: Callable[[Callable[[], None]], None],

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader
 from mkdocs.config import config_options
@@ -21,6 +21,7 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+lazy from mkdocs.livereload import LiveReloadServer
 
 from fable_gallery.errors import GalleryError
 from fable_gallery.tooling.mkdocs import internals
@@ -28,13 +29,16 @@ from fable_gallery.tooling.parallel import collect_as_usual, collect_rarely
 from fable_gallery.tooling.phrases import counted
 from fable_gallery.tooling.site.layout import FILES, Layout
 from fable_gallery.tooling.template_cache import TemplateCache
-
-if TYPE_CHECKING:
-    from mkdocs.livereload import LiveReloadServer
-
-    from fable_gallery.tooling.mkdocs.build import Build
-    from fable_gallery.tooling.server.site import LiveSite
-    from fable_gallery.tooling.site.publisher import Destination
+lazy from fable_gallery.folder.imports import forget, package_name
+lazy from fable_gallery.tooling.gallery.loader import Gallery
+lazy from fable_gallery.tooling.mkdocs.build import Build, log
+lazy from fable_gallery.tooling.mkdocs.pages import GalleryPage
+lazy from fable_gallery.tooling.mkdocs.rebuilder import Rebuilder
+lazy from fable_gallery.tooling.mkdocs.responder import Responder
+lazy from fable_gallery.tooling.server.main_thread import MainThread
+lazy from fable_gallery.tooling.server.site import LiveSite
+lazy from fable_gallery.tooling.site import publisher
+lazy from fable_gallery.tooling.site.publisher import Destination, Publisher
 
 _MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
 
@@ -65,9 +69,6 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         self._compiled_ahead = internals.wrap_theme(config.theme, self._theme_cache)
 
     def _configure(self, config: MkDocsConfig) -> None:
-        from fable_gallery.tooling.mkdocs.pages import GalleryPage
-        from fable_gallery.tooling.site import publisher
-
         self._theme_cache.code.update(self._compiled_ahead())
         if sum(isinstance(plugin, GalleryPlugin) for plugin in config.plugins.values()) > 1:
             raise PluginError("A site has one gallery. Give the other an mkdocs.yml of its own.")
@@ -87,10 +88,6 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
     on_config = CombinedEvent(_wrap_theme, _configure)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        from fable_gallery.tooling.gallery.loader import Gallery
-        from fable_gallery.tooling.mkdocs.build import Build
-        from fable_gallery.tooling.site.publisher import Destination, Publisher
-
         internals.unwrap_theme(config.theme)  # Other plugins get the theme as it was.
         folder = Path(config.config_file_path or "").parent / self.config.gallery_dir
         base = self.config.site_path.strip("/")
@@ -109,9 +106,6 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         self.build.add_files(files)
 
     def _live_site(self, folder: Path, destination: Destination) -> LiveSite:
-        from fable_gallery.tooling.mkdocs.build import log
-        from fable_gallery.tooling.server.site import LiveSite
-
         if self.live is None or (self.live.folder, self.live.destination) != (folder, destination):
             # A warning would stop a strict site, and with it the components that work.
             self.live = LiveSite(folder, destination, lambda p: log.info("Mistake in %s", p))
@@ -140,8 +134,6 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
     ) -> None:
         if self.live is None:  # With `--clean`, each build is like a published one.
-            from fable_gallery.folder.imports import forget, package_name
-
             folder, build = self.build.gallery.folder, server.builder
 
             def build_afresh() -> None:
@@ -152,10 +144,6 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
             server.watch(str(folder))
             server.builder = build_afresh
             return
-        from fable_gallery.tooling.mkdocs.rebuilder import Rebuilder
-        from fable_gallery.tooling.mkdocs.responder import Responder
-        from fable_gallery.tooling.server.main_thread import MainThread
-
         main = MainThread()
         observer = internals.Observer(lambda: rebuilder.live.watched(), self._started)
         rebuilder: Rebuilder = Rebuilder(self, Path(config.docs_dir), observer, server.builder)

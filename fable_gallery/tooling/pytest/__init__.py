@@ -39,6 +39,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if path.resolve() not in _galleries(parent.config):
         return None
+    # Pytest reads every name of a plugin, which would set off a lazy import.
     from fable_gallery.tooling.pytest.nodes import GalleryFolder
 
     return GalleryFolder.from_parent(parent, path=path)

@@ -8,16 +8,14 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class MainThread:
     def __init__(self) -> None:
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
 
-    def call(self, job: Callable[[], T]) -> T:
+    def call[T](self, job: Callable[[], T]) -> T:
         """From any other thread, have a job run, and wait for its result."""
         result: Future[T] = Future()
         self._jobs.put((job, result))
@@ -38,7 +36,7 @@ class MainThread:
         served.result()
 
 
-def _run(job: Callable[[], T], result: Future[T]) -> None:
+def _run[T](job: Callable[[], T], result: Future[T]) -> None:
     try:
         result.set_result(job())
     except (Exception, SystemExit) as error:

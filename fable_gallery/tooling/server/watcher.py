@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 _SHORTEST_PAUSE = 0.03
 _SHARE_OF_A_CORE = 0.1
@@ -18,7 +18,7 @@ _SETTLING_IF_BLANK = 0.3
 _NOT_SOURCES = re.compile(
     r"\.(?!pages$|.*\.ya?ml$).*|#.*|.*(~|\.sw.|\.tmp)|4913|__pycache__|node_modules|_approved"
 )
-_Stamps: TypeAlias = dict[str, tuple[int, int]]
+type _Stamps = dict[str, tuple[int, int]]
 
 
 class Watched(NamedTuple):

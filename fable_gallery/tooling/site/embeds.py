@@ -39,7 +39,7 @@ class Embedder:
             return self._draw(listing, root, offered[what])
         try:
             schemas = self._registry[name].json_schemas()
-        except (KeyError, GalleryError):
+        except KeyError, GalleryError:
             return self._draw(listing, root, why_broken)
         return self._draw(listing, root, {}, Reference("input", schemas["input"]).sections[0])
 

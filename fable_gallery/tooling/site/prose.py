@@ -5,13 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
+lazy from markdown_it import MarkdownIt
+lazy from markdown_it.token import Token
 
 _MARKDOWN = re.compile(r"[`*\[\n\\]|\b_")
 _ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
@@ -19,8 +16,6 @@ _ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
 @cache
 def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
-
     # Raw HTML stays text: a manifest's `<example>` is for the model, and must be seen.
     return MarkdownIt("js-default")
 

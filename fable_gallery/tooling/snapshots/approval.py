@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fable_gallery.tooling.browser.images import side_by_side
 from fable_gallery.tooling.browser.pool import BrowserPool
@@ -16,9 +15,7 @@ from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
 from fable_gallery.tooling.snapshots.pairs import Pair
 from fable_gallery.tooling.snapshots.results import ComponentResult, PreviewResult, Results
 from fable_gallery.tooling.snapshots.shared_files import revised
-
-if TYPE_CHECKING:
-    from fable_gallery.tooling.browser.camera import Camera
+lazy from fable_gallery.tooling.browser.camera import Camera
 
 
 @dataclass(frozen=True)
@@ -106,7 +103,7 @@ def _next_baseline(pair: Pair, accepted: set[str]) -> ComponentSnapshot:
     )
 
 
-async def _write_picture(snapshots: list[Snapshot], path: Path, camera: "Camera") -> None:
+async def _write_picture(snapshots: list[Snapshot], path: Path, camera: Camera) -> None:
     shots = []
     for snapshot in snapshots:
         shot = await camera.shoot(snapshot, Cell(snapshot.themes[0], min(snapshot.widths)))

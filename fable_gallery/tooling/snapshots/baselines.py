@@ -90,7 +90,7 @@ class Baselines:
                 )
         except FileNotFoundError:
             return None
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except ValueError, LookupError, TypeError, AttributeError, RecursionError:
             pass
         return ComponentSnapshot(slug, slug, {}, [], _damaged(path))
 

@@ -6,6 +6,10 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+lazy import tinycss2
+lazy from pygments.lexers.javascript import JavascriptLexer
+lazy from pygments.token import Comment, String
+
 from fable_gallery.tooling.snapshot import Blob
 
 _WORD = re.compile(r"[\w-]+")
@@ -77,9 +81,6 @@ def _classes_used(pages: Iterable[str]) -> list[str]:
 
 def script_tokens(script: str) -> list[tuple[str, int]]:
     """A script's tokens, each with its offset."""
-    from pygments.lexers.javascript import JavascriptLexer
-    from pygments.token import Comment, String
-
     tokens: Any = JavascriptLexer().get_tokens_unprocessed(f"{script}\n")
     return [
         (text, offset)
@@ -91,16 +92,12 @@ def script_tokens(script: str) -> list[tuple[str, int]]:
 @lru_cache(maxsize=256)
 def css_rules(css: str) -> dict[Rule, int]:
     """Each declaration of a stylesheet, with its line."""
-    import tinycss2
-
     return dict(_rules(tinycss2.parse_component_value_list(css, True), (), []))
 
 
 def _rules(
     content: list[Any], conditions: tuple[str, ...], selectors: list[str]
 ) -> Iterator[tuple[Rule, int]]:
-    import tinycss2
-
     for node in tinycss2.parse_blocks_contents(content, skip_comments=True, skip_whitespace=True):
         if node.type == "declaration":
             value = _written(node.value) + " !important" * node.important
@@ -137,7 +134,5 @@ def _nested(selector: str, outer: str) -> str:
 
 
 def _written(tokens: list[Any]) -> str:
-    import tinycss2
-
     text = " ".join(tinycss2.serialize(tokens).replace("/**/", "").split())
     return re.sub(r" ?([,>~]) ?| (?=\))|(?<=\() |(?<=:) ", r"\1", text)

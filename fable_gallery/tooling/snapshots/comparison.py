@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fable_gallery.tooling.browser.blanks import BLANK, may_be_blank, shows_nothing
 from fable_gallery.tooling.browser.documents import State
@@ -27,9 +27,7 @@ from fable_gallery.tooling.snapshots.results import (
     Unseen,
 )
 from fable_gallery.tooling.snapshots.unseen import SourceComparison
-
-if TYPE_CHECKING:
-    from fable_gallery.tooling.browser.camera import Camera
+lazy from fable_gallery.tooling.browser.camera import Camera
 
 _SIDES = ("before", "after", "diff")
 _CONFIRMING_SHOTS = 4
@@ -94,7 +92,7 @@ async def _with_unseen(
     left = {at: {c.selector for c in found if c.selector} for at, found in changes.items()}
     reaching: set[tuple[str, str | None]] = set()
 
-    async def probe(at: int, camera: "Camera") -> None:
+    async def probe(at: int, camera: Camera) -> None:
         wanted = {c.selector or "" for c in changes[at] if (c.address, c.selector) not in reaching}
         matched = await sources[at].matching(sorted(wanted & left[at]), camera)
         reaching.update((c.address, c.selector) for c in changes[at] if c.selector in matched)
@@ -158,7 +156,7 @@ async def _photograph(
     new: Snapshot,
     in_doubt: set[Cell],
     options: CompareOptions,
-    camera: "Camera",
+    camera: Camera,
 ) -> PreviewResult:
     """The preview's result, with what the browser shows added to it."""
     seen = list(preview.observations)
@@ -207,7 +205,7 @@ async def _in_state(
     new: Snapshot,
     cell: Cell,
     state: State,
-    camera: "Camera",
+    camera: Camera,
     documents: DocumentComparison,
 ) -> _Shots:
     """Both pages in a state that no step opens. The images are only for the reviewer."""
@@ -222,7 +220,7 @@ async def _compare_cell(
     old: Snapshot | None,
     new: Snapshot,
     cell: Cell,
-    camera: "Camera",
+    camera: Camera,
     documents: DocumentComparison | None,
 ) -> _Shots:
     befores: list[bytes] = []
@@ -275,7 +273,7 @@ async def _compare_cell(
     return result(found.status, found.reason, befores[0] if befores else b"", steady)
 
 
-async def _steady_shot(shots: list[bytes], page: Snapshot, cell: Cell, camera: "Camera") -> bytes:
+async def _steady_shot(shots: list[bytes], page: Snapshot, cell: Cell, camera: Camera) -> bytes:
     """One shot can be spoilt, so two that disagree get more, which must all agree with one."""
     if are_alike(*shots):
         return shots[0]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, NamedTuple, get_args
 
 from fable_gallery.tooling.browser.axe import Finding
 from fable_gallery.tooling.browser.images import Measures
@@ -12,7 +12,7 @@ from fable_gallery.tooling.snapshot import Cell, Snapshot
 from fable_gallery.tooling.snapshots.contracts import ContractChange
 from fable_gallery.tooling.snapshots.pairs import Pair
 
-Status: TypeAlias = Literal["same", "removed", "new", "changed", "unstable", "failed"]
+Status = Literal["same", "removed", "new", "changed", "unstable", "failed"]
 """The statuses, from best to worst."""
 _RANKS = {status: rank for rank, status in enumerate(get_args(Status))}
 

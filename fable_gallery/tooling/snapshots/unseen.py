@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fable_gallery.tooling.browser.documents import Inspector
 from fable_gallery.tooling.snapshot import Blob
@@ -14,9 +14,7 @@ from fable_gallery.tooling.snapshots import code
 from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot, Source
 from fable_gallery.tooling.snapshots.documents import hooks_of
 from fable_gallery.tooling.snapshots.undrawn import changed_conditions, changed_lines
-
-if TYPE_CHECKING:
-    from fable_gallery.tooling.browser.camera import Camera
+lazy from fable_gallery.tooling.browser.camera import Camera
 
 
 class SourceChange(NamedTuple):
@@ -54,7 +52,7 @@ class SourceComparison:
             *_changed_scripts(scripts[0], scripts[1], renames),
         ]
 
-    async def matching(self, selectors: Sequence[str], camera: "Camera") -> set[str]:
+    async def matching(self, selectors: Sequence[str], camera: Camera) -> set[str]:
         """The selectors that reach an element of any preview, on either side."""
         left = set(selectors)
         old = {snapshot.id: snapshot for snapshot in self.old.snapshots if not snapshot.fault}

@@ -1,6 +1,6 @@
 """The shapes that the table and the data browser share."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -8,8 +8,8 @@ from fable_gallery.resources.shapes import ColumnType, Direction, FilterType
 
 from ..wire import WHOLE, Omittable, Payload, Text
 
-Rows: TypeAlias = Annotated[list[dict[str, Any]], Field(max_length=200)]
-PageSize: TypeAlias = Annotated[int, Field(ge=1, le=100), WHOLE]
+Rows = Annotated[list[dict[str, Any]], Field(max_length=200)]
+PageSize = Annotated[int, Field(ge=1, le=100), WHOLE]
 
 
 class Column(Payload):

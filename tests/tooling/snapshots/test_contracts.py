@@ -7,11 +7,11 @@ from fable_gallery.tooling.snapshots.contracts import compare_contracts
 
 
 class Tree(BaseModel):
-    children: list["Tree"] = []
+    children: list[Tree] = []
 
 
 class SizedTree(BaseModel):
-    children: list["SizedTree"] = []
+    children: list[SizedTree] = []
     size: int = 0
 
 

@@ -19,7 +19,7 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.x"
+          python-version: "3.15"
       # This must install fable-gallery, and whatever your components import.
       - run: pip install -r requirements.txt
       - run: playwright install --with-deps --only-shell chromium

@@ -106,7 +106,7 @@ def _between(title: str, old: list[str], new: list[str]) -> TextDifference:
             if action == "equal":
                 lines += [DiffLine("same", _cut(text, 2 * _AROUND)) for text in added]
             elif len(removed) == len(added):
-                pairs = list(map(_within_line, removed, added))
+                pairs = list(map(_within_line, removed, added, strict=False))
                 lines += [pair[side] for side in (0, 1) for pair in pairs]
                 edits |= {(before.edit, after.edit) for before, after in pairs}
             else:

@@ -18,7 +18,7 @@ from fable_gallery.tooling.snapshots.results import ComponentResult, PreviewResu
 class PreviewReview:
     preview: PreviewResult
     differences: list[TextDifference]
-    alike: Sequence["PreviewReview"] = ()
+    alike: Sequence[PreviewReview] = ()
     """The other previews that changed for the very same edit."""
 
     @property

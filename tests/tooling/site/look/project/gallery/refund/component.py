@@ -10,7 +10,7 @@ class Line(BaseModel):
 
     sku: str
     quantity: int = Field(1, ge=1, le=99)
-    parts: list["Line"] = []
+    parts: list[Line] = []
 
 
 class Card(BaseModel):
