@@ -1,7 +1,6 @@
 """Which parameter of `execute` gets the host's context."""
 
 import asyncio
-import sys
 from functools import partial, wraps
 
 import pytest
@@ -69,16 +68,14 @@ def test_a_parameter_that_nothing_fills_is_named():
 
 
 def test_an_annotation_may_name_what_only_a_type_checker_imports(project):
-    # Before Python 3.14, such a name must be in quotes.
-    name = "Session" if sys.version_info >= (3, 14) else '"Session"'
-    source = f"""
+    source = """
         from typing import TYPE_CHECKING
 
         if TYPE_CHECKING:
             from shop.database import Session
 
-        def execute(note, session: {name}) -> {name}:
-            return {{"text": session}}
+        def execute(note, session: Session) -> Session:
+            return {"text": session}
     """
     project.add(tool="execute=execute", files={"tool.py": source})
     project.edit("gallery/note/component.py", "class Note", "from .tool import execute\nclass Note")
