@@ -55,6 +55,8 @@ class Renderer[Value]:
         error_props: A function from the error's text to the error view's props.
         is_empty: A function that says whether a validated payload has nothing to show.
         handlers: The names of the events that the template may fire.
+        stylesheets, scripts: Files that only this card loads, such as a chart library. Paths
+            start at the component's folder.
     """
 
     template: str
@@ -66,6 +68,8 @@ class Renderer[Value]:
     error_props: Callable[[str], Props] | None = None
     is_empty: Callable[[Value], bool] | None = None
     handlers: Sequence[str] = ()
+    stylesheets: Sequence[str | Path] = ()
+    scripts: Sequence[str | Path] = ()
 
 
 class Component[In = Any, Out = Any]:
@@ -245,6 +249,12 @@ class Component[In = Any, Out = Any]:
         require(isinstance(renderer, Renderer), "renderer", 'a `Renderer("view.html.jinja")`')
         require(not isinstance(renderer.handlers, str), "handlers", "a list of names")
         require(not (self.output and self.answer), "answer_schema", "it or `output_schema`")
+        for name in ("stylesheets", "scripts"):
+            paths = getattr(renderer, name)
+            are_paths = isinstance(paths, list | tuple) and all(
+                isinstance(p, str | Path) for p in paths
+            )
+            require(are_paths, name, "a list of paths")
         for name in ("loading_props", "empty_props"):
             require(isinstance(getattr(renderer, name), Mapping | None), name, "a dict")
         for name in ("to_props", "streaming_props", "error_props", "is_empty"):
