@@ -9,6 +9,8 @@ WORDS = frozenset(
         *("Working", "Stopped", "Not a tool call", "Unknown part"),
         *("Approve", "Deny", "This will run only if you approve it.", "Nothing was run."),
         *("This request cannot be answered here.", "This card is read-only."),
+        *("Sending…", "Sent.", "That did not go through. Try again."),
+        "There is no answer yet, so this may not have arrived.",
         *("Nothing to show", "The tool returned no data."),
         *("Something went wrong", GENERIC_ERROR, CONTRACT_ERROR),
         *(str(LimitError(limit)) for limit in (TOO_LARGE, TOO_DEEP)),

@@ -44,7 +44,7 @@ long labels:
     details: [Zahlungsaufforderungsschreibenvorlagenverwaltungseinstellungen, <b>is shown as text</b>]
 
 pressed:
-  description: The buttons lock until the host draws the receipt.
+  description: The buttons lock until the host answers.
   input: *delete
   steps:
     - click: text=Delete price list

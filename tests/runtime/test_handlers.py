@@ -64,9 +64,10 @@ def test_a_binding_replaces_the_event_unless_the_card_is_disabled(project, show)
 def test_the_approval_card_answers_with_the_approvals_id(project, show):
     registry = controls(project)
     asked = HELLO | {"state": "approval-requested", "approval": {"id": "ap-9"}}
-    page = show(registry, registry.render(asked), registry.render(asked, disabled=True))
-    for name in ("Approve", "Deny"):
-        page.get_by_role("button", name=name).first.click()
+    cards = [registry.render(asked, disabled=is_last) for is_last in (False, False, True)]
+    page = show(registry, *cards)
+    for at, name in enumerate(("Approve", "Deny")):
+        page.get_by_role("button", name=name).nth(at).dblclick(force=True)
         expect(page.get_by_role("button", name=name).last).to_be_disabled()
     assert [(name, detail["payload"]) for name, detail in page.evaluate("fired")] == [
         ("approve", {"id": "ap-9", "approved": True}),

@@ -58,6 +58,8 @@ def planted(tmp_path_factory):
         shutil.copytree(REPOSITORY / "gallery" / name, project.gallery / name)
     project.write("gallery/gallery.yml", "themes: [light]\nwidths: [480]\n")
     project.write("gallery/_shared/style.css", ":root {\n  --fable-danger-soft: #fef1f1;\n}\n")
+    listener = "onclick = ({ target: pressed }) => pressed.parentElement.normalize();"
+    project.write("gallery/request_confirmation/script.js", listener)
     commit(project.root)
     for file, old, new in PLANTED.values():
         project.edit(f"gallery/{file}", old, new)
