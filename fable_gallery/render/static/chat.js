@@ -1,5 +1,8 @@
-// Puts a streamed update in the page, and keeps what the person was doing in the part it replaces.
+// Puts a streamed update in the page, keeps what the person was doing there, and wakes its cards.
 (() => {
+  if (fable.update) return;
+  const own = document.currentScript;
+  const CARD = "[data-fable-view]";
   const STATEFUL = "input, textarea, select, button, a, details, summary, [tabindex]";
 
   /** Elements by their id or, without one, by their tag and their order among its kind. */
@@ -27,12 +30,7 @@
     }
   }
 
-  /** Apply `{id, parent, html}`. A new message goes at the end of `chat`; no HTML removes. */
-  fable.update = ({ id, parent, html }, chat) => {
-    const template = Object.assign(document.createElement("template"), { innerHTML: html });
-    const [old, fresh] = [document.getElementById(id), template.content.firstElementChild];
-    if (!fresh) return old?.remove();
-    if (!old) return (document.getElementById(parent) ?? chat).append(fresh);
+  function replace(old, fresh) {
     const [before, after, focused] = [byName(old), byName(fresh), document.activeElement];
     const scrolled = [...before].map(([name, box]) => [name, box.scrollLeft, box.scrollTop]);
     old.replaceWith(fresh);
@@ -42,5 +40,114 @@
       carryOver(was, is, was === focused);
       if (left || top) is.scrollTo(left, top);
     }
+  }
+
+  // Waking a card
+
+  const CLASSIC = /^\s*((text|application)\/(x-)?(java|ecma)script)?\s*$/i;
+  const isModule = (script) => script.type === "module";
+  const isRun = (script) => isModule(script) || (CLASSIC.test(script.type) && !script.noModule);
+  const isDeferred = (script) => isModule(script) || (script.src && (script.defer || script.async));
+  const loaded = (target) => new Promise((end) => ["load", "error"].forEach((type) => target.addEventListener(type, end)));
+
+  /** A script that was parsed from a string never runs, and its copy does. */
+  function copyOf(script, text = script.textContent) {
+    const copy = document.createElementNS(script.namespaceURI, "script");
+    for (const attribute of script.attributes) copy.setAttributeNode(attribute.cloneNode());
+    return Object.assign(copy, { nonce: script.nonce, async: false, textContent: text });
+  }
+
+  /** A card that is drawn again declares its `const`s again, which only a block allows. */
+  function runInline(script) {
+    const copy = copyOf(script);
+    let isDeclared = false;
+    function notice(event) {
+      isDeclared = event.error?.name === "SyntaxError" && /been declared|redeclaration|duplicate var/.test(event.message);
+      if (!isDeclared) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+    addEventListener("error", notice, true);
+    script.replaceWith(copy);
+    removeEventListener("error", notice, true);
+    if (isDeclared) copy.replaceWith(copyOf(script, `{${script.textContent}\n}`));
+  }
+
+  /** Run a script, and give a promise if it has not ended yet. */
+  function run(script) {
+    if (!script.isConnected) return;
+    // Under 'strict-dynamic' the copy would inherit this file's trust, so the nonce is checked here.
+    if (own?.nonce && script.nonce !== own.nonce) return console.error("A card's script lacks the page's nonce.", script);
+    if (!script.src && !isModule(script)) return runInline(script);
+    const copy = copyOf(script);
+    script.replaceWith(copy);
+    if (script.src) return loaded(copy);
+    // An inline module fires no event. This file, which does nothing a second time, queues behind it.
+    if (!own?.src.includes("_fable/chat.")) return;
+    const marker = document.head.appendChild(copyOf(own));
+    return loaded(marker).then(() => marker.remove());
+  }
+
+  /** Run scripts in a page load's order, and give them the events of a load, which they have missed. */
+  async function runAll(scripts) {
+    if (document.readyState !== "complete") await loaded(window);
+    const missed = [...(globalThis.Alpine ? ["alpine:init"] : []), "DOMContentLoaded", "load"];
+    const late = new EventTarget();
+    const restorers = [window, document].map((target) => {
+      const listen = target.addEventListener;
+      const isMissed = (type) => missed.includes(type) && (type !== "load" || target === window);
+      target.addEventListener = (type, ...rest) => listen.call(isMissed(type) ? late : target, type, ...rest);
+      return () => (target.addEventListener = listen);
+    });
+    for (const script of scripts.toSorted((a, b) => !!isDeferred(a) - !!isDeferred(b))) {
+      const running = run(script);
+      if (running) await running;
+    }
+    for (const type of missed) late.dispatchEvent(new Event(type));
+    for (const restore of restorers) restore();
+  }
+
+  function announce(root) {
+    if (!root.isConnected) return;
+    globalThis.htmx?.process(root);
+    for (const card of root.matches(CARD) ? [root] : root.querySelectorAll(CARD)) {
+      const { fableCall: toolCallId, fableTool: toolName } = card.dataset;
+      card.dispatchEvent(new CustomEvent("fable:updated", { bubbles: true, detail: { toolCallId, toolName } }));
+    }
+  }
+
+  /** The last wake that has not ended. Cards take turns, as one may load what the next one uses. */
+  let waking;
+
+  function wake(root) {
+    const scripts = [...root.querySelectorAll(`${CARD} script:not(noscript *)`)].filter(isRun);
+    if (!scripts.length) return announce(root);
+    const before = waking;
+    async function inTurn() {
+      // Alpine would start on the card before the scripts that define its data have run.
+      const ignore = globalThis.Alpine?.prefixed("ignore");
+      if (ignore) root.setAttribute(ignore, "");
+      if (before) await before;
+      await runAll(scripts);
+      if (ignore && root.isConnected) {
+        await root.removeAttribute(ignore); // Alpine's observer sees this before the next line.
+        Alpine.initTree(root);
+      }
+      announce(root);
+    }
+    const turn = inTurn().catch(reportError);
+    waking = turn;
+    turn.then(() => waking === turn && (waking = null));
+  }
+
+  /** Apply `{id, parent, html}`. A new message goes at the end of `chat`; no HTML removes. */
+  fable.update = ({ id, parent, html }, chat) => {
+    const template = document.createElement("template");
+    template.setHTMLUnsafe(html); // Unlike `innerHTML`, this attaches declared shadow roots.
+    const [old, fresh] = [document.getElementById(id), template.content.firstElementChild];
+    if (!fresh) return old?.remove();
+    if (old) replace(old, fresh);
+    else (document.getElementById(parent) ?? chat).append(fresh);
+    wake(fresh);
   };
 })();

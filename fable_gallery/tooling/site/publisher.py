@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fable_gallery.errors import GalleryError
-from fable_gallery.render.assets import Assets, merge
+from fable_gallery.render.assets import Assets, library_assets, merge
 from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
@@ -86,7 +86,7 @@ class Publisher:
         return Published(_listing(entry, self.to.layout), self.pages.of(entry), assets)
 
     def files(self, of_components: Iterable[Assets]) -> dict[str, Path]:
-        own = {STYLESHEET: _STATIC / "site.css"}
+        own = {STYLESHEET: _STATIC / "site.css", **library_assets("chat").files}  # for replays
         pages = self.gallery.pages
         common = [Assets(files=own), Assets(files=pages.static.files), pages.assets]
         return dict(merge([*common, *of_components]).files)

@@ -18,6 +18,7 @@
     </div>
     <p class="fg-problem" hidden></p>`;
   const [DELTA_MS, EVENT_MS] = [350, 1200];
+  const loaded = (element) => new Promise((resolve) => element.addEventListener("load", resolve, { once: true }));
 
   async function open(root, isPlaying) {
     const url = new URL(root.dataset.fgReplay, location.href);
@@ -32,7 +33,10 @@
 
     function show() {
       const { chunk, part, view, card, problem: why } = frames[numbers[scrubber.value]];
-      if (card !== shownCard) frame.contentDocument.querySelector(".fable-preview").innerHTML = cards[card];
+      if (card !== shownCard) {
+        const { id } = frame.contentDocument.querySelector("[data-fable-view]");
+        frame.contentWindow.fable.update({ id, html: cards[card] });
+      }
       shownCard = card;
       caption.textContent = scrubber.ariaValueText = `${chunk} → ${view}`;
       json.textContent = JSON.stringify(part, null, 2);
@@ -86,7 +90,10 @@
     choose(asked("replay"));
     root.inert = true;
     frame.src = new URL(page, url);
-    await new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
+    await loaded(frame);
+    // Frames go in as an app's stream puts them in, with a script that a preview does not load.
+    const { src } = frame.contentDocument.querySelector("script[src$='_fable/fable.js']");
+    await loaded(frame.contentDocument.head.appendChild(make("script", { src: new URL("chat.js", src) })));
     root.inert = false;
     if (isPlaying) play.focus({ preventScroll: true });
     else root.scrollIntoView({ block: "center" });
