@@ -44,4 +44,5 @@ class PreviewPages:
             script = f"{FROM_A_PREVIEW}/_fable/responses.js"
             tags = f'<script src="{script}" data-responses="{data}"></script>\n{tags}'
         head = {"language": self._settings.language, "marks": self._marks, "tags": tags}
+        head["canvas"] = "" if self._settings.stylesheets else ' class="fable-canvas"'
         return Relocated(_PAGE.format(title=escape(title), card=body, **head), used)
