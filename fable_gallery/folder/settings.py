@@ -40,6 +40,15 @@ def _as_language(tag: str) -> str:
     return tag.replace("_", "-")
 
 
+def _as_remote(pattern: str) -> str:
+    if not re.fullmatch(r"https?://[^/\s]+/\S*", pattern):
+        raise ValueError("expected an address such as `https://tiles.example/*`")
+    return pattern
+
+
+RemoteAddress = Annotated[str, AfterValidator(_as_remote)]
+
+
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Settings:
@@ -50,6 +59,7 @@ class Settings:
     stylesheets: list[str] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
     static: dict[str, str] = field(default_factory=dict)
+    remote_images: dict[RemoteAddress, str] = field(default_factory=dict)
     responses: Responses = field(default_factory=dict)
     dark_mode: Annotated[str, AfterValidator(_as_mark)] = ""
     light_mode: Annotated[str, AfterValidator(_as_mark)] = ""

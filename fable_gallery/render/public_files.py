@@ -31,6 +31,8 @@ class Roots(NamedTuple):
     """Elsewhere in the project, only stylesheets, scripts and media can be public."""
     gallery: Path | None = None
     """Only here can a computed address mean any file of a whole folder."""
+    static: Sequence[Path] = ()
+    """The app serves these folders whole, so a computed address in one need not be guessed at."""
 
     def allow(self, path: Path) -> bool:
         if not os.path.isfile(path):  # noqa: PTH113 (`Path` raises for a name that is too long.)
@@ -80,10 +82,9 @@ def named_files(
     addresses: Iterable[Address], base: str, folder: Path, roots: Roots
 ) -> dict[str, Path]:
     """The public files that these addresses name, where `folder` is served at `base`."""
-    is_in_gallery = roots.gallery in folder.parents
     named = {}
     for address in set(addresses):
-        for name in _names(address, folder, is_in_gallery):
+        for name in _names(address, folder, roots):
             at = posixpath.normpath(posixpath.join(base, name))
             path = Path(os.path.normpath(folder / name))
             # In the rest of the project, a file's name in a string is not enough.
@@ -110,7 +111,7 @@ def _addresses_in(source: str, kind: str) -> list[Address]:
     return find(REWRITERS[kind], source)
 
 
-def _names(address: Address, folder: Path, is_in_gallery: bool) -> Iterable[str]:
+def _names(address: Address, folder: Path, roots: Roots) -> Iterable[str]:
     """The files that an address may mean, from the folder at which it starts."""
     path = re.split("[?#]", _COMPUTED.sub("\0", address.text.strip()))[0].replace("\\", "/")
     if address.starts_at_file and path.endswith("/"):  # A folder is the base of other addresses.
@@ -124,8 +125,8 @@ def _names(address: Address, folder: Path, is_in_gallery: bool) -> Iterable[str]
     # Data is named by a computed address only in a folder of its own, as `words/${locale}.json` is.
     subfolder, _, beginning = start.rpartition("/")
     has_subfolder = bool(subfolder.strip("./"))
-    is_meant = has_subfolder or (is_in_gallery and (address.is_certain or is_web))
-    if not is_meant or subfolder.endswith(".."):
+    is_meant = has_subfolder or (roots.gallery in folder.parents and (address.is_certain or is_web))
+    if not is_meant or subfolder.endswith("..") or any(map(folder.is_relative_to, roots.static)):
         return []
     # `orders/${id}` from the page is a route of the app, whatever folder has that name.
     is_file = address.starts_at_file or suffix(f"name{rest[-1]}")

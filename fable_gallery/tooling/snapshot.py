@@ -3,14 +3,18 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import cycle, islice, product, starmap
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Self
+from urllib.parse import quote, unquote
 
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.tooling.files import digest
+from fable_gallery.tooling.gallery.static_files import StaticFiles
 
 BLOB_NAME = re.compile(r"[0-9a-f]{20}(?:\.\w{1,100})?")
+_STAND_INS = "_remote/"
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n")
 
 
@@ -59,6 +63,17 @@ def fetched(path: Path, data: bytes) -> bytes:
     return data
 
 
+@cache
+def read_blob(static: StaticFiles, address: str, path: Path) -> Blob:
+    """A file of the assets, as a preview gets it."""
+    return Blob.of(path.name, fetched(path, static.read(address, path)))
+
+
+def stand_in_address(pattern: str) -> str:
+    """Where a snapshot keeps the image that answers for a pattern of addresses on another host."""
+    return _STAND_INS + quote(pattern, safe="")
+
+
 @dataclass(frozen=True)
 class Snapshot:
     id: str
@@ -73,6 +88,40 @@ class Snapshot:
     """Why the snapshot cannot be compared: today's HTML varies, or its record is damaged."""
     was_seen: bool = field(default=False, compare=False)
     """Whether a browser found the page neither blank nor short of another host's file."""
+    static: StaticFiles | None = field(default=None, compare=False, repr=False)
+    """The app's static folders, which answer for any file that the snapshot does not hold."""
+    requested: frozenset[str] = field(default=frozenset(), compare=False)
+    """The files that the page does not name, and asks for as it runs."""
+
+    @property
+    def served_html(self) -> str:
+        return self.static.as_in_the_app(self.html) if self.static else self.html
+
+    @property
+    def runs_scripts(self) -> bool:
+        """Whether the page may run any script but ours."""
+        return bool(re.search(r'<script(?![^<>]*"\.\./\.\./_fable/)|<iframe|\son\w+=', self.html))
+
+    @property
+    def stand_ins(self) -> dict[str, Blob]:
+        """The images that answer for other hosts, by their pattern. The longest comes first."""
+        held = sorted((at for at in self.files if at.startswith(_STAND_INS)), key=len, reverse=True)
+        return {unquote(at.removeprefix(_STAND_INS)): self.files[at] for at in held}
+
+    def address_of(self, path: str) -> str:
+        """The address of the file that a request for this path gets."""
+        return self.static.among_assets(path) if self.static else path.removeprefix("/")
+
+    def content(self, address: str) -> bytes | None:
+        """What a browser is given for an address."""
+        if address == self.address:
+            return self.served_html.encode()
+        blob, static = self.files.get(address), self.static
+        if static and not blob and address in static.files:
+            blob = read_blob(static, address, static.files[address])
+        if not blob:
+            return None
+        return static.code_as_in_the_app(address, blob.data) if static else blob.data
 
     @property
     def cells(self) -> list[Cell]:

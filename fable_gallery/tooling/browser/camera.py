@@ -48,6 +48,8 @@ class Shot:
     error: str | None = None
     blocked: frozenset[str] = frozenset()
     """The other hosts that the page asked for."""
+    requested: frozenset[str] = frozenset()
+    """The files that the page asked its own host for."""
     unstored: Sequence[RemoteRequest] = ()
     findings: Sequence[Finding] = ()
     probed: Any = None
@@ -103,7 +105,8 @@ class Camera:
             more = f" and {len(needed) - 1} more" if needed[1:] else ""
             fix = f"Run `{self._remote.command}` to store what it needs."
             shot = Shot(shot.png, f"it loads {needed[0]}{more} from another host. {fix}")
-        return replace(shot, blocked=frozenset(self._server.blocked), unstored=unstored)
+        blocked, requested = frozenset(self._server.blocked), frozenset(self._server.requested)
+        return replace(shot, blocked=blocked, requested=requested, unstored=unstored)
 
     async def _attempt(
         self,

@@ -33,6 +33,10 @@ _TYPES = mimetypes.MimeTypes()  # This is Python's own table, as the system's va
 _TYPES.add_type("image/webp", ".webp")
 
 
+def content_type(name: str) -> str:
+    return _TYPES.guess_type(name)[0] or "text/plain"
+
+
 class SnapshotServer(ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 64
@@ -44,16 +48,16 @@ class SnapshotServer(ThreadingTCPServer):
         self._borrowed = borrowed
         self.missing: list[str] = []
         self.blocked: set[str] = set()
+        self.requested: set[str] = set()
         Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def show(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.missing, self.blocked = snapshot, [], set()
+        self.snapshot, self.missing, self.blocked, self.requested = snapshot, [], set(), set()
 
     def content(self, address: str) -> bytes | None:
-        if address == self.snapshot.address:
-            return self.snapshot.html.encode()
-        if blob := self.snapshot.files.get(address):
-            return blob.data
+        self.requested.add(address)
+        if (content := self.snapshot.content(address)) is not None:
+            return content
         return self._borrowed[address].read_bytes() if address in self._borrowed else None
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -73,7 +77,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.blocked.add(url.hostname or url.netloc)
             self.close_connection = True  # No reply is sent, as if the host were unreachable.
             return
-        address = unquote(url.path).removeprefix("/")
+        address = self.server.snapshot.address_of(unquote(url.path))
         content = self.server.content(address)
         if content is None and address != "favicon.ico":
             self.server.missing.append(address)
@@ -84,7 +88,7 @@ class _Handler(BaseHTTPRequestHandler):
         if content is not None and self.headers["Sec-Fetch-Dest"] == "worker":
             content = HOLD_CLOCK.encode() + content  # A page's first script does not run there.
         self.send_response_only(404 if content is None else 200)
-        self.send_header("Content-Type", _TYPES.guess_type(address)[0] or "text/plain")
+        self.send_header("Content-Type", content_type(address))
         self.send_header("Content-Length", str(len(content or b"")))
         self.send_header("Cache-Control", "no-store")
         self.end_headers()

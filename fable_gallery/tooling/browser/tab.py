@@ -1,6 +1,7 @@
 """A browser tab that is used again and again, and how a snapshot is photographed in it."""
 
 import asyncio
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Awaitable, Hashable, Mapping
 from contextlib import suppress
@@ -10,10 +11,10 @@ from urllib.parse import quote
 
 from playwright.async_api import Browser, CDPSession, ConsoleMessage, Error, Frame, Page, Request
 
-from fable_gallery.tooling.browser.proxy import HOLD_CLOCK, NO_MOTION, ORIGIN
-from fable_gallery.tooling.browser.remote import RemoteFiles, RemoteRequest
+from fable_gallery.tooling.browser.proxy import HOLD_CLOCK, NO_MOTION, ORIGIN, content_type
+from fable_gallery.tooling.browser.remote import RemoteFile, RemoteFiles, RemoteRequest
 from fable_gallery.tooling.browser.steps import ShotError, perform
-from fable_gallery.tooling.snapshot import Cell, Snapshot
+from fable_gallery.tooling.snapshot import Blob, Cell, Snapshot
 
 _HEIGHT = 600
 _LARGEST = 30_000
@@ -43,6 +44,7 @@ class Tab:
         self.page, self._session, self._remote = page, session, remote
         self.unstored: set[RemoteRequest] = set()
         self._intercepted: set[str] = set()
+        self._stand_ins: dict[str, Blob] = {}
         self.swap_key: Hashable | None = None
         """The swap key of the open page, if another card can be put in that page."""
         self.errors: list[str] = []
@@ -82,10 +84,11 @@ class Tab:
 
     async def photograph(self, snapshot: Snapshot, cell: Cell, *, swaps: bool) -> bytes:
         """With `swaps`, the card is put in the open page, and nothing is loaded."""
+        self._stand_ins = snapshot.stand_ins
         await self._prepare(cell, clears=not swaps)
         url = f"{ORIGIN}/{quote(snapshot.address)}"
         if swaps:
-            size = await self._fit(cell, await self._settle(0, swap=[url, snapshot.html]), 0)
+            size = await self._fit(cell, await self._settle(0, swap=[url, snapshot.served_html]), 0)
         else:
             await self.page.goto(url)
             size = await self._settle(_PLAYED_AFTER_LOAD_MS)
@@ -117,10 +120,11 @@ class Tab:
                 self.page.emulate_media(color_scheme="dark" if cell.theme == "dark" else "light"),
             ]
         # The proxy cannot answer for an https address, so stored files are given to the browser.
-        if (origins := self._remote.origins) != self._intercepted:
-            patterns = [{"urlPattern": f"{origin}/*"} for origin in origins]
+        answered = {*(f"{origin}/*" for origin in self._remote.origins), *self._stand_ins}
+        if answered != self._intercepted:
+            patterns = [{"urlPattern": pattern} for pattern in answered]
             calls.append(self._session.send("Fetch.enable", {"patterns": patterns}))
-            self._intercepted = origins
+            self._intercepted = answered
         await asyncio.gather(*calls)
         self.unstored.clear()
         self._cell, self._window = cell, _HEIGHT
@@ -169,7 +173,7 @@ class Tab:
     async def _answer(self, paused: dict[str, Any]) -> None:
         which, request = {"requestId": paused["requestId"]}, paused["request"]
         with suppress(Error):  # The page may have moved on.
-            if not (file := self._remote.files.get(request["url"])):
+            if not (file := self._stored(request["url"])):
                 await self._session.send("Fetch.continueRequest", which)
                 return
             headers = {"Content-Type": file.content_type, "Access-Control-Allow-Origin": "*"}
@@ -180,6 +184,14 @@ class Tab:
                 "body": b64encode(file.data).decode(),
             }
             await self._session.send("Fetch.fulfillRequest", which | reply)
+
+    def _stored(self, url: str) -> RemoteFile | None:
+        if file := self._remote.files.get(url):
+            return file
+        for pattern, image in self._stand_ins.items():
+            if re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), url):
+                return RemoteFile(image.data, content_type(image.name))
+        return None
 
     def _died(self, page: Page) -> None:
         self.is_dead = True
@@ -192,7 +204,7 @@ class Tab:
     def _started(self, request: Request) -> None:
         url = request.url
         is_remote = url.startswith(("http:", "https:")) and not url.startswith(f"{ORIGIN}/")
-        if is_remote and request.method == "GET" and url not in self._remote.files:
+        if is_remote and request.method == "GET" and not self._stored(url):
             agent = request.headers.get("user-agent", "")
             self.unstored.add(RemoteRequest(url, request.resource_type, agent))
         self._requests += 1

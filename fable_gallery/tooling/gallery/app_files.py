@@ -28,17 +28,24 @@ class AppFiles:
         self.missing: dict[Path, Problem] = {}
         """Each path that is not there, which may be a mistake or a file that is not built yet."""
         names = [*settings.stylesheets, *settings.scripts, *settings.static.values()]
+        names += settings.remote_images.values()
         self.named = list(map(self._path, names))
         sheets = dict(self._files("stylesheets", settings.stylesheets))
         scripts = dict(self._files("scripts", settings.scripts))
+        self.static = StaticFiles(list(self._static_folders(settings.static)))
         folders = (path.parent for path in (sheets | scripts).values())
-        roots = Roots([f for f in folders if not gallery.is_relative_to(f)], gallery.parent)
+        own = [folder for folder in folders if not gallery.is_relative_to(folder)]
+        roots = Roots(own, gallery.parent, static=self.static.paths)
         self.assets = Assets(
             tuple(sheets),
             tuple(Script(address, _is_module(path)) for address, path in scripts.items()),
             with_dependencies(sheets | scripts, roots),
         )
-        self.static = StaticFiles(list(self._static_folders(settings.static)))
+        self.remote_images = {
+            pattern: path
+            for pattern, name in settings.remote_images.items()
+            if (path := self._find(("remote_images", pattern), name, "file"))
+        }
 
     def _static_folders(self, static: dict[str, str]) -> Iterator[StaticFolder]:
         for url, name in static.items():

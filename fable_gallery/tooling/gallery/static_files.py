@@ -1,6 +1,7 @@
 """Rewrites an address that the app serves, such as `/static/a.png`, as a relative one.
 
-A preview then works under any sub-path, from disk, and in a baseline.
+A preview then works under any sub-path and from disk. Screenshot tests have a server of their own,
+so they change each address back.
 """
 
 import posixpath
@@ -25,16 +26,20 @@ class StaticFolder(NamedTuple):
     path: Path
     names: frozenset[str]
 
-    def files_at(self, address: Address) -> dict[str, Path]:
-        """The files that an address which starts with the prefix may mean."""
-        written, computed, _ = address.text.removeprefix(self.prefix).partition("${")
-        name = unquote(re.split("[?#]", written)[0])
-        names = [name] if name in self.names else []
-        # A script may add the rest of the name, so any file that starts this way could be meant.
-        is_open = computed or (not address.is_certain and f"/{name}".endswith(("/", "-", "_")))
-        if not names and is_open and self.prefix + name != "/":
-            names = [other for other in self.names if other.startswith(name)]
-        return {f"{self.address}/{name}": self.path / name for name in names}
+    def name_at(self, address: str) -> str:
+        """The file that an address which starts with the prefix spells out, or its start."""
+        return unquote(re.split(r"[?#]|\$\{", address.removeprefix(self.prefix))[0])
+
+    def may_hold(self, address: Address) -> bool:
+        """Whether an address is that of a file here, or may be once a script has added the rest."""
+        name = self.name_at(address.text)
+        if name in self.names:
+            return True
+        if self.prefix + name == "/" or (address.is_certain and "${" not in address.text):
+            return False
+        is_open = "${" in address.text or f"/{name}".endswith(("/", "-", "_"))
+        start = name if is_open else f"{name}/"
+        return any(other.startswith(start) for other in self.names)
 
 
 class Relocated(NamedTuple):
@@ -45,7 +50,8 @@ class Relocated(NamedTuple):
 
 class StaticFiles:
     def __init__(self, folders: Sequence[StaticFolder]) -> None:
-        self._folders = sorted(folders, key=lambda folder: -len(folder.prefix))
+        self.folders = sorted(folders, key=lambda folder: -len(folder.prefix))
+        self.paths = [folder.path for folder in folders]
         self._code: dict[str, Relocated] = {}
         self.files = {f"{f.address}/{name}": f.path / name for f in folders for name in f.names}
 
@@ -58,8 +64,30 @@ class StaticFiles:
             return path.read_bytes()
         return self._in_code(address, path).text.encode(errors="surrogateescape")
 
+    def as_in_the_app(self, text: str, file: str = "") -> str:
+        """A page, or the stylesheet or script at `file`, with the addresses that the app has."""
+        for folder in self.folders:
+            for root in (FROM_A_PREVIEW, _way_up(file) if file else FROM_A_PREVIEW):
+                if (start := f"{root}/{quote(folder.address)}/") in text:
+                    text = folder.prefix.join(re.split(rf"(?<![\w./-]){re.escape(start)}", text))
+        return text
+
+    def code_as_in_the_app(self, address: str, data: bytes) -> bytes:
+        if not self._is_rewritten(address):
+            return data
+        text = self.as_in_the_app(data.decode(errors="surrogateescape"), address)
+        return text.encode(errors="surrogateescape")
+
+    def among_assets(self, path: str) -> str:
+        """The address among the assets of what a request for this path gets."""
+        for folder in self.folders:
+            name = path.removeprefix(folder.prefix)
+            if path.startswith(folder.prefix) and name in folder.names:
+                return f"{folder.address}/{name}"
+        return path.removeprefix("/")
+
     def with_used(self, files: Mapping[str, Path]) -> dict[str, Path]:
-        """The files, and all the static ones that they lead to."""
+        """The files, and all the static ones that they name in full."""
         found, unread = dict(files), list(files.items())
         for address, path in unread:
             used = self._in_code(address, path).files if self._is_rewritten(address) else {}
@@ -69,14 +97,14 @@ class StaticFiles:
 
     def _is_rewritten(self, address: str) -> bool:
         is_ours = address.startswith(("_fable/", "_site/"))
-        return bool(self._folders) and suffix(address) in CODE and not is_ours
+        return bool(self.folders) and suffix(address) in CODE and not is_ours
 
     def _in_code(self, address: str, path: Path) -> Relocated:
         if address not in self._code:
             source = path.read_bytes().decode(errors="surrogateescape")
             text, used = self._relocate(REWRITERS[suffix(address)], source, address)
             if address in self.files:
-                roots = Roots([folder.path for folder in self._folders])
+                roots = Roots(self.paths, static=self.paths)
                 loaded = with_dependencies({address: path}, roots).keys() & self.files.keys()
                 used |= {inner: self.files[inner] for inner in loaded}
             self._code[address] = Relocated(text, used)
@@ -86,13 +114,18 @@ class StaticFiles:
         used: dict[str, Path] = {}
 
         def relocate(address: Address) -> str:
-            folder = next((f for f in self._folders if address.text.startswith(f.prefix)), None)
-            if not (folder and (files := folder.files_at(address))):
+            folder = next((f for f in self.folders if address.text.startswith(f.prefix)), None)
+            if not (folder and folder.may_hold(address)):
                 return address.text
-            used.update(files)
-            is_from_file = file and address.starts_at_file
-            root = posixpath.relpath("/", f"/{file}/..") if is_from_file else FROM_A_PREVIEW
+            if (name := folder.name_at(address.text)) in folder.names:
+                used[f"{folder.address}/{name}"] = folder.path / name
+            root = _way_up(file) if file and address.starts_at_file else FROM_A_PREVIEW
             return f"{root}/{quote(folder.address)}/{address.text.removeprefix(folder.prefix)}"
 
-        has_prefix = any(folder.prefix in text for folder in self._folders)
+        has_prefix = any(folder.prefix in text for folder in self.folders)
         return Relocated(rewrite(text, relocate) if has_prefix else text, used)
+
+
+def _way_up(file: str) -> str:
+    """The way from a file of the assets to their root."""
+    return posixpath.relpath("/", f"/{file}/..")

@@ -31,8 +31,7 @@ class GalleryFolder(pytest.Directory):
         baselines = Baselines.of(gallery)
         try:
             with TemporaryDirectory() as scratch:
-                snapshot_in_subprocess(gallery, Path(scratch))
-                written = Baselines(Path(scratch))
+                written, _ = snapshot_in_subprocess(gallery, Path(scratch))
                 today = list(filter(None, map(written.read, written.slugs())))
             with lock(baselines.folder):
                 pairs = read_pairs(today, baselines)

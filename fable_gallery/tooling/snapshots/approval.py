@@ -43,7 +43,7 @@ async def approve_pairs(
     for result in results.components:
         accepted = _accepted_ids(result, refresh, are_named)
         ids |= accepted
-        old, new = result.pair.approved, _next_baseline(result.pair, accepted)
+        old, new = result.pair.approved, _next_baseline(result, accepted)
         picture = baselines.picture(new.slug)
         if not old or list(old.snapshots) != new.snapshots:
             picture.unlink(missing_ok=True)  # If this run is killed, the next run makes it.
@@ -86,12 +86,14 @@ def _accepted_ids(result: ComponentResult, refresh: bool, is_named: bool) -> set
     return ids
 
 
-def _next_baseline(pair: Pair, accepted: set[str]) -> ComponentSnapshot:
+def _next_baseline(result: ComponentResult, accepted: set[str]) -> ComponentSnapshot:
     """Today's side of each accepted id, and the approved side of every other."""
+    pair = result.pair
     nothing = ComponentSnapshot(pair.component.name, pair.component.slug, {}, [])
     today, old = pair.today or nothing, pair.approved or nothing
     records = {s.id: s for s in old.snapshots if s.id not in accepted}
-    records |= {s.id: replace(s, was_seen=True) for s in today.snapshots if s.id in accepted}
+    seen = (preview.new for preview in result.previews if preview.id in accepted)
+    records |= {s.id: replace(s, was_seen=True) for s in seen if s}
     source = today.source
     if old.source and source:
         source = revised(old.source, source)

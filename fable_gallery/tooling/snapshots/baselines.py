@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.files import digest, write_atomically
+from fable_gallery.tooling.gallery.static_files import StaticFiles
 from fable_gallery.tooling.snapshot import BLOB_NAME, Blob, Snapshot, fetched, is_lfs_pointer
 from fable_gallery.tooling.snapshots.repository import committed_content, unmerged_text
 
@@ -53,10 +54,10 @@ class _DamagedSnapshot(Snapshot):
 
 
 class Baselines:
-    """A folder of baselines."""
+    """A folder of baselines. Pages that no browser has seen come with their `static` folders."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, static: StaticFiles | None = None) -> None:
+        self.folder, self._static = folder, static
         self._blobs: dict[str, Blob | None] = {}
         self._recovered: dict[str, Blob | None] = {}
         """The missing files that were looked for in git's history."""
@@ -149,7 +150,7 @@ class Baselines:
             id, view = str(sealed["id"]), str(sealed["view"])
             return _DamagedSnapshot(id, view, "", "", {}, (), (), fault=fault, record=sealed)
         record["html"] = "\n".join(record["html"])
-        return Snapshot(**record)
+        return Snapshot(**record, static=self._static)
 
     def _source(self, stored: dict[str, Any], path: Path) -> tuple[Source | None, str | None]:
         """A baseline's source and its damage. A damaged source is empty, so it approves nothing."""

@@ -17,6 +17,7 @@ from fable_gallery.tooling.snapshot import Cell, Snapshot
 from fable_gallery.tooling.snapshots.contracts import ContractChange, compare_contracts
 from fable_gallery.tooling.snapshots.documents import DocumentComparison, briefly, state_label
 from fable_gallery.tooling.snapshots.pairs import Pair
+from fable_gallery.tooling.snapshots.requested import with_requested
 from fable_gallery.tooling.snapshots.results import (
     ComponentResult,
     Difference,
@@ -53,6 +54,7 @@ class _Shots(NamedTuple):
     before: bytes = b""
     after: bytes = b""
     differences: Mapping[Difference, State] = {}
+    requested: frozenset[str] = frozenset()
 
 
 async def compare(pairs: Sequence[Pair], pool: BrowserPool, options: CompareOptions) -> Results:
@@ -163,6 +165,7 @@ async def _photograph(
     is_outdated = preview.old and preview.is_outdated  # One page has one document.
     documents = DocumentComparison(preview.old, new) if preview.old and is_outdated else None
     hidden: dict[State, Cell] = {}
+    requested = new.requested if in_doubt != set(new.cells) else frozenset()
     for cell in new.cells:
         if options.audits:
             shot = await camera.shoot(new, cell, audits=True)
@@ -175,6 +178,7 @@ async def _photograph(
             inspecting = documents if cell in new.inspected_cells else None
             shots = await _compare_cell(old, new, cell, camera, inspecting)
             seen.append(await _with_images(shots, new.id, options))
+            requested |= shots.requested
             if not shots.observation.is_approvable:
                 break
             # Where the picture is the same, the difference may be in something that is closed.
@@ -189,7 +193,7 @@ async def _photograph(
         for state, cell in list(hidden.items())[:_MOST_STATES_PICTURED]:
             shots = await _in_state(preview.old, new, cell, state, camera, documents)
             seen += [await _with_images(shots, new.id, options)] if shots.after else []
-    return replace(preview, observations=seen)
+    return replace(preview, new=with_requested(new, requested), observations=seen)
 
 
 async def _with_images(shots: _Shots, id: str, options: CompareOptions) -> Observation:
@@ -226,6 +230,7 @@ async def _compare_cell(
     befores: list[bytes] = []
     afters: list[bytes] = []
     blocked: frozenset[str] = frozenset()
+    requested: frozenset[str] = frozenset()
     found = Observation("changed" if old else "new")
     differences: dict[Difference, State] = {}
 
@@ -236,14 +241,14 @@ async def _compare_cell(
         status = "changed" if said and status == "same" else status
         seen = Observation(status, reason, cell, is_sound, blocked, differences=said)
         before, after = images or (b"", b"")
-        return _Shots(seen, before, after, differences)
+        return _Shots(seen, before, after, differences, requested)
 
     # A difference is believed only when a second pair of shots, of pages just loaded, shows it too.
     for afresh in (False, True):
         reads = old and documents and (differences or not afresh)
         probe = documents.inspector.read if documents and reads else None
         after = await camera.shoot(new, cell, afresh=afresh, probe=probe)
-        blocked |= after.blocked
+        blocked, requested = blocked | after.blocked, requested | after.requested
         if after.error:
             return result("failed", after.error, b"", after.png, is_sound=False)
         if cell == new.cells[0] and not afresh and await shows_nothing(new, after.png, camera):

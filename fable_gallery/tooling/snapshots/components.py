@@ -1,8 +1,8 @@
 """Takes a snapshot of each component of today's gallery."""
 
 import json
-from collections.abc import Callable, Collection, Mapping
-from functools import cache
+from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 
 from fable_gallery.render.public_files import CODE, suffix
@@ -10,28 +10,27 @@ from fable_gallery.tooling.coverage.record import record
 from fable_gallery.tooling.coverage.templates import Coverage
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
-from fable_gallery.tooling.snapshot import Blob, Snapshot, fetched
+from fable_gallery.tooling.snapshot import Blob, Snapshot, read_blob, stand_in_address
 from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot, Source
+from fable_gallery.tooling.snapshots.requested import with_static
 
 
 def component_snapshots(
     gallery: Gallery, names: Collection[str] | None = None
 ) -> list[ComponentSnapshot]:
-    @cache
-    def read(address: str, path: Path) -> Blob:
-        return Blob.of(path.name, fetched(path, gallery.pages.static.read(address, path)))
-
-    return gallery.map(lambda entry: _snapshot(gallery, entry, read), only=names)
+    found = gallery.map(partial(_snapshot, gallery), only=names)
+    return [with_static(component, gallery.pages.static) for component in found]
 
 
-def _snapshot(
-    gallery: Gallery, entry: Entry, read: Callable[[str, Path], Blob]
-) -> ComponentSnapshot:
+def _snapshot(gallery: Gallery, entry: Entry) -> ComponentSnapshot:
+    static, images = gallery.pages.static, gallery.app_files.remote_images
+
     def blobs(files: Mapping[str, Path]) -> dict[str, Blob]:
-        needed = gallery.pages.static.with_used(files)
-        return {address: read(address, path) for address, path in needed.items()}
+        needed = static.with_used(files)
+        return {address: read_blob(static, address, path) for address, path in needed.items()}
 
-    files, snapshots = blobs(entry.assets.files), []
+    stand_ins = {stand_in_address(pattern): path for pattern, path in images.items()}
+    files, snapshots = blobs({**entry.assets.files, **stand_ins}), []
     varies = "its HTML differs each time that it is drawn. Use `fable.now` and `fable.id`."
     coverage = Coverage(gallery, entry)
     for preview in entry.previews:

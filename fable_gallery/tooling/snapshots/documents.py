@@ -39,7 +39,7 @@ class Side(NamedTuple):
             path = unquote(urlsplit(urljoin(self.document.address, address)).path)
         except ValueError:
             return ""
-        blob = self.snapshot.files.get(path.removeprefix("/"))
+        blob = self.snapshot.files.get(self.snapshot.address_of(path))
         return blob.name[:8] if blob else ""
 
 

@@ -47,7 +47,7 @@ def base_at_commit(
         return checkout.working_tree / os.path.relpath(path, checkout.copy)
 
     try:
-        missing_files = snapshot_in_subprocess(gallery, baselines.folder, checkout)
+        baselines, missing_files = snapshot_in_subprocess(gallery, baselines.folder, checkout)
     except GalleryError as error:
         problems = (
             replace(p, cause=f"at {ref}: {p.cause}", file=p.file and today(p.file))

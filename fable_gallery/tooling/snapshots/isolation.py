@@ -13,6 +13,7 @@ from pathlib import Path
 
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.gallery.static_files import StaticFiles, StaticFolder
 from fable_gallery.tooling.snapshots.baselines import Baselines
 from fable_gallery.tooling.snapshots.components import component_snapshots
 
@@ -32,8 +33,8 @@ class Checkout:
 
 def snapshot_in_subprocess(
     gallery: Path, output: Path, checkout: Checkout | None = None
-) -> list[Path]:
-    """Write baselines to `output`, and return the stylesheets and scripts that a checkout lacks."""
+) -> tuple[Baselines, list[Path]]:
+    """Write baselines to `output`, and return them with the files that a checkout lacks."""
     here = Path.cwd().resolve()
     command: list[str | Path] = ["-m", __name__, gallery, output]
     if checkout:
@@ -59,22 +60,29 @@ def snapshot_in_subprocess(
                 for cause, fix, file, line in outcome["problems"]
             )
         )
-    return list(map(Path, outcome["missing_files"]))
+    folders = [
+        StaticFolder(prefix, address, Path(path), frozenset(names))
+        for prefix, address, path, names in outcome.get("static", ())
+    ]
+    static = StaticFiles(folders) if folders else None
+    return Baselines(output, static), list(map(Path, outcome["missing_files"]))
 
 
 def _main(gallery: str, output: str, lenient: str = "") -> None:
     missing_files: list[Path] = []
     problems: list[object] = []
+    static: list[object] = []
     try:
         baselines = Baselines(Path(output))
         loaded = Gallery(Path(gallery), may_lack_files=bool(lenient))
         missing_files = list(loaded.app_files.missing)
+        static = [(*folder[:-1], list(folder.names)) for folder in loaded.pages.static.folders]
         for component in component_snapshots(loaded):
             baselines.write(component)
     except GalleryError as error:
         problems = [(p.cause, p.fix, p.file, p.line) for p in error.problems]
-    outcome = json.dumps({"problems": problems, "missing_files": missing_files}, default=str)
-    Path(output, _OUTCOME).write_text(outcome, encoding="utf-8")
+    outcome = {"problems": problems, "missing_files": missing_files, "static": static}
+    Path(output, _OUTCOME).write_text(json.dumps(outcome, default=str), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -40,6 +40,16 @@
     link?.setAttribute("target", "_blank");
   });
 
+  // A library may find its folder by its own tag, and take that address to start at the root.
+  // Screenshot tests have the assets at the root, and give a static file its real address.
+  function rootScripts() {
+    if (location.protocol === "file:" || new URL("../..", location).pathname === "/") return;
+    for (const script of document.querySelectorAll('script[src^="../"]:not([src*="/_fable/"])')) {
+      script.src = script.src.slice(location.origin.length);
+    }
+  }
+  document.addEventListener("readystatechange", rootScripts, { once: true });
+
   if (parent === self) return;
 
   // The page around may have another card for this frame. It goes in before the scripts run.
