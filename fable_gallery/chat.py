@@ -2,19 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import Any, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 from fable_gallery.parts import text_at
 from fable_gallery.registry import Registry
-from fable_gallery.render.messages import message_id, placed_parts, wrap_message
+from fable_gallery.render.messages import draw_part, message_id, placed_parts, wrap_message
+from fable_gallery.render.patches import patch
 from fable_gallery.render.scope import Binding, element_id
 from fable_gallery.stream import Reducer
 from fable_gallery.stream.chunks import Chunk
+lazy from fable_gallery.render.markdown import Draft
 
 __all__ = ["LiveMessage", "Update"]
 
 # A part is drawn again once its deltas have added this share, which keeps the total work linear.
 _GROWTH = 0.02
+# A part that is streaming is sent as a patch once its HTML is longer than this.
+_SHORT = 1000
+_STREAMING = ("streaming", "input-streaming")
 
 
 class Update(TypedDict):
@@ -23,6 +28,10 @@ class Update(TypedDict):
     id: str
     parent: str | None
     html: str
+    keep: NotRequired[list[list[int]]]
+    """In a patch, the pieces of the old HTML that stay. `html` is what goes between them."""
+    base: NotRequired[int]
+    """In a patch, the length of the old HTML."""
 
 
 class LiveMessage:
@@ -48,6 +57,9 @@ class LiveMessage:
         self._options: dict[str, Any] = {"handlers": handlers, "context": context, "names": names}
         self._shown_as = message_id(message) if message else None
         self._shown: dict[str, str] = {}
+        self._bases: dict[str, str] = {}
+        self._patched: set[str] = set()
+        self._drafts: dict[str, Draft] = {}
         self._touched: set[int] = set()
         self._received = self._undrawn = 0
         self._is_finished = message is not None
@@ -61,6 +73,7 @@ class LiveMessage:
 
     def whole(self) -> Update:
         """The message as it stands, for a page that has just been opened."""
+        self._bases.clear()  # That page has nothing to patch.
         message = self.message
         html = self._registry.render_message(message, finished=self._is_finished, **self._options)
         return Update(id=message_id(message), parent=None, html=html)
@@ -104,6 +117,8 @@ class LiveMessage:
 
     def _place_again(self) -> list[Update]:
         """Find the places anew, and return the updates that remove the parts which are gone."""
+        self._drafts.clear()
+        self._bases.clear()
         self._places, parent = _Places(self.message), message_id(self.message)
         if parent != self._shown_as:
             return []
@@ -121,14 +136,32 @@ class LiveMessage:
             updates.append(Update(id=parent, parent=None, html=wrap_message(message, [])))
         for place, part in self._places.all if everything else self._places.of(self._touched):
             element = element_id(place)
-            html = self._registry.render_part(
-                message, part, place, finished=self._is_finished, **self._options
-            )
-            if self._shown.get(element) != html:
-                self._shown[element] = html
-                updates.append(Update(id=element, parent=parent, html=html))
+            is_streaming = not self._is_finished and text_at(part, "state") in _STREAMING
+            if is_streaming and part["type"] in ("text", "reasoning") and not self._fixed:
+                draft = self._drafts.get(element) or self._drafts.setdefault(element, Draft())
+                html = draw_part(self._registry.templates, part, place, "assistant", draft)
+            else:
+                html = self._registry.render_part(
+                    message, part, place, finished=self._is_finished, **self._options
+                )
+            updates += self._send(Update(id=element, parent=parent, html=html), is_streaming)
         self._touched.clear()
         return updates
+
+    def _send(self, update: Update, is_streaming: bool) -> list[Update]:
+        """A part is sent whole when it stops streaming, for any page that missed a patch."""
+        element, html = update["id"], str(update["html"])
+        if self._shown.get(element) == html and (is_streaming or element not in self._patched):
+            return []
+        self._shown[element], base = html, self._bases.pop(element, "")
+        self._patched.discard(element)
+        if is_streaming:
+            self._bases[element] = html
+            if len(base) > _SHORT:
+                self._patched.add(element)
+                update["html"], update["keep"] = patch(base, html)
+                update["base"] = len(base)
+        return [update]
 
 
 class _Places:

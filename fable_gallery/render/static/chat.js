@@ -140,12 +140,28 @@
     turn.then(() => waking === turn && (waking = null));
   }
 
+  /** The HTML that each element was made from, which a patch refers to. */
+  const sources = new WeakMap();
+
+  function patched(source = "", { html, keep, base }) {
+    const [old, added] = [[...source], [...html]]; // The server counts code points.
+    if (old.length !== base) return null;
+    let done = 0;
+    const pieces = keep.flatMap(([at, start, end]) => [added.slice(done, (done = at)), old.slice(start, end)]);
+    return [...pieces, added.slice(done)].map((piece) => piece.join("")).join("");
+  }
+
   /** Apply `{id, parent, html}`. A new message goes at the end of `chat`; no HTML removes. */
-  fable.update = ({ id, parent, html }, chat) => {
+  fable.update = (update, chat) => {
+    const { id, parent } = update;
+    const old = document.getElementById(id);
+    const html = update.keep ? patched(sources.get(old), update) : update.html;
+    if (html === null && update.keep) return; // The page missed an update. The part will come whole.
     const template = document.createElement("template");
     template.setHTMLUnsafe(html); // Unlike `innerHTML`, this attaches declared shadow roots.
-    const [old, fresh] = [document.getElementById(id), template.content.firstElementChild];
+    const fresh = template.content.firstElementChild;
     if (!fresh) return old?.remove();
+    sources.set(fresh, html);
     if (old) replace(old, fresh);
     else (document.getElementById(parent) ?? chat).append(fresh);
     wake(fresh);
