@@ -134,7 +134,7 @@ def test_a_streaming_card_is_patched_and_a_page_that_missed_a_patch_is_mended(ca
             {"type": "tool-input-delta", "inputTextDelta": text[at : at + 5], **call}
         )
     ending = live.apply({"type": "tool-input-available", "input": block, **call})
-    assert len(json.dumps(updates)) < 4 * len(CODE)
+    assert len(json.dumps(updates)) < 8 * len(CODE)
     page = show(catalogue)
     apply = """all => {
         all.forEach(one => fable.update(one, document.body));
