@@ -76,6 +76,7 @@ nav:
       - python.md
       - limits.md
       - speed.md
+      - upgrading.md
       - troubleshooting.md
   - The project:
       - architecture.md

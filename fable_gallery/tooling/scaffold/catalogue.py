@@ -1,48 +1,85 @@
-"""Copies components from the package's catalogue into a user's gallery."""
+"""Copies components from the package's catalogue into a user's gallery, and updates the copies."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from fable_gallery.errors import Problem, Problems, did_you_mean, short_path
+from fable_gallery.errors import GalleryError, Problem, Problems, did_you_mean, short_path
 from fable_gallery.folder.discovery import folders_naming
 from fable_gallery.registry import Registry
-from fable_gallery.tooling.files import write_atomically
-from fable_gallery.tooling.phrases import bare_name
+from fable_gallery.tooling.files import lock
+from fable_gallery.tooling.phrases import bare_name, gallery_option
+from fable_gallery.tooling.scaffold.copies import Copy, copies_in, mentioned
+from fable_gallery.tooling.scaffold.updates import Planner, write
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel carries the project's gallery as `cards`. A checkout has it beside the package.
 FOLDER = _PACKAGE / "cards" if (_PACKAGE / "cards").is_dir() else _PACKAGE.parent / "gallery"
-_MENTION = re.compile(r"(?:_shared[./]|from \.\.?(?!_)|\"\.\./)(\w+)")
 
 
-class CopyResult(NamedTuple):
-    copied: list[Path]
-    unchanged: list[Path]
-    kept: list[Path]
-    """The paths that differ from the catalogue's, and were left as the user has them."""
+class Outcome(NamedTuple):
+    """Each copy has the state that it had before anything was written."""
+
+    copies: Sequence[Copy]
+    written: Sequence[Copy]
+    held: Mapping[Copy, str]
 
 
 def components() -> Registry:
     return Registry.from_folder(FOLDER)
 
 
-def add(names: Iterable[str], gallery: Path) -> CopyResult:
+def add(names: Iterable[str], gallery: Path) -> Outcome:
     """Copy components, and what they need from `_shared`. Nothing is ever overwritten."""
-    folders, added = _folders(names, gallery), CopyResult([], [], [])
-    for source in [*folders, *_shared_by(folders)]:
-        target = gallery / source.relative_to(FOLDER)
-        pairs = [(file, target / file.relative_to(source)) for file in _files(source)]
-        missing = [(file, copy) for file, copy in pairs if not copy.exists()]
+    with lock(gallery):
+        copies = copies_in(gallery, FOLDER)
+        planner = Planner(gallery, copies)
+        needed = planner.needed(copies[folder.name] for folder in _folders(names, gallery))
         # Filling the gaps in a folder that the user has made their own could break it.
-        if any(copy.exists() and _content(copy) != _content(file) for file, copy in pairs):
-            added.kept.append(target)
-            continue
-        for file, copy in missing:
-            write_atomically(copy, file.read_bytes())
-        (added.copied if missing else added.unchanged).append(target)
-    return added
+        lacking = [c for c in needed if c.differing and c.files.keys().isdisjoint(c.differing)]
+        plan = planner.plan(lacking)
+        if held := [copy for copy in plan.held if not copy.is_shared]:
+            fix = f"Run `fable-gallery add --update{gallery_option(gallery)}` first."
+            causes = (f"{copy.name} cannot be added: {plan.held[copy]}" for copy in held)
+            raise GalleryError(*(Problem(cause, fix) for cause in causes))
+        return _carry_out(gallery, needed, plan.written, plan.held)
+
+
+def compare(names: Sequence[str], gallery: Path) -> list[Copy]:
+    """The named copies with their shared files, or all that the gallery has of the catalogue."""
+    return _chosen(names, gallery, copies_in(gallery, FOLDER))
+
+
+def update(names: Sequence[str], gallery: Path) -> Outcome:
+    """Replace the copies that were never edited, unless that could break a card."""
+    with lock(gallery):
+        copies = copies_in(gallery, FOLDER)
+        chosen = _chosen(names, gallery, copies)
+        wanted = [copy for copy in chosen if copy.state in ("old", "absent")]
+        return _carry_out(gallery, chosen, *Planner(gallery, copies).plan(wanted))
+
+
+def _carry_out(
+    gallery: Path, chosen: Sequence[Copy], written: Sequence[Copy], held: Mapping[Copy, str]
+) -> Outcome:
+    # A current copy gets its record too, which may be missing or damaged.
+    write(gallery, [copy for copy in chosen if copy in written or copy.state == "current"])
+    return Outcome([c for c in chosen if c.state != "absent" or c in written], written, held)
+
+
+def _chosen(names: Sequence[str], gallery: Path, copies: Mapping[str, Copy]) -> list[Copy]:
+    if not gallery.is_dir():
+        fix = "Run this in your project, or name its gallery with `--gallery`."
+        raise GalleryError(Problem("there is no such folder", fix, gallery))
+    chosen = [copies[folder.name] for folder in _folders(names, gallery)]
+    if absent := [copy.name for copy in chosen if copy.state == "absent"]:
+        fix = f"Copy it with `fable-gallery add{gallery_option(gallery)} {' '.join(absent)}`."
+        raise GalleryError(Problem(f"the gallery has no copy of {' or '.join(absent)}", fix))
+    chosen = chosen or [copy for copy in copies.values() if copy.state not in ("absent", "own")]
+    for copy in chosen:
+        shared = mentioned(copy.latest, copies) + mentioned(copy.files, copies)
+        chosen += [c for c in dict.fromkeys(shared) if c not in chosen and c.state != "own"]
+    return sorted(chosen, key=lambda copy: (copy.is_shared, copy.name))
 
 
 def _folders(names: Iterable[str], gallery: Path) -> list[Path]:
@@ -61,24 +98,3 @@ def _folders(names: Iterable[str], gallery: Path) -> list[Path]:
                 problems.add(Problem(cause, "Rename that tool first, to have both."))
     problems.raise_any()
     return list(dict.fromkeys(found))
-
-
-def _shared_by(folders: list[Path]) -> list[Path]:
-    """The modules and folders in `_shared` that the folders mention, directly or in turn."""
-    units = {path.stem: path for path in (FOLDER / "_shared").iterdir()}
-    needed = list(folders)
-    for source in needed:
-        for file in _files(source):
-            if file.suffix in (".py", ".jinja", ".css", ".js"):
-                mentioned = (units.get(name) for name in _MENTION.findall(file.read_text("utf-8")))
-                needed += [unit for unit in dict.fromkeys(mentioned) if unit and unit not in needed]
-    return sorted(needed[len(folders) :])
-
-
-def _files(source: Path) -> Iterator[Path]:
-    paths = sorted(source.rglob("*")) if source.is_dir() else [source]
-    return (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
-
-
-def _content(path: Path) -> bytes:
-    return path.read_bytes().replace(b"\r\n", b"\n")

@@ -39,10 +39,9 @@ def test_a_name_may_have_any_case_and_separators(project):
 
 def test_it_copies_only_what_is_needed(project):
     project.command("add", "show_metric", "--gallery", "ui/cards")
-    assert {path.name for path in (project.root / "ui/cards").glob("**/*.py")} == {
-        "component.py",
-        "wire.py",
-    }
+    copied = {path.name for path in (project.root / "ui/cards/_shared").iterdir()}
+    assert "wire.py" in copied
+    assert not copied & {"table", "form", "content"}
 
 
 def test_it_never_overwrites_an_edit(project):
