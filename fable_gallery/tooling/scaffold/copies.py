@@ -77,10 +77,10 @@ class Copy:
 
     def is_edited(self, file: str) -> bool:
         is_link = (self.gallery / file).resolve() != self.gallery.resolve() / file
-        return is_link or _hashes(self.files).get(file) != self.origin.get(file)
+        return is_link or hashes(self.files).get(file) != self.origin.get(file)
 
     def has_newer(self, file: str) -> bool:
-        return _hashes(self.latest).get(file) != self.origin.get(file)
+        return hashes(self.latest).get(file) != self.origin.get(file)
 
     @cached_property
     def state(self) -> State:
@@ -99,7 +99,7 @@ class Copy:
         return self.state != "own" and any(map(self.has_newer, self.differing))
 
     def next_record(self) -> bytes | None:
-        lines = (f"{hashed} {file}\n" for file, hashed in _hashes(self.latest).items())
+        lines = (f"{hashed} {file}\n" for file, hashed in hashes(self.latest).items())
         return "".join(lines).encode() or None
 
 
@@ -138,7 +138,7 @@ def _content(path: Path) -> bytes:
     return data if b"\0" in data else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
 
 
-def _hashes(files: Files) -> Hashes:
+def hashes(files: Files) -> Hashes:
     return {file: digest(data) for file, data in files.items()}
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fable_gallery.errors import GalleryError, short_path
 from fable_gallery.tooling.files import write_atomically
-from fable_gallery.tooling.scaffold.copies import Copy, mentioned
+from fable_gallery.tooling.scaffold.copies import Copy, hashes, mentioned
 lazy from fable_gallery.tooling.snapshots.isolation import snapshot_in_subprocess
 
 
@@ -46,7 +46,7 @@ class Planner:
         return careful
 
     def _plan(self, wanted: Collection[Copy], *, mixes: bool) -> Plan:
-        written, held = list(wanted), {}
+        written, held = list(wanted), dict[Copy, str]()
         while reasons := {c: why for c in written for why in self._obstacles(c, written, mixes)}:
             held |= reasons
             written = [copy for copy in written if copy not in held]
@@ -67,8 +67,10 @@ class Planner:
             for user in filter(stays, self._copies.values()):
                 fits = _is_python(copy) or (user.state == "edited" and not user.is_behind)
                 if copy in self._uses(user) and not (mixes and fits and copy.latest):
-                    which = {"edited": "you edited", "own": "is your own"}.get(user.state)
-                    yield f"it could break {short_path(user.path)}, which {which or 'stays old'}"
+                    which = {"edited": "you edited", "own": "is your own"}.get(
+                        user.state, "stays old"
+                    )
+                    yield f"it could break {short_path(user.path)}, which {which}"
 
     def _draws(self, written: Iterable[Copy]) -> bool:
         """Whether every preview would draw. The trial is beside the gallery, as is the app."""
@@ -98,7 +100,8 @@ def write(gallery: Path, copies: Iterable[Copy]) -> None:
     records: dict[Path, bytes | None] = {}
     for copy in copies:
         files |= {gallery / file: copy.latest.get(file) for file in copy.differing}
-        records[gallery / copy.record.relative_to(copy.gallery)] = copy.next_record()
+        if copy.recorded != hashes(copy.latest):
+            records[gallery / copy.record.relative_to(copy.gallery)] = copy.next_record()
     with ExitStack() as undo:
         for path, data in (files | records).items():
             before = path.read_bytes() if path.exists() else None
