@@ -88,6 +88,8 @@ class Snapshot:
     """Why the snapshot cannot be compared: today's HTML varies, or its record is damaged."""
     was_seen: bool = field(default=False, compare=False)
     """Whether a browser found the page neither blank nor short of another host's file."""
+    inputs: str = field(default="", compare=False)
+    """A hash of the user's share of the HTML, which an upgrade leaves as it is."""
     static: StaticFiles | None = field(default=None, compare=False, repr=False)
     """The app's static folders, which answer for any file that the snapshot does not hold."""
     requested: frozenset[str] = field(default=frozenset(), compare=False)

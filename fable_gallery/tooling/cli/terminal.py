@@ -23,6 +23,8 @@ lazy from fable_gallery.tooling.snapshots.advice import (
     names_to_approve,
     unpictured,
     unseen_line,
+    upgrade_command,
+    upgrade_note,
 )
 lazy from fable_gallery.tooling.snapshots.approval import Approval
 lazy from fable_gallery.tooling.snapshots.git import ComparisonBase
@@ -96,7 +98,7 @@ def results_as_json(results: Results, base: ComparisonBase) -> dict[str, Any]:
             for unseen in results.unseen
         ],
         "images": results.images and str(results.images),
-        "notes": base.notes,
+        "notes": [*base.notes, *filter(None, [upgrade_note(results)])],
     }
 
 
@@ -106,7 +108,12 @@ def _preview_as_json(preview: PreviewResult) -> dict[str, Any]:
         {"rule": f.rule, "element": f.element, "help": f.help, "certain": f.is_certain}
         for f in preview.findings
     ]
-    extras = {"reason": preview.worst.reason, "a11y": findings, "blocked": preview.blocked}
+    extras = {
+        "reason": preview.worst.reason,
+        "a11y": findings,
+        "blocked": preview.blocked,
+        "upgrade": preview.is_upgrade,
+    }
     if preview.status == "changed":
         always["differences"] = [difference._asdict() for difference in preview.differences]
     return always | {key: value for key, value in extras.items() if value}
@@ -124,7 +131,7 @@ def print_results(
     ]
     _print_rows(rows)
     _print_blocked(results)
-    for note in base.notes:
+    for note in filter(None, [*base.notes, upgrade_note(results)]):
         click.secho(note, fg="yellow")
     doubts = Counter(f.rule for p in results.previews for f in p.findings if not f.is_certain)
     for rule, number in doubts.items():
@@ -147,7 +154,11 @@ def print_results(
         click.echo(f"The report is {short_path(report.absolute() / 'index.html')}")
     names = [name for component in results.components for name in names_to_approve(component)]
     if names and not base.is_commit:
-        click.echo(f"If this is what you meant, run `{approve} {' '.join(names)}`.")
+        command, upgrade = " ".join([approve, *names]), upgrade_command(results, approve)
+        if upgrade:
+            click.echo(f"To approve what the upgrade changed, run `{upgrade}`.")
+        if command != upgrade:
+            click.echo(f"If this is what you meant, run `{command}`.")
 
 
 def print_approval(approval: Approval, pruned: int, folder: Path) -> None:
@@ -188,7 +199,8 @@ def print_approval(approval: Approval, pruned: int, folder: Path) -> None:
 
 def _preview_row(preview: PreviewResult) -> _Row:
     messages = [difference.message for difference in unpictured(preview)]
-    return _Row(preview.status, preview.id, headline(preview), messages)
+    detail = f"{headline(preview)} (upgrade)" if preview.is_upgrade else headline(preview)
+    return _Row(preview.status, preview.id, detail, messages)
 
 
 def _print_rows(rows: Sequence[_Row]) -> None:

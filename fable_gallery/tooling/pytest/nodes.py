@@ -15,7 +15,13 @@ from fable_gallery.tooling.browser.pool import BrowserPool
 from fable_gallery.tooling.browser.remote import RemoteFiles
 from fable_gallery.tooling.files import lock, work_folder
 from fable_gallery.tooling.phrases import gallery_option, printable
-from fable_gallery.tooling.snapshots.advice import capped, headline, unpictured, unseen_line
+from fable_gallery.tooling.snapshots.advice import (
+    capped,
+    headline,
+    unpictured,
+    unseen_line,
+    upgrade_note,
+)
 from fable_gallery.tooling.snapshots.baselines import Baselines
 from fable_gallery.tooling.snapshots.comparison import CompareOptions, compare
 from fable_gallery.tooling.snapshots.isolation import snapshot_in_subprocess
@@ -87,6 +93,7 @@ class PreviewItem(pytest.Item):
             messages = [each.message for p in results.previews for each in unpictured(p)]
             messages += [f"unseen: {unseen_line(unseen)}" for unseen in results.unseen]
             lines += capped(messages, _MOST_MESSAGES)
+            lines += filter(None, [upgrade_note(results)])
             if results.images:
                 lines.append(f"Its images are in {short_path(results.images)}/")
             if not results.refused:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from fable_gallery.errors import short_path
-from fable_gallery.tooling.phrases import printable
+from fable_gallery.tooling.phrases import counted, printable
 from fable_gallery.tooling.snapshots.results import (
     ComponentResult,
     Difference,
     PreviewResult,
+    Results,
     Unseen,
 )
 
@@ -55,3 +56,23 @@ def whole_name(result: ComponentResult) -> str:
 def names_to_approve(result: ComponentResult) -> list[str]:
     ids, name = approvable_ids(result), whole_name(result)
     return [name] if ids and name else ids
+
+
+def upgrade_note(results: Results) -> str:
+    """What to make of the previews that only an upgrade changed. It is empty if there are none."""
+    if not (number := sum(preview.is_upgrade for preview in results.previews)):
+        return ""
+    return (
+        f"An upgrade of fable-gallery changed {counted(number, 'preview')}, in which nothing of "
+        "yours differs. Your users will see the change too. Look at it and approve it, "
+        "or go back to the version that you had."
+    )
+
+
+def upgrade_command(results: Results, approve: str) -> str:
+    """The command that approves what an upgrade changed, and none of the user's edits."""
+    names = []
+    for result in results.components:
+        ids = [preview.id for preview in result.previews if preview.is_upgrade]
+        names += names_to_approve(result) if ids == approvable_ids(result) else ids
+    return " ".join([approve, *names]) if names else ""

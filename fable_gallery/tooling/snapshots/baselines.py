@@ -211,7 +211,7 @@ def _record(snapshot: Snapshot) -> dict[str, Any]:
         "steps": snapshot.steps,
         "files": _names(snapshot.files),
         "html": snapshot.html.split("\n"),  # A list of lines reads well in a pull request.
-    } | {key: value for key in ("fault", "was_seen") if (value := getattr(snapshot, key))}
+    } | {key: value for key in ("fault", "was_seen", "inputs") if (value := getattr(snapshot, key))}
 
 
 def _source_record(source: Source) -> dict[str, Any]:

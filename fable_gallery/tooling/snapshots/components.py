@@ -13,6 +13,7 @@ from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.snapshot import Blob, Snapshot, read_blob, stand_in_address
 from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot, Source
 from fable_gallery.tooling.snapshots.requested import with_static
+from fable_gallery.tooling.snapshots.upgrades import inputs
 
 
 def component_snapshots(
@@ -45,6 +46,7 @@ def _snapshot(gallery: Gallery, entry: Entry) -> ComponentSnapshot:
             gallery.settings.widths,
             preview.steps,
             None if coverage.draw(preview.part).html == preview.html else varies,
+            inputs=inputs(gallery, entry, preview, page),
         )
         snapshots.append(snapshot)
     manifest = entry.manifest

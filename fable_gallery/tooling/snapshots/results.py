@@ -11,6 +11,7 @@ from fable_gallery.tooling.browser.images import Measures
 from fable_gallery.tooling.snapshot import Cell, Snapshot
 from fable_gallery.tooling.snapshots.contracts import ContractChange
 from fable_gallery.tooling.snapshots.pairs import Pair
+from fable_gallery.tooling.snapshots.upgrades import differs_only_in_ours
 
 Status = Literal["same", "removed", "new", "changed", "unstable", "failed"]
 """The statuses, from best to worst."""
@@ -97,6 +98,13 @@ class PreviewResult:
     def is_outdated(self) -> bool:
         """Whether the two pages differ, so that only the browser can tell if they look alike."""
         return not (self.old and self.new and self.old.is_identical(self.new))
+
+    @cached_property
+    def is_upgrade(self) -> bool:
+        """Whether the preview changed, though nothing of the user's did."""
+        if not (self.old and self.new and self.status == "changed" and self.is_outdated):
+            return False
+        return differs_only_in_ours(self.old, self.new)
 
     @property
     def images(self) -> dict[Cell, Measures]:

@@ -11,7 +11,13 @@ from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.mirror import Mirror
 from fable_gallery.tooling.phrases import counted, printable
 from fable_gallery.tooling.snapshot import Blob, Snapshot
-from fable_gallery.tooling.snapshots.advice import unpictured, unseen_line, whole_name
+from fable_gallery.tooling.snapshots.advice import (
+    unpictured,
+    unseen_line,
+    upgrade_command,
+    upgrade_note,
+    whole_name,
+)
 from fable_gallery.tooling.snapshots.git import ComparisonBase
 from fable_gallery.tooling.snapshots.report.review import review
 from fable_gallery.tooling.snapshots.results import Results
@@ -44,6 +50,7 @@ class Report:
             f.__name__: f for f in (printable, short_path, unpictured, unseen_line, whole_name)
         }
         names = {"review": review(results), "results": results, "base": base, "approve": approve}
+        names |= {"upgrade": upgrade_note(results), "accept": upgrade_command(results, approve)}
         for name in ("index.html", "summary.md"):
             text = templates.get_template(f"{name}.jinja").render(names)
             write_atomically(self._draft / name, text.encode(errors="replace"))

@@ -121,4 +121,4 @@ def _edit_key(item: PreviewReview) -> Hashable | None:
         message.rpartition(": ")[2] if kind == "style" else message
         for kind, message in unpictured(item.preview)
     )
-    return edits, said, moves, *strengths
+    return item.preview.is_upgrade, edits, said, moves, *strengths

@@ -1,0 +1,88 @@
+"""Tells a change that an upgrade of fable-gallery made from one that the user had a part in.
+
+A page without our files and our frame is the user's. In a built-in view the markup is ours too, so
+what the view was given stands for it. Where a change cannot be told apart, it is the user's.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from fable_gallery.parts import GENERIC_ERROR, text_at
+from fable_gallery.render.props import built_in_props
+from fable_gallery.render.views import ViewChoice, fable_state
+from fable_gallery.tooling.files import digest
+from fable_gallery.tooling.gallery.entries import Entry
+from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.gallery.previews import Preview
+from fable_gallery.tooling.snapshot import Snapshot
+
+_FRAME = (Path(__file__).parents[1] / "gallery/static/preview.html").read_text(encoding="utf-8")
+_FIRST_FRAME = (
+    '<!doctype html><head><meta charset="utf-8">'
+    '<meta name="viewport" content="width=device-width, initial-scale=1">'
+    '<meta name="robots" content="noindex"><title></title></head>'
+    '<body><main class="fable-preview"></main></body></html>'
+)
+"""The frame of the baselines that have no `inputs`."""
+_CARD = re.compile(r'<div class="fable"[^>]*>\n(.*)\n</div>', re.DOTALL)
+_TOKEN = re.compile(r"<script\b.*?</script>|<[^>]*>|[^<\s][^<]*", re.DOTALL)
+_LOADS_OUR_FILE = re.compile(r'<(?:link|script)\b[^>]* (?:href|src)="\.\./\.\./_fable/')
+_SETTING = re.compile(r'data-[\w-]+="[^"]*"')
+
+
+def inputs(gallery: Gallery, entry: Entry, preview: Preview, page: str) -> str:
+    """A hash of all that the user put into a preview's HTML."""
+    if _is_built_in(gallery, entry, preview):
+        part, error = preview.part, text_at(preview.part, "errorText") or GENERIC_ERROR
+        choice = ViewChoice(preview.view, error_text=error)
+        props = built_in_props(entry.component, part, choice, False, "")
+        call = (part.get("toolCallId"), part.get("state"), fable_state(part))
+        given = json.dumps([props, call, gallery.settings.words], sort_keys=True, default=str)
+        page = page.replace(preview.html, f'<div class="fable">\n{given}\n</div>')
+    return _hash(page, _FRAME)
+
+
+def differs_only_in_ours(old: Snapshot, new: Snapshot) -> bool:
+    def setting(snapshot: Snapshot) -> tuple[object, ...]:
+        return snapshot.view, snapshot.address, list(snapshot.steps), snapshot.cells
+
+    # An earlier version stored more files than a page loads, and a page that lacks one fails.
+    users = (address for address in new.files if not address.startswith("_fable/"))
+    if setting(old) != setting(new) or any(old.files.get(at) != new.files[at] for at in users):
+        return False
+    if old.inputs:
+        return old.inputs == new.inputs
+    return _hash(old.html, _FIRST_FRAME) == _hash(new.html, _FRAME)
+
+
+def _is_built_in(gallery: Gallery, entry: Entry, preview: Preview) -> bool:
+    renderer = entry.component.renderer
+    is_own = {
+        "ready": True,
+        "disabled": True,
+        "loading": renderer.loading_props is not None or renderer.streaming_props,
+        "empty": renderer.empty_props is not None,
+        # In any other state, the text may come from the user's Python.
+        "error": renderer.error_props or preview.part.get("state") != "output-error",
+    }
+    return not is_own.get(preview.view) and not gallery.templates.path_of_view(preview.view)
+
+
+def _hash(page: str, frame: str) -> str:
+    card = _CARD.search(page)
+    around = [page[: card.start()], page[card.end() :]] if card else [page]
+    return digest(json.dumps([card and card[1], *_less_frame("<>".join(around), frame)]).encode())
+
+
+def _less_frame(html: str, frame: str) -> Iterator[str]:
+    ours = Counter(_TOKEN.findall(frame))
+    for token in _TOKEN.findall(html):
+        if _LOADS_OUR_FILE.match(token):
+            yield from _SETTING.findall(token)
+        elif ours[token]:
+            ours[token] -= 1
+        else:
+            yield re.sub(r' class="fable-[\w-]+"', "", token)
