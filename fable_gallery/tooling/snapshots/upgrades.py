@@ -49,13 +49,16 @@ def differs_only_in_ours(old: Snapshot, new: Snapshot) -> bool:
     def setting(snapshot: Snapshot) -> tuple[object, ...]:
         return snapshot.view, snapshot.address, list(snapshot.steps), snapshot.cells
 
-    # An earlier version stored more files than a page loads, and a page that lacks one fails.
-    users = (address for address in new.files if not address.startswith("_fable/"))
-    if setting(old) != setting(new) or any(old.files.get(at) != new.files[at] for at in users):
+    def users_files(snapshot: Snapshot) -> set[object]:
+        return {file for file in snapshot.files.items() if not file[0].startswith("_fable/")}
+
+    if setting(old) != setting(new):
         return False
     if old.inputs:
-        return old.inputs == new.inputs
-    return _hash(old.html, _FIRST_FRAME) == _hash(new.html, _FRAME)
+        return old.inputs == new.inputs and users_files(old) == users_files(new)
+    # An earlier version stored more files than a page loads, and a page that lacks one fails.
+    has_same_html = _hash(old.html, _FIRST_FRAME) == _hash(new.html, _FRAME)
+    return has_same_html and users_files(old) >= users_files(new)
 
 
 def _is_built_in(gallery: Gallery, entry: Entry, preview: Preview) -> bool:

@@ -11,7 +11,7 @@ from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.snapshots import upgrades
 from fable_gallery.tooling.snapshots.baselines import Baselines
 from fable_gallery.tooling.snapshots.components import component_snapshots
-from tests.support import ONE_CELL, REPOSITORY, forget_imports, violations
+from tests.support import REPOSITORY, forget_imports, violations
 
 NOTE = "An upgrade of fable-gallery changed 1 preview, in which nothing of yours differs."
 EVERY = {"hello", "loading", "empty", "error", "disabled"}
@@ -100,7 +100,6 @@ def test_the_first_releases_baselines_differ_only_in_ours_until_the_user_edits(p
 
 
 def test_the_terminal_the_json_and_the_report_say_so(project, upgrade, page):
-    project.write("gallery/gallery.yml", ONE_CELL)
     project.add()
     names = ("note.hello", "note.loading")
     project.approve(*names)
