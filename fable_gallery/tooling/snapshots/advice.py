@@ -64,7 +64,7 @@ def upgrade_note(results: Results) -> str:
         return ""
     return (
         f"An upgrade of fable-gallery changed {counted(number, 'preview')}, in which nothing of "
-        "yours differs. Your users will see the change too. Look at it and approve it, "
+        "yours differs. Your app may show the change too. Look at it and approve it, "
         "or go back to the version that you had."
     )
 
