@@ -1,7 +1,5 @@
 """The node type under every walk of a JSON Schema. It reads references, unions and null."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any
 

@@ -1,9 +1,7 @@
 """The plugin's options, and what it does at each step of a build.
 
-A step imports what it needs, so that the theme is being compiled while Pydantic loads.
+The imports are lazy, so that the theme is being compiled while Pydantic loads.
 """
-
-from __future__ import annotations
 
 import re
 import time
@@ -69,18 +67,18 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         self._compiled_ahead = internals.wrap_theme(config.theme, self._theme_cache)
 
     def _configure(self, config: MkDocsConfig) -> None:
-        self._theme_cache.code.update(self._compiled_ahead())
+        sheets = [publisher.STYLESHEET] + publisher.SERVED_STYLESHEETS * self._is_serving
+        scripts = [publisher.SCRIPT] + publisher.SERVED_SCRIPTS * self._is_serving
+        internals.keep_from_search(config, GalleryPage)
+        self._theme_cache.code.update(self._compiled_ahead())  # The slow imports are done by now.
         if sum(isinstance(plugin, GalleryPlugin) for plugin in config.plugins.values()) > 1:
             raise PluginError("A site has one gallery. Give the other an mkdocs.yml of its own.")
         if not any(Path(folder, "partials/nav-item.html").exists() for folder in config.theme.dirs):
             raise PluginError("fable-gallery needs Material. Add `theme: material` to mkdocs.yml.")
         if not re.fullmatch(r"[\w-]+(/[\w-]+)*", self.config.site_path.strip("/")):
             raise PluginError("`site_path` must be a folder in the site, such as `components`.")
-        internals.keep_from_search(config, GalleryPage)
         if config.theme.get("font") == _MATERIAL_FONTS:
             config.theme["font"] = False  # They would be fetched from Google.
-        sheets = [publisher.STYLESHEET] + publisher.SERVED_STYLESHEETS * self._is_serving
-        scripts = [publisher.SCRIPT] + publisher.SERVED_SCRIPTS * self._is_serving
         # Ours come first, so that the site's own rules win.
         config.extra_css[:0] = [f"{FILES}/{name}" for name in sheets]
         config.extra_javascript[:0] = [f"{FILES}/{name}" for name in scripts]

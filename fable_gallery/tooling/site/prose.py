@@ -1,7 +1,5 @@
 """Markdown that authors write: READMEs, manifests and descriptions."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import cache
