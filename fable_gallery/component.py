@@ -52,6 +52,7 @@ class Renderer[Value]:
         to_props: A function from the validated payload to the ready view's props.
         loading_props, empty_props: The props of the loading view and of the empty view.
         streaming_props: A function from a half-written input to the loading view's props.
+        stopped_props: A function from a half-written input to the stopped view's props.
         error_props: A function from the error's text to the error view's props.
         is_empty: A function that says whether a validated payload has nothing to show.
         handlers: The names of the events that the template may fire.
@@ -64,6 +65,7 @@ class Renderer[Value]:
     to_props: Callable[[Value], Props] | None = None
     loading_props: Props | None = None
     streaming_props: Callable[[Any], Props] | None = None
+    stopped_props: Callable[[Any], Props] | None = None
     empty_props: Props | None = None
     error_props: Callable[[str], Props] | None = None
     is_empty: Callable[[Value], bool] | None = None
@@ -257,7 +259,7 @@ class Component[In = Any, Out = Any]:
             require(are_paths, name, "a list of paths")
         for name in ("loading_props", "empty_props"):
             require(isinstance(getattr(renderer, name), Mapping | None), name, "a dict")
-        for name in ("to_props", "streaming_props", "error_props", "is_empty"):
+        for name in ("to_props", "streaming_props", "stopped_props", "error_props", "is_empty"):
             function = getattr(renderer, name)
             require(function is None or callable(function), name, "a function")
 

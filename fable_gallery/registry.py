@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from html import escape
 from pathlib import Path
@@ -29,7 +30,7 @@ from fable_gallery.render.environment import CardEnvironment, Words, as_markup
 from fable_gallery.render.messages import draw_part, placed_parts, wrap_message
 from fable_gallery.render.props import built_in_props, own_props
 from fable_gallery.render.scope import Binding, Call, Scope
-from fable_gallery.render.views import View, ViewChoice, choose_view, fable_state
+from fable_gallery.render.views import View, ViewChoice, choose_view, fable_state, without_payloads
 
 log = logging.getLogger("fable_gallery")
 _ASSETS_URL = "/static/cards"
@@ -194,7 +195,7 @@ class Registry:
                 template = self.templates.of_component(component)
             else:
                 template = template or self.templates.of_view(choice.view)
-                props = built_in_props(component, wire, choice, finished, word("Unknown part"))
+                props = built_in_props(component, wire, choice, finished, word)
             scope = Scope(
                 choice.view, disabled, moment, call, component, handlers or {}, self.assets_url
             )
@@ -206,6 +207,8 @@ class Registry:
             return paint(choose_view(wire, component, disabled=disabled, finished=finished))
         except (CardError, LimitError) as refusal:
             choice = ViewChoice("error", error_text=str(refusal) or GENERIC_ERROR)
+            if isinstance(refusal, LimitError):  # A template must not echo what was refused.
+                call = replace(call, part=without_payloads(wire))
         except (Exception, SystemExit) as error:
             choice, failure = ViewChoice("error"), error
         try:

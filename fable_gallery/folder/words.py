@@ -9,6 +9,7 @@ WORDS = frozenset(
         *("Working", "Stopped", "Not a tool call", "Unknown part"),
         *("Approve", "Deny", "This will run only if you approve it.", "Nothing was run."),
         *("This request cannot be answered here.", "This card is read-only."),
+        *("Yes", "No", "Input", "default"),
         *("Sending…", "Sent.", "That did not go through. Try again."),
         "There is no answer yet, so this may not have arrived.",
         *("Nothing to show", "The tool returned no data."),

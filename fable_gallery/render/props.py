@@ -1,20 +1,20 @@
 """The names that a template gets in each view."""
 
 import dataclasses
-import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from pydantic import BaseModel
 
 from fable_gallery.component import Component, Props, Renderer
-from fable_gallery.limits import to_json
 from fable_gallery.parts import WirePart, get_tool_name, state_label, text_at
+from fable_gallery.render.arguments import argument_rows
 from fable_gallery.render.views import ViewChoice
 
 
 def own_props(renderer: Renderer[Any], part: WirePart, choice: ViewChoice) -> Props | None:
     """Props for the component's template, or None where a built-in card is drawn."""
+    partial = {} if part.get("input") is None else part["input"]
     match choice.view:
         case "ready" | "disabled":
             if renderer.to_props is None:
@@ -23,10 +23,11 @@ def own_props(renderer: Renderer[Any], part: WirePart, choice: ViewChoice) -> Pr
                 raise TypeError("`to_props` returned None, and must return a dict")
             return _fields(props)
         case "loading" if renderer.streaming_props and part.get("state") == "input-streaming":
-            partial = {} if part.get("input") is None else part["input"]
             return {**(renderer.loading_props or {}), **_fields(renderer.streaming_props(partial))}
         case "loading":
             return renderer.loading_props
+        case "stopped" if renderer.stopped_props:
+            return _fields(renderer.stopped_props(partial))
         case "empty":
             return renderer.empty_props
         case "error" if renderer.error_props:
@@ -36,22 +37,27 @@ def own_props(renderer: Renderer[Any], part: WirePart, choice: ViewChoice) -> Pr
 
 
 def built_in_props(
-    component: Component | None, part: WirePart, choice: ViewChoice, finished: bool, unnamed: str
+    component: Component | None,
+    part: WirePart,
+    choice: ViewChoice,
+    finished: bool,
+    word: Callable[[str], str],
 ) -> Props:
     name = get_tool_name(part)
     label = state_label(part) if name is not None else "not a tool call"
     if finished and label in ("running", "approved"):
         label = "stopped"
+    asked = part.get("input") if choice.view == "approval" else None
     return {
         "name": name or "",
-        "title": (component and component.title) or name or unnamed,
+        "title": (component and component.title) or name or word("Unknown part"),
         "label": label,
         "error_text": choice.error_text,
         "approval_id": text_at(part, "approval", "id"),
         "reason": text_at(
             part, "approval", "requestReason" if choice.view == "approval" else "reason"
         ),
-        "arguments": _arguments(part.get("input")) if choice.view == "approval" else [],
+        "arguments": argument_rows(asked, component.input if component else None, word),
     }
 
 
@@ -66,15 +72,3 @@ def _fields(value: Any) -> Props:
     if dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     return value if isinstance(value, Mapping) else {"value": value}
-
-
-def _arguments(payload: Any) -> list[tuple[str, str]]:
-    """Exactly what would run, as rows of label and text."""
-    if payload is None:
-        return []
-    data = json.loads(to_json(payload))
-    rows = data.items() if isinstance(data, dict) else [("input", data)]
-    return [
-        (key, value if value and isinstance(value, str) else json.dumps(value, ensure_ascii=False))
-        for key, value in rows
-    ]

@@ -20,6 +20,7 @@ from fable_gallery.parts import (
 View = Literal[
     "ready", "loading", "empty", "error", "disabled", "approval", "denied", "stopped", "unknown"
 ]
+_PAYLOADS = ("input", "rawInput", "output", "errorText", "approval")
 
 
 class ViewChoice(NamedTuple):
@@ -33,13 +34,17 @@ def fable_state(part: object) -> str | None:
     return text_at(part, "toolMetadata", "fableState")
 
 
+def without_payloads(part: WirePart) -> WirePart:
+    return {key: value for key, value in part.items() if key not in _PAYLOADS}
+
+
 def choose_view(
     part: object, component: Component | None, *, disabled: bool, finished: bool
 ) -> ViewChoice:
     if not is_tool_part(part):
         return ViewChoice("unknown")
     # This refuses what is past a limit, before any view can draw it.
-    encoded = {key: to_json(part.get(key)) for key in ("input", "output", "errorText")}
+    encoded = {key: to_json(part.get(key)) for key in _PAYLOADS if key in part}
     choice = _by_state(part) or _by_value(part, encoded, component, disabled)
     if finished and choice.view != "error" and (choice.view == "loading" or is_preliminary(part)):
         return ViewChoice("stopped")
@@ -71,7 +76,7 @@ def _by_value(
         return ViewChoice("loading")
     key, schema = component.drawn_from(part)
     try:
-        value = schema.validate_json(encoded[key])
+        value = schema.validate_json(encoded.get(key, b"null"))
     except ValidationError:
         return ViewChoice("loading" if is_preliminary(part) else "error", error_text=CONTRACT_ERROR)
     if component.renderer.is_empty and component.renderer.is_empty(value):

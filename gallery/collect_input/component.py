@@ -1,7 +1,10 @@
 from contextlib import suppress
 from datetime import date
+from decimal import Decimal
 from itertools import count
 from typing import Any
+
+from babel.numbers import get_decimal_symbol
 
 from fable_gallery import Component, Renderer, Tool
 from fable_gallery.resources.values import as_number
@@ -32,14 +35,18 @@ def as_written(field: FormField, value: object, context: Any) -> str:
         return "Yes" if value else "No"
     if isinstance(field, SelectField):
         # Options may share a value, and the answer does not say which of them was chosen.
-        labels = dict.fromkeys(option.label for option in field.options if option.value == value)
+        labels = dict.fromkeys(
+            o.label.strip() or o.value for o in field.options if o.value == value
+        )
         value = " or ".join(labels) or value
     if isinstance(value, int | float) and as_number(value) is not None:
-        return Formats.of(context).number(value, most=10)
+        # The digits are not grouped, since the number may be a year or a postcode.
+        point = get_decimal_symbol(Formats.of(context).locale)
+        return f"{Decimal(repr(value)):f}".removesuffix(".0").replace(".", point)
     if field.type == "date" and isinstance(value, str):
         with suppress(ValueError):
             return Formats.of(context).day(date.fromisoformat(value))
-    return "–" if value in (None, "") else str(value)
+    return "–" if value is None else str(value).strip() or "–"
 
 
 collect_input = Component(

@@ -1,7 +1,18 @@
+from typing import Any
+
+from babel.numbers import get_currency_precision
+
 from fable_gallery import Component, Renderer, Tool
 
 from .._shared.formats import Formats
-from .refunds import Refund, RefundRequest, refund
+from .refunds import Refund, RefundRequest, decimals_in, refund
+
+
+def exact(amount: float, currency: str, context: Any) -> str:
+    """Money that has been paid is never rounded."""
+    usual = get_currency_precision(currency)
+    return Formats.of(context).digits(amount, usual, max(usual, decimals_in(amount)), currency)
+
 
 issue_refund = Component(
     name="issue_refund",
@@ -16,7 +27,7 @@ issue_refund = Component(
     ),
     renderer=Renderer(
         "view.html.jinja",
-        to_props=lambda issued: {**dict(issued), "formats": Formats.of},
+        to_props=lambda issued: {**dict(issued), "exact": exact},
         loading_props={},
         empty_props={},
         error_props=lambda text: {"error": text},

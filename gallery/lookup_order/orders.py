@@ -49,7 +49,7 @@ _ORDERS: dict[str, dict[str, object]] = {
 
 
 def find_order(query: OrderQuery) -> Order:
-    number = query.order_id.strip().upper()
+    number = query.order_id.strip().removeprefix("#").upper()
     if number not in _ORDERS:
         raise OrderNotFoundError(f"There is no order {number}.")
     return Order.model_validate({"orderId": number, **_ORDERS[number]})

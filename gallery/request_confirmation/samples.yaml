@@ -33,6 +33,18 @@ cancelled:
   input: *delete
   output: {confirmed: false}
 
+about cancelling:
+  description: The way out is not called Cancel.
+  input: &cancel
+    id: cancel-ORD-1033
+    title: Cancel order ORD-1033?
+    description: The €18.50 goes back to the card that paid.
+    confirmLabel: Cancel order
+
+declined:
+  input: *cancel
+  output: {confirmed: false}
+
 long labels:
   input:
     id: merge

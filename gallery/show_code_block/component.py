@@ -6,7 +6,7 @@ from fable_gallery import Component, Renderer, Tool
 
 from .._shared.content.drafts import file_name, typed_so_far
 from .._shared.wire import Omittable, Payload, Text
-from .highlighting import extension, highlight
+from .highlighting import highlight, usual_name
 
 
 class CodeBlock(Payload):
@@ -24,14 +24,13 @@ def listing(payload: Any) -> dict[str, Any]:
         payload, {"language": "", "filename": "", "showLineNumbers": True, "code": ""}
     )
     code, language = given["code"], given["language"]
-    name = file_name(given["filename"], 100) or "code"
     lines = code.count("\n") + (not code.endswith("\n"))
     return {
         "title": given["filename"].strip() or language.strip() or "Code",
         "language": language if given["filename"].strip() else None,
         "html": highlight(code, language) if code.strip() else None,
         "numbers": "\n".join(map(str, range(1, lines + 1))) if given["showLineNumbers"] else None,
-        "download": name if "." in name else f"{name}.{extension(language)}",
+        "download": file_name(given["filename"]) or usual_name(language),
     }
 
 
@@ -45,6 +44,7 @@ show_code_block = Component(
         "view.html.jinja",
         to_props=lambda block: {"block": listing(block.model_dump(by_alias=True))},
         streaming_props=lambda partial: {"block": listing(partial)},
+        stopped_props=lambda partial: {"block": listing(partial)},
         loading_props={"block": listing(None)},
         empty_props={"block": listing(None)},
         error_props=lambda text: {"error": text, "salvage": listing},

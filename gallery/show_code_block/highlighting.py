@@ -9,13 +9,14 @@ from itertools import groupby
 from markupsafe import Markup
 from pygments import token
 from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import find_lexer_class_for_filename, get_lexer_by_name
 from pygments.util import ClassNotFound
 
 # Some lexers slow down badly on long input, and the model writes the input.
 _LONGEST = 20_000
 _SLOW = re.compile(r"^.{501}|\s{200}", re.MULTILINE)
 _MOST_SECONDS = 0.25
+_WHOLE_NAMES = ("Dockerfile", "Makefile", "CMakeLists.txt", "nginx.conf")
 _KINDS = {
     token.Comment: "comment",
     token.String: "string",
@@ -32,12 +33,17 @@ _KINDS = {
 }
 
 
+def _tidy(language: str) -> str:
+    return re.sub(r"\s+|^\s*\.", "", language[:40].lower())
+
+
 @lru_cache(maxsize=64)
 def _lexer(language: str) -> Lexer | None:
     try:
         return get_lexer_by_name(language)
-    except ClassNotFound:
-        return None
+    except ClassNotFound:  # Models also name a language by its ending, as in `yml`.
+        found = find_lexer_class_for_filename(f"code.{language}")
+        return found() if found else None
 
 
 @lru_cache(maxsize=256)
@@ -45,10 +51,14 @@ def _kind(kind: token._TokenType) -> str | None:
     return next((name for family, name in _KINDS.items() if kind[: len(family)] == family), None)
 
 
-def extension(language: str) -> str:
-    lexer = _lexer(language[:40].strip())
-    endings = (pattern.removeprefix("*.") for pattern in (lexer.filenames if lexer else ()))
-    return next((ending for ending in endings if ending.isalnum() and ending.islower()), "txt")
+def usual_name(language: str) -> str:
+    """What to call a file in this language that came with no name."""
+    language = _tidy(language)
+    patterns = lexer.filenames if (lexer := _lexer(language)) else ()
+    if whole := next((name for name in _WHOLE_NAMES if name in patterns), None):
+        return whole
+    endings = [pattern[2:] for pattern in patterns if re.fullmatch(r"\*\.[a-zR0-9]+", pattern)]
+    return f"code.{language if language in endings else next(iter(endings), 'txt')}"
 
 
 def _tokens(code: str, lexer: Lexer) -> list[tuple[str | None, str]] | None:
@@ -67,7 +77,7 @@ def _tokens(code: str, lexer: Lexer) -> list[tuple[str | None, str]] | None:
 
 
 def highlight(code: str, language: str) -> Markup:
-    lexer = _lexer(language[:40].strip())
+    lexer = _lexer(_tidy(language))
     pieces = (lexer and _tokens(code, lexer)) or [(None, code)]
     html = []
     for kind, run in groupby(pieces, lambda piece: piece[0]):

@@ -19,6 +19,15 @@ not started:
   description: Nothing has arrived yet.
   state: input-streaming
 
+several people:
+  description: Names are allowed. The card has no cc, and says so.
+  invalid: true
+  input:
+    to: [Orders <orders@kiln.example>, accounts@kiln.example; dispatch@kiln.example]
+    cc: [buying@shop.example]
+    subject: Purchase order 5531 has arrived
+    body: All 200 cups are here. Thank you.
+
 bad address:
   description: It cannot be opened until the address is put right. The subject's line break is dropped.
   input:

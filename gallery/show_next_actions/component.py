@@ -28,6 +28,11 @@ def usable(payload: NextActions) -> list[Action]:
     return [action for action in payload.actions if action.label.strip() and action.prompt.strip()]
 
 
+def offered(payload: NextActions) -> dict[str, object]:
+    actions = usable(payload)
+    return {**dict(payload), "actions": actions, "incomplete": len(payload.actions) - len(actions)}
+
+
 show_next_actions = Component(
     name="show_next_actions",
     title=DEFAULT_TITLE,
@@ -36,7 +41,7 @@ show_next_actions = Component(
     tool=Tool(description="Offer up to six follow-up prompts that the person can send in a click."),
     renderer=Renderer(
         "view.html.jinja",
-        to_props=lambda payload: {**dict(payload), "actions": usable(payload)},
+        to_props=offered,
         loading_props={},
         empty_props={},
         error_props=lambda text: {"error": text},

@@ -20,6 +20,13 @@ labels alone:
       - {label: Track the parcel, prompt: "Where is order ORD-1042 now?"}
       - {label: Start a return, prompt: I would like to return order ORD-1042.}
 
+one incomplete:
+  description: An action with a blank prompt cannot be sent.
+  input:
+    actions:
+      - {label: Track the parcel, prompt: "Where is order ORD-1042 now?"}
+      - {label: Something else, prompt: " "}
+
 six long actions:
   description: The most that the schema allows, with text that wraps and text that is not English.
   input:

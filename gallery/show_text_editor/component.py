@@ -5,7 +5,7 @@ from pydantic import Field
 
 from fable_gallery import Component, Renderer, Tool
 
-from .._shared.content.drafts import file_name, typed_so_far
+from .._shared.content.drafts import file_name, safe_name, typed_so_far
 from .._shared.wire import WHOLE, Omittable, Payload, Text
 
 
@@ -30,17 +30,31 @@ _BLANK = {
     "editable": True,
     "maxLength": 0,
 }
+# Any other ending could make a program of a text, so it gets `.txt` after it.
+_TEXT_ENDING = re.compile(
+    r"\.(md|markdown|mdx|txt|text|rst|adoc|org|tex|bib|log|csv|tsv|json|ya?ml|toml|ini|cfg|conf|xml"
+    r"|html?|css|sql|srt|vtt|ics|vcf|po)$",
+    re.IGNORECASE,
+)
+_WHOLE_NAME = re.compile(r"[A-Z_-]{4,}|[A-Z][a-z]{2,}(?<!Pro)file")
+
+
+def download_name(filename: str, label: str, is_markdown: bool) -> str:
+    """The name that was sent, with the format's ending unless it is whole, as `LICENSE` is."""
+    sent = file_name(filename)
+    name = sent or safe_name("-".join(label.split()), 80) or "draft"
+    if _TEXT_ENDING.search(name) or (_WHOLE_NAME.fullmatch(sent) and not is_markdown):
+        return name
+    return f"{name}.{'md' if is_markdown else 'txt'}"
 
 
 def draft(payload: Any) -> dict[str, Any]:
     """What the template draws, from an input that may be partial or invalid."""
     given = typed_so_far(payload, _BLANK)
-    name = file_name(re.sub(r"\s+", "-", (given["filename"] or given["label"]).strip()), 80)
-    stem = re.sub(r"\.(md|markdown|txt)$", "", name, flags=re.IGNORECASE) or "draft"
     return given | {
         "title": given["label"].strip() or given["filename"].strip() or "Draft",
         "direction": given["direction"] if given["direction"] in ("ltr", "rtl") else "auto",
-        "download": f"{stem}.{'md' if given['format'] == 'markdown' else 'txt'}",
+        "download": download_name(given["filename"], given["label"], given["format"] == "markdown"),
     }
 
 
@@ -54,6 +68,7 @@ show_text_editor = Component(
         "view.html.jinja",
         to_props=lambda text: {"draft": draft(text.model_dump(by_alias=True))},
         streaming_props=lambda partial: {"draft": draft(partial)},
+        stopped_props=lambda partial: {"draft": draft(partial)},
         loading_props={"draft": draft(None)},
         empty_props={"draft": draft(None)},
         error_props=lambda text: {"error": text, "salvage": draft},

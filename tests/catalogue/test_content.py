@@ -37,14 +37,15 @@ def copied(page):
     ("name", "payload", "text", "file"), CARDS, ids=[card[0] for card in CARDS]
 )
 @pytest.mark.parametrize(
-    "state", ["output-available", "input-streaming", "output-error", "disabled"]
+    "state", ["output-available", "input-streaming", "output-error", "disabled", "stopped"]
 )
 def test_copy_and_download_are_exact_in_every_view(
     catalogue, show, name, payload, text, file, state
 ):
-    is_disabled = state == "disabled"
-    given = part(name, "output-available" if is_disabled else state, input=payload)
-    page = show(catalogue, catalogue.render(given, disabled=is_disabled))
+    wire = {"disabled": "output-available", "stopped": "input-streaming"}.get(state, state)
+    options = {"disabled": state == "disabled", "finished": state == "stopped"}
+    page = show(catalogue, catalogue.render(part(name, wire, input=payload), **options))
+    expect(page.get_by_text("Stopped")).to_have_count(int(state == "stopped"))
     assert copied(page) == text
     with page.expect_download() as download:
         page.get_by_label("Download").click()
@@ -62,17 +63,43 @@ def test_a_stream_with_no_content_yet_shows_a_skeleton(catalogue, name, partial)
     card = catalogue.draw(part(name, "input-streaming", input=partial))
     assert (card.view, card.failure) == ("loading", None)
     assert "fable-skeleton" in card.html
+    stopped = catalogue.render(part(name, "input-streaming", input=partial), finished=True)
+    assert "Stopped" in stopped and "fable-skeleton" not in stopped
+
+
+@pytest.mark.parametrize("name", [card[0] for card in CARDS])
+@pytest.mark.parametrize("state", ["output-available", "input-streaming", "output-error"])
+def test_a_payload_past_the_limit_is_not_echoed(catalogue, name, state):
+    large = dict.fromkeys(("code", "content", "body"), "x" * 4_000_000)
+    html = catalogue.render(part(name, state, input=large))
+    assert "larger than 10 MB" in html and len(html) < 5000
 
 
 @pytest.mark.parametrize(
     ("name", "payload", "file"),
     [
-        ("show_code_block", {"filename": "../../.bashrc"}, "-..-.bashrc"),
+        ("show_code_block", {"filename": "../../.bashrc"}, "bashrc"),
         ("show_code_block", {"filename": "a\u202egpj.exe"}, "a-gpj.exe"),
         ("show_code_block", {"filename": "...", "language": "ts"}, "code.ts"),
-        ("show_code_block", {"filename": "x" * 200}, "x" * 100 + ".txt"),
-        ("show_text_editor", {"filename": "run me.exe"}, "run-me.exe.txt"),
-        ("show_text_editor", {"filename": "a.TXT", "format": "markdown"}, "a.md"),
+        ("show_code_block", {"filename": "x" * 200 + ".py"}, "x" * 100 + ".py"),
+        ("show_text_editor", {"filename": "run me.exe"}, "run me.exe.txt"),
+        ("show_text_editor", {"filename": "a.TXT", "format": "markdown"}, "a.TXT"),
+        *[
+            (name, {"filename": file, "language": "docker"}, file)
+            for name in ("show_code_block", "show_text_editor")
+            for file in ("Dockerfile", "Makefile", "LICENSE", "README.md", "Q1 notes.csv")
+        ],
+        ("show_code_block", {"filename": "src/app/main.test.ts"}, "main.test.ts"),
+        ("show_code_block", {"filename": "C:\\bin\\deploy", "language": "sh"}, "deploy"),
+        ("show_code_block", {"language": "Dockerfile"}, "Dockerfile"),
+        ("show_code_block", {"language": "yml"}, "code.yml"),
+        ("show_code_block", {"language": "Python 3"}, "code.py"),
+        ("show_code_block", {"language": "C#"}, "code.cs"),
+        ("show_code_block", {"language": "r"}, "code.R"),
+        ("show_code_block", {"language": "plaintext"}, "code.txt"),
+        ("show_text_editor", {"filename": "README", "format": "markdown"}, "README.md"),
+        ("show_text_editor", {"filename": "Profile"}, "Profile.txt"),
+        ("show_text_editor", {"label": "Q1/Q2 plan"}, "Q1-Q2-plan.txt"),
     ],
 )
 def test_a_download_has_a_safe_name(catalogue, name, payload, file):

@@ -84,7 +84,12 @@ class ComponentTemplates:
         if not renderer.to_props and schema.get("additionalProperties"):
             return  # Any key of a payload is a prop.
         # A function may give a prop only in a branch that no payload reached.
-        functions = (renderer.to_props, renderer.streaming_props, renderer.error_props)
+        functions = (
+            renderer.to_props,
+            renderer.streaming_props,
+            renderer.stopped_props,
+            renderer.error_props,
+        )
         spelt = _constants(functions)
         own = {name for file in self._with_props for name in self._sources[file].bound}
         known = {*supplied, *spelt, *own, *_ALWAYS, *self._environment.globals}

@@ -2,6 +2,15 @@
 
 const FIELD = ".form-fields [data-name]";
 
+const { validationMessage: MISSING } = Object.assign(document.createElement("input"), { required: true });
+
+/** The checks that a browser lacks. */
+function check(field) {
+  const isBlank = field.required && field.matches("[type=text], textarea") && !/[^\s\p{Cf}]/u.test(field.value);
+  const isRounded = field.type === "number" && Math.abs(field.valueAsNumber) > Number.MAX_SAFE_INTEGER;
+  field.setCustomValidity(isBlank ? MISSING : isRounded ? "This number is too long to be sent exactly." : "");
+}
+
 function showProblem(field, message) {
   field.setAttribute("aria-invalid", Boolean(message));
   field.closest(".fable-field").querySelector(".fable-problem").textContent = message;
@@ -20,8 +29,13 @@ document.addEventListener(
 );
 
 document.addEventListener("input", ({ target }) => {
-  if (target.matches(`${FIELD}[aria-invalid=true]`)) showProblem(target, target.validationMessage);
+  if (!target.matches(FIELD)) return;
+  check(target);
+  if (target.ariaInvalid === "true") showProblem(target, target.validationMessage);
 });
+
+// A script may have set or reset a value, which fires no `input`. Enter clicks the button too.
+addEventListener("click", ({ target }) => target.closest?.("button")?.form?.querySelectorAll(FIELD).forEach(check), true);
 
 function valueOf(field) {
   if (field.type === "checkbox") return field.checked;
