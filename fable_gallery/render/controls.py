@@ -1,11 +1,19 @@
-"""Switches off the form controls of a disabled card, whatever its template wrote.
+"""Switches off the controls and requests of a disabled card, whatever its template wrote.
 
 A `<fieldset disabled>` would be shorter, but nothing inside one can opt out.
 """
 
 import re
 
-_CONTROLS = {"button", "input", "select", "textarea"}
+# A custom element is known by its name. `disabled` on a tab or a disclosure would hide its content.
+_CONTROL = re.compile(
+    r"(.+-)?(button|input|select|textarea)"
+    r"|.+-(checkbox|combobox|field|menu-item|picker|radio|range|rating|slider|switch|toggle)"
+)
+# htmx can be triggered by a timer or by another element, which no listener on the card would see.
+_REQUEST = re.compile(
+    r"(data-)?(hx-(get|post|put|patch|delete|query|action)|hx-(on|sse|ws)\b.*|(sse|ws)-(connect|send))"
+)
 _OPT_OUT = "data-fable-local"
 _QUOTED = r"""=\s*(?:"[^"]*"|'[^']*')"""
 _COMMENT_OR_TAG = re.compile(
@@ -25,9 +33,16 @@ def _disable(tag: re.Match[str]) -> str:
     present = _ATTRIBUTE.findall(attributes.lower())
     if _OPT_OUT in present:
         return tag[0]
-    if name.lower() in _CONTROLS and "disabled" not in present:
-        return f"<{name} disabled{attributes}>"
-    if "contenteditable" in present:
-        # Of two attributes with one name, a browser keeps the first.
-        return f'<{name} contenteditable="false"{attributes}>'
-    return tag[0]
+    added, dropped = "", set(filter(_REQUEST.fullmatch, present))
+    if name.lower() == "a" and (dropped or 'aria-disabled="true"' in attributes):
+        # Such a link's address does what its request or its handler would have done.
+        dropped |= {"href", "aria-disabled"}
+        added = ' aria-disabled="true"' + ("" if "role" in present else ' role="link"')
+    elif _CONTROL.fullmatch(name.lower()) and "disabled" not in present:
+        added = " disabled"
+    elif "contenteditable" in present:
+        added = ' contenteditable="false"'
+        dropped.add("contenteditable")
+    if dropped:
+        attributes = _ATTRIBUTE.sub(lambda a: "" if a[1].lower() in dropped else a[0], attributes)
+    return f"<{name}{added}{attributes}>"

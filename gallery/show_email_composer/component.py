@@ -69,7 +69,7 @@ show_email_composer = Component(
         stopped_props=lambda partial: {"draft": draft(partial)},
         loading_props={"draft": draft(None)},
         empty_props={"draft": draft(None)},
-        error_props=lambda text: {"error": text, "salvage": draft},
+        error_props=lambda text: {"error": text, "salvage": draft, "left_out": left_out},
         is_empty=lambda email: not (email.to or email.subject.strip() or email.body.strip()),
     ),
 )

@@ -20,10 +20,17 @@ not started:
   state: input-streaming
 
 several people:
-  description: Names are allowed. The card has no cc, and says so.
-  invalid: true
+  description: An address may have a name.
   input:
     to: [Orders <orders@kiln.example>, accounts@kiln.example; dispatch@kiln.example]
+    subject: Purchase order 5531 has arrived
+    body: All 200 cups are here. Thank you.
+
+not as asked:
+  description: The recipient is not in a list, and a draft has no cc. The card says both.
+  invalid: true
+  input:
+    to: orders@kiln.example
     cc: [buying@shop.example]
     subject: Purchase order 5531 has arrived
     body: All 200 cups are here. Thank you.

@@ -2,6 +2,10 @@
 // The listeners are on the window, so cards added later work too.
 (() => {
   const FIELDS = "input:not([type=button], [type=submit], [type=image]), select, textarea";
+  const CONTROLS =
+    "button, input, select, textarea, [role=button], [role=checkbox], [role=radio], [role=slider], [role=switch]";
+  const DISCLOSURES = "[aria-expanded]:not(input, [aria-haspopup]), [role=tab]";
+  const CHANGING_KEYS = /^(Arrow.*|Page.*|Home|End|Enter| )$/;
   const LOCKED = "[data-fable-action=pending], [data-fable-action=succeeded]";
   const PATIENCE_MS = 30_000;
   const WITHOUT_STATUS_LINE = {
@@ -19,8 +23,15 @@
     element.dispatchEvent(new CustomEvent(`fable:${name}`, { bubbles: true, detail }));
   }
 
-  function trigger(element) {
-    return element.matches("form") ? "submit" : element.matches(FIELDS) ? "change" : "click";
+  /** A custom element is a field if it has a value and is not, by its name, something to press. */
+  function isField(element) {
+    const isCustom = element.localName.includes("-") && !/-(button|item|option|radio|tab)$/.test(element.localName);
+    return element.matches(FIELDS) || (isCustom && ("checked" in element || "value" in element));
+  }
+
+  function isTrigger({ type }, element) {
+    if (element.matches("form")) return type === "submit";
+    return isField(element) ? type.endsWith("change") : type === "click";
   }
 
   function typedIn(element, submitter) {
@@ -29,23 +40,32 @@
       const valueOf = (name) => (data.getAll(name).length > 1 ? data.getAll(name) : data.get(name));
       return { values: Object.fromEntries([...data.keys()].map((name) => [name, valueOf(name)])) };
     }
-    if (!element.matches(FIELDS)) return {};
-    return { value: element.type === "checkbox" ? element.checked : element.value };
+    if (!isField(element)) return {};
+    const isTicked = element.matches(FIELDS) ? element.type === "checkbox" : "checked" in element;
+    return { value: isTicked ? element.checked : element.value };
   }
 
   function fireFrom(event) {
     const element = event.target.closest?.("[data-fable-on]");
-    if (!element || trigger(element) !== event.type) return;
+    if (!element || !isTrigger(event, element)) return;
     if (event.type === "submit") event.preventDefault();
     const { fableOn: name, fablePayload: payload = "null" } = element.dataset;
     fire(element, name, JSON.parse(payload), typedIn(element, event.submitter));
   }
 
-  // The server disables what it can see. This stops controls that a script adds or switches on.
+  /** The control that an event is on, which may be inside a custom element's shadow. */
+  function controlOf(event) {
+    const isControl = (node) => node.matches?.(CONTROLS) && !(node.getRootNode().host && node.matches(DISCLOSURES));
+    return event.composedPath().find(isControl);
+  }
+
+  // The server disables what it can see. This stops controls that a script adds, hides or switches on.
   function blockIfDisabled(event) {
-    const control = event.target.closest?.("button, input, select, textarea, [role=button]");
-    const target = event.type === "click" ? control : event.target;
-    if (!target?.closest(`[data-fable-disabled], ${LOCKED}`) || target.matches("[data-fable-local]")) return;
+    const { type, target } = event;
+    const control = type === "submit" || type === "beforeinput" ? target : controlOf(event);
+    if (!control || !target.closest(`[data-fable-disabled], ${LOCKED}`)) return;
+    if ([control, target].some((element) => element.matches("[data-fable-local]"))) return;
+    if (type === "keydown" && (!CHANGING_KEYS.test(event.key) || event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   }
@@ -105,9 +125,11 @@
   }
 
   // This looks for a button or a form, not for `data-fable-on`, which a bound handler does not have.
-  function waitFrom({ type, target }) {
-    const element = type === "submit" ? target : target.closest?.("button:not(form *, [data-fable-local])");
-    if (element?.closest("[data-fable-waits]")) enter("pending", element);
+  function waitFrom(event) {
+    const { type, target } = event;
+    const element = target.closest?.("button") ?? target;
+    const isPress = controlOf(event)?.matches("button") && !element.matches("form *, [data-fable-local]");
+    if ((type === "submit" || isPress) && element.closest("[data-fable-waits]")) enter("pending", element);
   }
 
   /** The server has taken the action of an element, and will not draw its card again. */
@@ -117,13 +139,16 @@
 
   /** The action of an element has failed. A card that was drawn again hears only if it still has that handler. */
   function fail(element, text) {
-    const card = document.getElementById(element.closest("[data-fable-view]")?.id);
-    const twin = card?.querySelector(`[data-fable-on="${CSS.escape(element.dataset.fableOn)}"]`);
+    const card = element.closest?.("[data-fable-view]");
+    if (!card) return;
+    const twin = document.getElementById(card.id)?.querySelector(`[data-fable-on="${CSS.escape(element.dataset.fableOn)}"]`);
     const present = element.isConnected ? element : twin;
     if (present) enter("failed", present, text);
   }
 
-  for (const type of ["click", "submit", "beforeinput"]) addEventListener(type, blockIfDisabled, true);
+  for (const type of ["click", "pointerdown", "keydown", "submit", "beforeinput"]) {
+    addEventListener(type, blockIfDisabled, true);
+  }
   for (const type of ["click", "submit"]) addEventListener(type, waitFrom);
   for (const type of ["click", "submit", "change"]) addEventListener(type, fireFrom);
 
@@ -147,6 +172,11 @@
     }).observe(document, { childList: true, subtree: true });
     search(document.documentElement);
   }
+
+  // A library may name its event after its tags, as Shoelace does with `sl-change`.
+  wake("[data-fable-on]", ({ localName }) => {
+    if (localName.includes("-")) addEventListener(`${localName.split("-")[0]}-change`, fireFrom);
+  });
 
   globalThis.fable = { fire, wake, succeed, fail };
 })();
