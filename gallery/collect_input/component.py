@@ -4,8 +4,6 @@ from decimal import Decimal
 from itertools import count
 from typing import Any
 
-from babel.numbers import get_decimal_symbol
-
 from fable_gallery import Component, Renderer, Tool
 from fable_gallery.resources.values import as_number
 
@@ -40,9 +38,9 @@ def as_written(field: FormField, value: object, context: Any) -> str:
         )
         value = " or ".join(labels) or value
     if isinstance(value, int | float) and as_number(value) is not None:
-        # The digits are not grouped, since the number may be a year or a postcode.
-        point = get_decimal_symbol(Formats.of(context).locale)
-        return f"{Decimal(repr(value)):f}".removesuffix(".0").replace(".", point)
+        whole, _, decimals = f"{Decimal(repr(value)):f}".removesuffix(".0").partition(".")
+        # A whole number is not grouped, since it may be a year or a postcode.
+        return Formats.of(context).digits(value, 0, len(decimals)) if decimals else whole
     if field.type == "date" and isinstance(value, str):
         with suppress(ValueError):
             return Formats.of(context).day(date.fromisoformat(value))
