@@ -43,12 +43,13 @@ class Tool[Given, Value]:
 
 @dataclass(frozen=True)
 class Renderer[Value]:
-    """A template, and the props that it gets in each view.
+    """A template or a function, and the props that it gets in each view.
 
     A view without props is drawn as a built-in card, and the template is not called.
 
     Args:
-        template: The name of a Jinja file beside the component.
+        template: The name of a Jinja file beside the component. Or a function from one dict, of
+            the props and `fable`, to HTML. A function must escape what it prints.
         to_props: A function from the validated payload to the ready view's props.
         loading_props, empty_props: The props of the loading view and of the empty view.
         streaming_props: A function from a half-written input to the loading view's props.
@@ -60,7 +61,7 @@ class Renderer[Value]:
             start at the component's folder.
     """
 
-    template: str
+    template: str | Callable[[dict[str, Any]], object]
     _: KW_ONLY
     to_props: Callable[[Value], Props] | None = None
     loading_props: Props | None = None
@@ -249,6 +250,9 @@ class Component[In = Any, Out = Any]:
         require(isinstance(tool.needs_approval, bool), "needs_approval", "True or False")
         require(tool.execute is None or callable(tool.execute), "execute", "a function")
         require(isinstance(renderer, Renderer), "renderer", 'a `Renderer("view.html.jinja")`')
+        is_drawable = isinstance(renderer.template, str | Path) or callable(renderer.template)
+        is_drawable &= not inspect.iscoroutinefunction(renderer.template)
+        require(is_drawable, "template", "a file's name, or a function that is not async")
         require(not isinstance(renderer.handlers, str), "handlers", "a list of names")
         require(not (self.output and self.answer), "answer_schema", "it or `output_schema`")
         for name in ("stylesheets", "scripts"):

@@ -27,6 +27,7 @@ from fable_gallery.render.assets import (
 )
 from fable_gallery.render.controls import disable_controls
 from fable_gallery.render.environment import CardEnvironment, Words, as_markup
+from fable_gallery.render.functions import FunctionTemplate
 from fable_gallery.render.messages import draw_part, placed_parts, wrap_message
 from fable_gallery.render.props import built_in_props, own_props
 from fable_gallery.render.scope import Binding, Call, Scope
@@ -184,7 +185,7 @@ class Registry:
         disabled = disabled or fable_state(wire) == "disabled"
         moment = now or datetime.now(UTC)
 
-        def paint(choice: ViewChoice, template: Template | None = None) -> Card:
+        def paint(choice: ViewChoice, template: Template | FunctionTemplate | None = None) -> Card:
             props, word = None, self.templates.word
             if choice.view == "error":
                 choice = choice._replace(error_text=word(choice.error_text))
@@ -224,7 +225,7 @@ def _logged(card: Card, part: object) -> Markup:
     return card.html
 
 
-def _fill(template: Template, props: Props, scope: Scope) -> Markup:
+def _fill(template: Template | FunctionTemplate, props: Props, scope: Scope) -> Markup:
     body = template.render({**props, "fable": scope}).strip()
     call = scope.call
     marks = " data-fable-disabled" if scope.is_disabled else ""

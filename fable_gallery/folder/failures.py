@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
 from jinja2 import Environment, TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError
 from jinja2.utils import missing
@@ -26,17 +27,37 @@ def explain_failure(error: BaseException, file: Path, line: int, doing: str) -> 
     """Blame the innermost line of the user's code, else the given one."""
     if isinstance(error, GalleryError):
         return list(error.problems)
-    frame = None
-    for candidate, number in traceback.walk_tb(error.__traceback__):
-        if is_users(candidate.f_code.co_filename):
-            frame, file, line = candidate, Path(candidate.f_code.co_filename), number
-            # Jinja corrects the lines of an `Exception` itself, but not those of a `SystemExit`.
-            if template := frame.f_globals.get("__jinja_template__"):
-                line = template.get_corresponding_lineno(line)
+    frame, inside = None, ""
+    for candidate, name, number in _places(error):
+        if is_users(name):
+            frame, file, line, inside = candidate, Path(name), number, ""
+        elif "__jinja_exception__" in candidate.f_globals and not name.startswith(_PACKAGE):
+            inside = f", in {_template_name(name)}:{number}"
     if isinstance(error, SyntaxError | TemplateSyntaxError) and is_users(error.filename or "<"):
         file, line = Path(error.filename or file), error.lineno or 1
     cause, fix = _describe(error, frame, file)
-    return [Problem(f"{cause.rstrip('.')} (while {doing})", fix, file, line)]
+    return [Problem(f"{cause.rstrip('.')}{inside} (while {doing})", fix, file, line)]
+
+
+def _places(error: BaseException) -> Iterator[tuple[FrameType, str, int]]:
+    """Each frame with its file and line. Those of a template replace those of its engine."""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        name = frame.f_code.co_filename
+        # Jinja corrects the lines of an `Exception` itself, but not those of a `SystemExit`.
+        if template := frame.f_globals.get("__jinja_template__"):
+            line = template.get_corresponding_lineno(line)
+        elif frame.f_globals.get("__name__") == "django.template.base":
+            # Django's nodes and its parser know their template.
+            owner: Any = frame.f_locals.get("self")
+            token = getattr(owner, "token", None) or getattr(error, "token", None)
+            if token and frame.f_code.co_name in ("render_annotated", "parse") and owner.origin:
+                name, line = str(owner.origin.name), token.lineno
+        yield frame, name, line
+
+
+def _template_name(filename: str) -> str:
+    """A library's template, or one with no file, named without the paths of this machine."""
+    return re.split(r"[/\\](?:site|dist)-packages[/\\]", filename)[-1].strip("<>")
 
 
 def brief_failure(error: BaseException, component: Component) -> str:

@@ -102,7 +102,7 @@ def component_assets(component: Component, environment: CardEnvironment) -> Asse
     views = (file for shared in environment.shared_folders for file in shared.glob("views/*.jinja"))
     replaced = (environment.path_of_view(file.name.partition(".")[0]) for file in views)
     files = filter(None, (environment.path_of(component), *replaced))
-    return folder_assets(component.folder, environment.syntax_trees(files))
+    return folder_assets(component.folder, environment.syntax_trees(component, files))
 
 
 def folder_assets(folder: Path, templates: Mapping[Path, nodes.Template] = {}) -> Assets:

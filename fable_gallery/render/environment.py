@@ -19,8 +19,10 @@ from fable_gallery.component import Component
 from fable_gallery.folder.text import read_text
 from fable_gallery.folder.words import WORDS
 from fable_gallery.render.addresses import COMPUTED, MAY_HAVE_ADDRESS
+from fable_gallery.render.app_templates import AppTemplates
+from fable_gallery.render.functions import FunctionTemplate, asset_names, code_of, templates_in
 from fable_gallery.render.public_files import CODE, files_in, suffix
-from fable_gallery.render.template_names import TemplateNames
+from fable_gallery.render.template_names import TemplateNames, asset_calls
 
 log = logging.getLogger("fable_gallery")
 type Words = Mapping[str, str] | Callable[[str], str]
@@ -65,36 +67,46 @@ class EscapingEnvironment(Environment):
 class _Loader(BaseLoader):
     """A template's name is its absolute path, so namesakes in two folders never meet."""
 
-    def __init__(self, found: Mapping[str, object]) -> None:
-        self._found = found
+    def __init__(self, cards: CardEnvironment) -> None:
+        self._cards = cards
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
-        if template not in self._found:
+        if template not in self._cards.found:
             raise TemplateNotFound(template)
         return read_text(Path(template)), template, None
 
+    def load(
+        self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> Template:
+        app = self._cards.owner_of(name)
+        return app.compile(name) if app else super().load(environment, name, globals)
+
 
 class CardEnvironment(EscapingEnvironment):
-    """Takes templates from the gallery, from the app's loader and from this package alone."""
+    """Takes templates from the gallery, from the app's loader and from this package alone.
 
-    def __init__(self, app: Environment | None = None, words: Words | None = None) -> None:
+    A template is known by a key: its file, or a key of `app_templates`.
+    """
+
+    def __init__(
+        self,
+        app: Environment | None = None,
+        words: Words | None = None,
+        overrides: Mapping[str, Any] = {},
+    ) -> None:
         self.found: dict[str, Sequence[Path]] = {}
-        """Each template's file, with the folders that it may include from. An app's has none."""
-        super().__init__(_Loader(self.found), finalize=_as_printed)
+        """The file of each template that is not the app's, with the folders it may include from."""
+        super().__init__(_Loader(self), finalize=_as_printed)
         self.policies["json.dumps_kwargs"] = {"default": partial(to_jsonable_python, by_alias=True)}
-        self.globals["fable_word"] = self.word
+        self.globals.update(overrides, fable_word=self.word)
         self.shared_folders: list[Path] = []
-        self._app, self._words = app, words or {}
+        self._words, self._overrides = words or {}, overrides
         self._joined: dict[tuple[str, str], str] = {}
         self._paths: dict[Component, str] = {}
-        self._loaded: dict[Component | str, Template] = {}
-        if app:  # The app's templates are compiled here, where they escape, and `app` is only read.
-            for extension in app.extensions.values():
-                self.add_extension(type(extension))
-            self.newstyle_gettext = getattr(app, "newstyle_gettext", False)
-            self.filters.update(app.filters)
-            self.tests.update(app.tests)
-            self.globals.update(app.globals)
+        self._own: dict[Component, Template | FunctionTemplate] = {}
+        self._views: dict[str, Template] = {}
+        link = partial(self.get_template, parent="")
+        self.app_templates = AppTemplates(app, self, overrides, link) if app else None
 
     def share(self, gallery: Path) -> None:
         """Give cards the macros and views of a gallery's `_shared` folder."""
@@ -113,12 +125,14 @@ class CardEnvironment(EscapingEnvironment):
             return text
 
     def path_of(self, component: Component) -> str:
-        """The file of a component's template. Its author named it, so it may be anywhere."""
+        """The key of a component's template, which may be anywhere. A function's is empty."""
         if component not in self._paths:
             self._paths[component] = self._find_own(component)
         return self._paths[component]
 
     def _find_own(self, component: Component) -> str:
+        if callable(component.renderer.template):
+            return ""
         name, folder = str(component.renderer.template), component.folder
         for start in (component.file.parent, folder, *self._shared_roots()):
             if _is_file(file := os.path.normpath(start / name)):
@@ -127,20 +141,23 @@ class CardEnvironment(EscapingEnvironment):
                 return file
         return self.find_in_app(name) or name
 
-    def of_component(self, component: Component) -> Template:
-        if component not in self._loaded:
-            self._loaded[component] = self.get_template(self.path_of(component))
-        return self._loaded[component]
+    def of_component(self, component: Component) -> Template | FunctionTemplate:
+        if component not in self._own:
+            if callable(function := component.renderer.template):
+                self._own[component] = FunctionTemplate(function, self._overrides)
+            else:
+                self._own[component] = self.get_template(self.path_of(component))
+        return self._own[component]
 
     def path_of_view(self, view: str) -> str | None:
         """The file of the gallery's replacement for a built-in card, if it has one."""
         return self._find(f"views/{view}.html.jinja", self.shared_folders, self._shared_roots())
 
     def of_view(self, view: str) -> Template:
-        if view not in self._loaded:
+        if view not in self._views:
             name = self.path_of_view(view) or f"{_BUILT_IN_PREFIX}views/{view}.html.jinja"
-            self._loaded[view] = self.get_template(name, parent="")
-        return self._loaded[view]
+            self._views[view] = self.get_template(name, parent="")
+        return self._views[view]
 
     def built_in(self, name: str) -> Template:
         return self.get_template(_BUILT_IN_PREFIX + name, parent="")
@@ -156,31 +173,59 @@ class CardEnvironment(EscapingEnvironment):
         return self._joined[key]
 
     def find_in_app(self, name: str) -> str | None:
-        with suppress(TemplateNotFound):
-            loader = self._app and self._app.loader
-            if self._app and loader and (file := loader.get_source(self._app, name)[1]):
-                self.found[file := str(Path(file).absolute())] = ()
-                return file
-        return None
+        return self.app_templates.find(name) if self.app_templates else None
+
+    def owner_of(self, key: str) -> AppTemplates | None:
+        """The app's templates, if this is one of them."""
+        app = self.app_templates
+        return app if app and key in app.found else None
+
+    def has(self, key: str) -> bool:
+        return key in self.found or self.owner_of(key) is not None
+
+    def file_of(self, key: str) -> Path | None:
+        app = self.owner_of(key)
+        return app.found[key].file if app else Path(key) if key in self.found else None
+
+    def text_of(self, key: str) -> str:
+        app = self.owner_of(key)
+        return app.text_of(key) if app else read_text(Path(key))
+
+    def tree_of(self, key: str) -> nodes.Template:
+        if app := self.owner_of(key):
+            name, file = app.found[key]
+            return app.environment.parse(app.text_of(key), name, str(file or f"<{name}>"))
+        return self.parse(read_text(Path(key)), key, key)
 
     def list_templates(self, *_: Any, **__: Any) -> list[str]:
         """The templates that any card can name."""
         names = [file.name for folder in self.shared_folders for file in folder.glob("*.jinja")]
-        with suppress(TypeError):  # Not every loader can list.
-            names += self._app.loader.list_templates() if self._app and self._app.loader else []
-        return names
+        return names + (self.app_templates.list_templates() if self.app_templates else [])
 
-    def syntax_trees(self, files: Iterable[str]) -> dict[Path, nodes.Template]:
+    def reached(self, keys: Iterable[str]) -> dict[str, nodes.Template]:
         """These templates, and all that they may include. Drawing reports one that is broken."""
-        trees, unread = {}, list(files)
-        for file in unread:
+        trees, unread = {}, list(keys)
+        for key in unread:
             with suppress(Exception):
-                source = read_text(Path(file))
-                is_plain = not MAY_HAVE_ADDRESS(source) and file.endswith(".jinja")
-                tree = nodes.Template([]) if is_plain else self.parse(source, file, file)
-                trees[Path(file)] = tree
-                linked = (self.join_path(name, file) for name in self._linked(tree, file))
-                unread += [other for other in linked if other in self.found and other not in unread]
+                is_plain = key.endswith(".jinja") and not MAY_HAVE_ADDRESS(self.text_of(key))
+                trees[key] = tree = nodes.Template([]) if is_plain else self.tree_of(key)
+                linked = dict.fromkeys(self.join_path(n, key) for n in self._linked(tree, key))
+                unread += [other for other in linked if self.has(other) and other not in unread]
+        return trees
+
+    def syntax_trees(self, component: Component, keys: Iterable[str]) -> dict[Path, nodes.Template]:
+        """By file, all that may name a public file when these templates or a function draw."""
+        trees: dict[Path, nodes.Template] = {}
+        if callable(component.renderer.template):
+            names = [name for code in code_of(component).values() for name in asset_names(code)]
+            trees[component.file] = asset_calls(names)
+            if _is_file(component.folder / "component.py"):
+                public = {component.folder / name for name in names}
+                keys = [*keys, *(str(f) for f in templates_in(component.folder) if f not in public)]
+        for key, tree in self.reached(keys).items():
+            # A template with no file counts as part of the component's definition.
+            file = self.file_of(key) or (component.file if self.has(key) else Path(key))
+            trees[file] = nodes.Template(trees[file].body + tree.body) if file in trees else tree
         return trees
 
     def _linked(self, tree: nodes.Template, parent: str) -> Iterator[str]:
@@ -200,18 +245,19 @@ class CardEnvironment(EscapingEnvironment):
             if _TEMPLATE_NAME.fullmatch(name) and _is_file(file):
                 self.found[str(file)] = [BUILT_IN]
                 return str(file)
+        elif app := self.owner_of(parent):
+            return self.find_in_app(app.environment.join_path(name, app.found[parent].name))
         elif (roots := self.found.get(parent)) and self._may_link(name, parent):
             return self._find(name, self._starts(parent), roots) or self.find_in_app(name)
         return self.find_in_app(name)
 
     def _may_link(self, name: str, parent: str) -> bool:
         return bool(_TEMPLATE_NAME.fullmatch(name)) and (
-            suffix(name) in _TEXT
-            or name in TemplateNames(self.parse(read_text(Path(parent)))).linked()
+            suffix(name) in _TEXT or name in TemplateNames(self.tree_of(parent)).linked()
         )
 
     def _starts(self, parent: str) -> list[Path]:
-        return [*Path(parent).parents[:2], *self._shared_roots()]
+        return [*(self.file_of(parent) or Path()).parents[:2], *self._shared_roots()]
 
     def _shared_roots(self) -> list[Path]:
         return [*self.shared_folders, *(folder.parent for folder in self.shared_folders)]

@@ -22,6 +22,7 @@ from fable_gallery.render.assets import folder_address
 from fable_gallery.render.views import View
 
 _ATTRIBUTE_NAME = re.compile(r"""[^\s"'<>/=\x00-\x1f]+""")
+_HTML_CHARACTER = re.compile(r"[&<>']")
 
 
 @dataclass(frozen=True)
@@ -104,28 +105,57 @@ class Scope:
         folder = folder_address(self._component.folder) if self._component else ""
         return posixpath.join(self._assets_url, quote(f"{folder}/{name}"))
 
-    def on(self, name: str, payload: Any = None) -> Markup:
+    def on(self, name: str, payload: Any = None) -> Attributes:
         """The attributes that make an element fire a handler."""
         if self.is_disabled:
-            return Markup('aria-disabled="true"')
+            return Attributes({"aria-disabled": "true"}, 'aria-disabled="true"')
         data = to_jsonable_python(payload, by_alias=True, inf_nan_mode="null", fallback=_refuse)
         if binding := self._bindings.get(name):
             return attributes(binding(self.call, data))
-        return attributes({"data-fable-on": name, "data-fable-payload": to_json(data).decode()})
+        name, json = str(name), to_json(data).decode()
+        html = f'data-fable-on="{escape(name)}" data-fable-payload="{escape(json)}"'
+        # Some libraries quote a dict's values without escaping them.
+        json = _HTML_CHARACTER.sub(_as_json_escape, json)
+        return Attributes({"data-fable-on": name, "data-fable-payload": json}, html)
 
 
-def attributes(values: Mapping[str, object]) -> Markup:
-    """Write HTML attributes: True is a bare name, and False and None are left out."""
-    written = []
+class Attributes(dict[str, str]):
+    """A dict for a macro that takes one. Printed or joined to text, it is the attributes' HTML."""
+
+    __slots__ = ("_html",)
+
+    def __init__(self, values: Mapping[str, str], html: str) -> None:
+        super().__init__(values)
+        self._html = html
+
+    def __html__(self) -> str:
+        return self._html
+
+    def __str__(self) -> Markup:
+        return Markup(self._html)
+
+    def __add__(self, text: str) -> Markup:
+        return Markup(self._html) + text
+
+    def __radd__(self, text: str) -> Markup:
+        return text + Markup(self._html)
+
+
+def attributes(values: Mapping[str, object]) -> Attributes:
+    """HTML attributes: True is a bare name, and False and None are left out."""
+    texts, written = {}, []
     for name, value in values.items():
         if not _ATTRIBUTE_NAME.fullmatch(name):
             raise ValueError(f"{name!r} is not an attribute name")
-        if value is True:
-            written.append(name)
-        elif value is not None and value is not False:
+        if value is not None and value is not False:
             # Markup is safe as an element's content, but its quotes would end the attribute.
-            written.append(f'{name}="{escape(str(value))}"')
-    return Markup(" ".join(written))
+            texts[name] = "" if value is True else str(value)
+            written.append(name if value is True else f'{name}="{escape(texts[name])}"')
+    return Attributes(texts, " ".join(written))
+
+
+def _as_json_escape(character: re.Match[str]) -> str:
+    return f"\\u{ord(character[0]):04x}"
 
 
 def _refuse(value: object) -> None:

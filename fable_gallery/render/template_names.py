@@ -105,6 +105,12 @@ class TemplateNames:
         return self._values[name]
 
 
+def asset_calls(names: Iterable[str]) -> nodes.Template:
+    """A template that gives these names to `fable.asset`, as a function card's Python does."""
+    asset = nodes.Getattr(nodes.Name("fable", "load"), "asset", "load")
+    return nodes.Template([nodes.Call(asset, [nodes.Const(n)], [], None, None) for n in names])
+
+
 def _branches(text: str) -> list[str]:
     """The addresses that an attribute can have, where a line break starts each branch."""
     first, *others = text.split("\n")

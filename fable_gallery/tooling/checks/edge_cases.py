@@ -22,7 +22,7 @@ _LEAKS = {
     "script": ("inside a script", "Put it in a `data-` attribute, or use `|tojson`."),
     "address": ("as a `javascript:` address", "Make the field an `HttpUrl`, or check its scheme."),
 }
-_UNESCAPED = re.compile(r"\|\s*safe\b|autoescape\s+false|\bMarkup\(")
+_UNESCAPED = re.compile(r"\|\s*safe\b|autoescape\s+(false|off)|\b(Markup|mark_safe)\(")
 _UNQUOTED = re.compile(r"""=\s*\{\{|\b(href|action|src|srcdoc|on\w+)=["']""")
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-from jinja2 import nodes
+from jinja2 import StrictUndefined, nodes
 
 from fable_gallery.component import Component
 from fable_gallery.errors import Problem, did_you_mean
 from fable_gallery.folder.failures import missing_template
-from fable_gallery.folder.text import read_text
 from fable_gallery.render.environment import CardEnvironment
 from fable_gallery.tooling.branches import constants_in
+from fable_gallery.tooling.gallery.function_sources import FunctionSources
 
 APPROVAL_HANDLERS = ("approve", "deny")
 """The approval view fires these handlers, so no component need declare them."""
@@ -22,7 +22,7 @@ _ALWAYS = {"fable", "loop", "caller", "varargs", "kwargs", "self", "super"}
 _GUARDS = ("defined", "undefined", "default", "d")
 _LINKS = (nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)
 _FABLE_ON = nodes.Getattr(nodes.Name("fable", "load"), "on", "load")
-_DRAWN_HANDLER = re.compile(r'<[^<>]* data-fable-on="([^"]*)"')
+_DRAWN_HANDLER = re.compile(r'<[^<>]*\sdata-fable-on="([^"]*)"')
 _FIRED = re.compile(
     r"""(?<!:)//[^\n]*|/\*.*?\*/|\bfable\.fire\([^,()]+,\s*["'](\w+)["']""", re.DOTALL
 )
@@ -43,41 +43,59 @@ class _TemplateFacts:
         self.branches = list(constants_in(tree))
 
 
-@cache  # Many components share a file.
-def _source(environment: CardEnvironment, file: Path) -> _TemplateFacts:
-    return _TemplateFacts(environment.parse(read_text(file), filename=str(file)))
+@cache  # Many components share a template.
+def _source(environment: CardEnvironment, key: str) -> _TemplateFacts:
+    return _TemplateFacts(environment.tree_of(key))
 
 
 class ComponentTemplates:
-    """A component's template, and the templates that it includes, extends or imports."""
+    """A component's template or function, and the templates that it leads to."""
 
     def __init__(self, component: Component, environment: CardEnvironment) -> None:
         self._component, self._environment = component, environment
-        self._sources: dict[Path, _TemplateFacts] = {}
-        self._with_props: list[Path] = []
+        self._sources: dict[str, _TemplateFacts] = {}
+        self._with_props: list[str] = []
+        self._fired: list[tuple[str, tuple[Path, int]]] = []
         self.missing: list[Problem] = []
-        self._read(Path(environment.path_of(component)), has_props=True)
-        self.files = list(self._sources)
+        if key := environment.path_of(component):
+            self._read(key, has_props=True)
+        self.files = list(filter(None, map(environment.file_of, self._sources)))
         # A template may branch on any value that it compares with, or has in a table to look up.
         self.branches = [value for source in self._sources.values() for value in source.branches]
+        if not key:
+            function = FunctionSources(component)
+            self.files, self._fired = (
+                [*function.templates(), *function.code],
+                [*function.handlers()],
+            )
+            self.branches = list(function.constants())
 
-    def _read(self, file: Path, *, has_props: bool) -> None:
-        if file in self._sources:
+    def _read(self, key: str, *, has_props: bool) -> None:
+        if key in self._sources:
             return
-        self._sources[file] = source = _source(self._environment, file)
-        self._with_props += [file] if has_props else []
+        environment = self._environment
+        self._sources[key] = source = _source(environment, key)
+        self._with_props += [key] if has_props else []
         for node in source.links:
             if not isinstance(node.template, nodes.Const):
                 continue
-            other = Path(self._environment.join_path(str(node.template.value), str(file)))
-            if other.is_absolute() and other.is_file():
+            other = environment.join_path(str(node.template.value), key)
+            if environment.has(other):
                 is_inline = isinstance(node, nodes.Include | nodes.Extends)
                 # Shared macros may be for other cards, with other props.
-                is_own = other.is_relative_to(self._component.folder)
+                is_own = Path(other).is_relative_to(self._component.folder)
                 self._read(other, has_props=has_props and (is_inline or is_own))
             elif not getattr(node, "ignore_missing", False):
-                cause, fix = missing_template(str(other), self._environment)
-                self.missing.append(Problem(cause, fix, file, node.lineno))
+                cause, fix = missing_template(other, environment)
+                self.missing.append(Problem(cause, fix, *self._place(key, node.lineno)))
+
+    def _is_strict(self, key: str) -> bool:
+        app = self._environment.owner_of(key)
+        return not app or issubclass(app.environment.undefined, StrictUndefined)
+
+    def _place(self, key: str, line: int) -> tuple[Path, int]:
+        file = self._environment.file_of(key)
+        return (file, line) if file else (self._component.file, self._component.line)
 
     def unsupplied_names(self, supplied: set[str]) -> Iterator[Problem]:
         renderer, schema = self._component.renderer, self._component.drawn.json_schema
@@ -91,15 +109,16 @@ class ComponentTemplates:
             renderer.error_props,
         )
         spelt = _constants(functions)
-        own = {name for file in self._with_props for name in self._sources[file].bound}
+        own = {name for key in self._with_props for name in self._sources[key].bound}
         known = {*supplied, *spelt, *own, *_ALWAYS, *self._environment.globals}
         otherwise = "Add it to the schema or the props."
-        for file in self._with_props:
-            for node in self._sources[file].names:
+        for key in filter(self._is_strict, self._with_props):
+            for node in self._sources[key].names:
                 if node.name not in known:
                     known.add(node.name)
                     fix = did_you_mean(node.name, sorted(supplied), otherwise)
-                    yield Problem(f"no props supply `{node.name}`", fix, file, node.lineno)
+                    cause = f"no props supply `{node.name}`"
+                    yield Problem(cause, fix, *self._place(key, node.lineno))
 
     def undeclared_handlers(self, drawn: Iterable[str]) -> Iterator[Problem]:
         component = self._component
@@ -114,8 +133,11 @@ class ComponentTemplates:
             yield Problem(f"the handler `{name}` is used but not declared", fix, *place)
 
     def _handlers(self) -> Iterator[tuple[str, tuple[Path, int]]]:
-        for file, source in self._sources.items():
-            yield from ((name, (file, line)) for name, line in source.handlers if type(name) is str)
+        yield from self._fired
+        for key, source in self._sources.items():
+            yield from (
+                (n, self._place(key, line)) for n, line in source.handlers if type(n) is str
+            )
         script = self._component.folder / "script.js"
         if script.is_file():
             text = script.read_text(encoding="utf-8", errors="replace")

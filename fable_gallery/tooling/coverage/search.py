@@ -37,7 +37,8 @@ class SampleSearch:
         own = [p for p in entry.previews if not (p.is_derived or p.is_edge or p.sample.invalid)]
         self._bases = [_without_boilerplate(preview.sample.written) for preview in own]
         trees = self._coverage.trees.values()
-        self._constants = list(dict.fromkeys(chain.from_iterable(map(constants_in, trees))))
+        in_code = self._coverage.function.constants() if self._coverage.function else ()
+        self._constants = list(dict.fromkeys(chain(in_code, *map(constants_in, trees))))
 
     def samples(self, wanted: set[BranchId]) -> dict[str, Payloads]:
         """New samples by name. They are varied in turn, so that a second search finds no more."""

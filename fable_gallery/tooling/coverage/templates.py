@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,9 +12,14 @@ from jinja2 import TemplateSyntaxError, nodes
 from fable_gallery.errors import GalleryError, short_path
 from fable_gallery.folder.text import read_text
 from fable_gallery.registry import Card
+from fable_gallery.render.functions import templates_in
 from fable_gallery.tooling.branches import BranchId, branches_of
+from fable_gallery.tooling.coverage.functions import Statements
+from fable_gallery.tooling.coverage.opaque import record_opaque
 from fable_gallery.tooling.coverage.outline import Outline
+from fable_gallery.tooling.coverage.record import record
 from fable_gallery.tooling.gallery.entries import Entry
+from fable_gallery.tooling.gallery.function_sources import FunctionSources
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.phrases import counted, printable
 
@@ -71,12 +77,18 @@ class Coverage:
         self.taken: set[BranchId] = set()
         self.trees: dict[str, nodes.Template] = {}
         """The gallery's templates that `outline` has read."""
+        self._key = gallery.templates.path_of(entry.component)
+        self.function = None if self._key else FunctionSources(entry.component)
+        code = self.function.code if self.function else {}
+        self._code = {file: nodes for file, nodes in code.items() if self._is_inside(file)}
+        self._statements = Statements(self._code)
 
     @contextmanager
     def watching(self) -> Iterator[set[BranchId]]:
         """The branches that the block takes. They are not added to `taken`."""
         taken = vars(self._gallery.templates)["taken"] = set[BranchId]()
-        yield taken
+        with self._statements.noting(taken):
+            yield taken
 
     def draw(self, part: dict[str, Any]) -> Card:
         with self.watching() as taken:
@@ -95,6 +107,7 @@ class Coverage:
             for number, lines in enumerate(branches_of(tree).lines)
             if lines and (file, number) not in self.taken
         }
+        untaken |= self._statements.untaken(self.taken)
         return Measurement(self._entry.component.name, self.taken, untaken)
 
     def outline(self) -> Outline:
@@ -103,12 +116,35 @@ class Coverage:
             self._tree, environment.join_path, self.taken, self._gallery.folder.parent
         )
         views = filter(None, map(environment.path_of_view, self._views()))
-        outline.add_templates([str(self._entry.template), *views])
+        outline.add_templates([self._key, *views])
         # A template whose name is computed is known by being drawn, or by being in the folder.
         own = sorted(map(str, folder.rglob("*.jinja"))) if outline.has_computed_name else []
         outline.add_templates([*own, *sorted({file for file, _ in self.taken})])
         outline.add_unused_macros(folder)
         return outline
+
+    def record(self) -> list[Any]:
+        """What a baseline stores, to notice a change to source that no preview shows."""
+        arms, root = record(self.outline()), self._gallery.folder.parent
+        return arms + record_opaque(self._code, self._opaque_templates(), root)
+
+    def _opaque_templates(self) -> set[Path]:
+        """The gallery's templates that something other than the cards' environment may draw."""
+        environment, app = self._gallery.templates, self._gallery.templates.app_templates
+        files: set[Path | None] = set()
+        if self.function or (app and app.has_jinjax):
+            shared = (
+                file for folder in environment.shared_folders for file in templates_in(folder)
+            )
+            files = {*templates_in(self._entry.component.folder), *shared}
+            files -= _drawn_by_jinja_cards(self._gallery)
+        if app and self._key:  # The app's loader may reach into the gallery.
+            keys = environment.reached([self._key])
+            files |= {app.found[key].file for key in keys if key in app.found}
+        return {file for file in files if file and self._is_inside(file)}
+
+    def _is_inside(self, file: Path) -> bool:
+        return file.is_relative_to(self._gallery.folder)
 
     def _views(self) -> Iterator[str]:
         """The views that a built-in card, and so the gallery's replacement, draws for the tool."""
@@ -121,7 +157,20 @@ class Coverage:
 
     def _tree(self, file: str) -> nodes.Template | None:
         """A template's syntax tree, if it is the gallery's. `check` reports one that is broken."""
-        if file not in self.trees and Path(file).is_relative_to(self._gallery.folder):
+        is_template = not file.endswith(".py")
+        if file not in self.trees and is_template and self._is_inside(Path(file)):
             with suppress(GalleryError, TemplateSyntaxError):
                 self.trees[file] = self._gallery.templates.parse(read_text(Path(file)), file, file)
         return self.trees.get(file)
+
+
+@lru_cache(maxsize=1)
+def _drawn_by_jinja_cards(gallery: Gallery) -> set[Path]:
+    """These have outlines, which tell more exactly what no preview draws."""
+    environment = gallery.templates
+    views = (file for folder in environment.shared_folders for file in folder.glob("views/*.jinja"))
+    keys = [
+        *(environment.path_of_view(file.name.partition(".")[0]) for file in views),
+        *map(environment.path_of, gallery.registry),
+    ]
+    return set(map(Path, environment.reached(filter(None, keys))))

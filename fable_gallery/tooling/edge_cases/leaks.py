@@ -8,7 +8,8 @@ MARK = "fgx"
 """A tag or an attribute with this name can only have come from a payload."""
 MARKUP = f"\"' {MARK}=1 ></textarea><b {MARK}>Markup</b>"
 SCRIPT_ADDRESS = f"javascript:{MARK}"
-_TAG = re.compile(r"<[a-z][^<]*>")
+_TAG = re.compile(r"""<[a-z](?:=\s*"[^"]*"|=\s*'[^']*'|[^<>])*+>""")
+_ESCAPED_QUOTE = re.compile(f"&#(39|x27); {MARK}")
 _SCRIPT = re.compile(r"<script(?![^>]*(?:template|text/plain))[^>]*>([^<]*)", re.IGNORECASE)
 _ADDRESSES = ("href", "xlink:href", "action", "formaction", "data")
 
@@ -31,7 +32,7 @@ class _LeakParser(HTMLParser):
 
 def leak_in(html: str) -> str | None:
     """How the mark got into the HTML: as "markup", "script" or "address". None if it did not."""
-    if any(f"&#39; {MARK}" in script for script in _SCRIPT.findall(html)):
+    if any(map(_ESCAPED_QUOTE.search, _SCRIPT.findall(html))):
         return "script"  # Escaping for HTML does not make text a JavaScript string.
     # Parsing a whole table would be most of the time, so only the tags with the mark are read.
     tags = (tag for tag in _TAG.findall(html.lower()) if MARK in tag)

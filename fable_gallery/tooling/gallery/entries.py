@@ -1,15 +1,21 @@
 """An entry: a component with all that its folder holds, read and drawn."""
 
+import posixpath
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 from fable_gallery.component import Component
-from fable_gallery.errors import GalleryError, Problems
+from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.folder.manifests import Manifest, read_manifest
 from fable_gallery.folder.text import Folder, read_text
 from fable_gallery.render.assets import Assets, component_assets, folder_address, merge
+from fable_gallery.render.environment import CardEnvironment
+from fable_gallery.tooling.gallery.function_sources import FunctionSources
 from fable_gallery.tooling.gallery.previews import Preview, Previewer
 from fable_gallery.tooling.gallery.samples import Sample, read_samples
 from fable_gallery.tooling.gallery.slugs import tool_slug
@@ -27,7 +33,8 @@ class Entry:
     manifest: Manifest | None
     readme: str
     previews: list[Preview]
-    template: Path
+    drawn_by: dict[str, str]
+    """The text of its template or function, by the name of the file."""
     own_assets: Assets
     """What this component's previews load, and others do not."""
     assets: Assets
@@ -49,8 +56,8 @@ class Entry:
     def sources(self) -> dict[str, str]:
         """The files to show. Other Python in the folder is the tool's back end, and is private."""
         names = ("component.py", "style.css", "script.js")
-        files = [self.template, *map(self.folder.find, names)]
-        return {file.name: read_text(file) for file in files if file and file.is_file()}
+        files = filter(None, map(self.folder.find, names))
+        return self.drawn_by | {file.name: read_text(file) for file in files if file.is_file()}
 
     def preview_id(self, preview: Preview) -> str:
         return f"{self.slug}.{preview.key}"
@@ -96,5 +103,28 @@ def make_entry(
     own = component_assets(component, templates)
     if any(preview.sample.responses for preview in previews):
         own = merge([own, ANSWERING])
-    template, assets = Path(templates.path_of(component)), merge([common, own])
-    return Entry(component, folder, schemas, manifest, readme, previews, template, own, assets)
+    drawn_by, assets = _drawn_by(component, templates), merge([common, own])
+    if callable(component.renderer.template):
+        problems.add(*_unpublished(component, previews, assets, previewer.registry.assets_url))
+        problems.raise_any()
+    return Entry(component, folder, schemas, manifest, readme, previews, drawn_by, own, assets)
+
+
+def _drawn_by(component: Component, templates: CardEnvironment) -> dict[str, str]:
+    if not (key := templates.path_of(component)):
+        return FunctionSources(component).shown()
+    return {Path(str(component.renderer.template)).name: templates.text_of(key)}
+
+
+def _unpublished(
+    component: Component, previews: list[Preview], assets: Assets, assets_url: str
+) -> Iterator[Problem]:
+    """An app must know its public files before it draws, and cannot read other languages."""
+    base = folder_address(component.folder)
+    address = re.compile(re.escape(posixpath.join(assets_url, quote(base))) + r"/([\w%./~-]+)")
+    drawn = (name for p in previews if not p.is_edge for name in address.findall(p.html))
+    for name in dict.fromkeys(map(unquote, drawn)):
+        is_public = posixpath.normpath(f"{base}/{name}") in assets.files
+        if not is_public and (component.folder / name).is_file():
+            fix = f'Call `fable.asset("{name}")` in the function, and pass the address on.'
+            yield component.problem(f"the card uses `{name}`, which is not a public file", fix)

@@ -8,12 +8,16 @@ import json
 import linecache
 import re
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from html import unescape
+from typing import Any
 
 from fable_gallery.errors import GalleryError, Problem
 from fable_gallery.folder.failures import explain_failure
 from fable_gallery.parts import get_tool_name
 from fable_gallery.registry import Card, Registry
+from fable_gallery.render.functions import definition
 
 _REPR = re.compile(
     r"""<(?:(?:built-in|bound)\ method|(?:built-in\ )?function)\ (?:[\w.<>]*\.)?(?P<function>\w+)
@@ -31,24 +35,28 @@ def refuse_reprs(card: Card, part: object, registry: Registry, draw: Callable[[]
     if card.failure or not _may_have_repr(card.html):
         return card
     quoted = json.dumps(part, default=str, ensure_ascii=False, skipkeys=True).lower()
-    if not _repr_in(card.html, quoted):
+    component = next((each for each in registry if each.name == get_tool_name(part)), None)
+    if not (component and (printed := _repr_in(card.html, quoted))):
         return card
-    environment, found = registry.templates, []
-    finalize: Callable[..., object] = environment.finalize or str
+    if callable(function := component.renderer.template):
+        file, line = definition(function) or (component.file, component.line)
+        cause, fix = _describe(printed, "")
+        return card._replace(failure=GalleryError(Problem(cause, fix, file, line)))
+    found: list[re.Match[str]] = []
 
-    def strictly(value: object) -> object:
-        if printed := _repr_in(str(value), quoted):
+    def strictly(finalize: Any, *arguments: object) -> object:
+        if printed := _repr_in(str(arguments[-1]), quoted):
             found.append(printed)
             raise TypeError(printed[0])
-        return finalize(value)
+        return finalize(*arguments)
 
-    environment.finalize = strictly
-    try:
+    app = registry.templates.app_templates
+    with ExitStack() as stack:
+        for environment in (registry.templates, *([app.environment] if app else [])):
+            stack.callback(setattr, environment, "finalize", environment.finalize)
+            environment.finalize = partial(strictly, environment.finalize)
         failure = draw().failure
-    finally:
-        environment.finalize = finalize
-    component = next((each for each in registry if each.name == get_tool_name(part)), None)
-    if not (failure and found and component):
+    if not (failure and found):
         return card  # The template's own text has it.
     place = explain_failure(failure, component.file, component.line, "")[0]
     linecache.checkcache(str(place.file))

@@ -1,4 +1,4 @@
-"""The app's Python that a gallery has imported, so that an edit to it can take effect."""
+"""The app's Python that a gallery has imported, and the files that it has read and may cache."""
 
 import sys
 from pathlib import Path
@@ -7,6 +7,7 @@ from fable_gallery.folder.failures import is_users
 from fable_gallery.folder.imports import forget
 from fable_gallery.schema import PACKAGE_PREFIX
 from fable_gallery.tooling.gallery.imports import UNCACHED
+from fable_gallery.tooling.gallery.reads import files_read
 
 
 class AppModules:
@@ -14,6 +15,7 @@ class AppModules:
         """What is imported already belongs to the docs host, and is left alone."""
         self._hosts = {name.partition(".")[0] for name in list(sys.modules)}
         self._files: dict[str, Path | None] = {}
+        files_read.start()
 
     def files(self) -> set[Path]:
         for name in sys.modules.copy().keys() - self._files.keys():
@@ -21,7 +23,7 @@ class AppModules:
             file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or ""
             is_apps = is_apps and not name.startswith(PACKAGE_PREFIX) and file.endswith(".py")
             self._files[name] = Path(file) if is_apps and is_users(file) else None
-        return set(filter(None, self._files.copy().values()))
+        return {*filter(None, self._files.copy().values()), *files_read()}
 
     def reload_on_next_import(self) -> None:
         """Forget every module of the app: one may hold a class of another that was edited."""

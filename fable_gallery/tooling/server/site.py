@@ -81,7 +81,9 @@ class LiveSite:
     def reload(self, edited: Collection[Path]) -> None:
         """The folders that were edited are published now, as they may rename a page."""
         imported = self._modules.files()
-        code = [path for path in edited if not _DRAWN_LATER.fullmatch(path.name)]
+        code = [
+            path for path in edited if path in imported or not _DRAWN_LATER.fullmatch(path.name)
+        ]
         if any(path in imported or not self._is_inside(path) for path in code):
             self._modules.reload_on_next_import()
         earlier = self.gallery.found

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from fable_gallery.render.public_files import CODE, suffix
-from fable_gallery.tooling.coverage.record import record
 from fable_gallery.tooling.coverage.templates import Coverage
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
@@ -59,5 +58,5 @@ def _snapshot(gallery: Gallery, entry: Entry) -> ComponentSnapshot:
         and {"front_matter": manifest.front_matter, "body": manifest.body.split("\n")},
     }
     own = (a for a in files if a.startswith(f"{gallery.folder.name}/") and suffix(a) in CODE)
-    source = Source({address: files[address] for address in own}, record(coverage.outline()))
+    source = Source({address: files[address] for address in own}, coverage.record())
     return ComponentSnapshot(entry.component.name, entry.slug, contract, snapshots, source=source)

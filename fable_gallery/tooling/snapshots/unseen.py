@@ -9,12 +9,16 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from fable_gallery.tooling.browser.documents import Inspector
+from fable_gallery.tooling.coverage.opaque import opaque_files
 from fable_gallery.tooling.snapshot import Blob
 from fable_gallery.tooling.snapshots import code
 from fable_gallery.tooling.snapshots.baselines import ComponentSnapshot, Source
 from fable_gallery.tooling.snapshots.documents import hooks_of
 from fable_gallery.tooling.snapshots.undrawn import changed_conditions, changed_lines
 lazy from fable_gallery.tooling.browser.camera import Camera
+
+_UNDRAWN = "no preview draws this line"
+_OPAQUE = "a preview cannot show all that this code may draw"
 
 
 class SourceChange(NamedTuple):
@@ -45,9 +49,10 @@ class SourceComparison:
         lines = changed_lines(before.templates, after.templates, renames)
         is_hidden = pages[0] == pages[1] and not lines
         conditions = changed_conditions(before.templates, after.templates) if is_hidden else []
+        opaque = opaque_files(before.templates) | opaque_files(after.templates)
         return [
             *(SourceChange(*at, "no sample tells the two conditions apart") for at in conditions),
-            *(SourceChange(*place, "no preview draws this line") for place in lines),
+            *(SourceChange(*at, _OPAQUE if at[0] in opaque else _UNDRAWN) for at in lines),
             *_changed_rules(sheets[0], sheets[1], renames),
             *_changed_scripts(scripts[0], scripts[1], renames),
         ]
