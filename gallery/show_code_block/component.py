@@ -4,7 +4,8 @@ from pydantic import Field
 
 from fable_gallery import Component, Renderer, Tool
 
-from .._shared.content.drafts import file_name, typed_so_far
+from .._shared.content.drafts import typed_so_far
+from .._shared.paths import last_name
 from .._shared.wire import Omittable, Payload, Text
 from .highlighting import highlight, usual_name
 
@@ -30,7 +31,7 @@ def listing(payload: Any) -> dict[str, Any]:
         "language": language if given["filename"].strip() else None,
         "html": highlight(code, language) if code.strip() else None,
         "numbers": "\n".join(map(str, range(1, lines + 1))) if given["showLineNumbers"] else None,
-        "download": file_name(given["filename"]) or usual_name(language),
+        "download": last_name(given["filename"]) or usual_name(language),
     }
 
 

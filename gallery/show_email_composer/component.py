@@ -6,7 +6,7 @@ from pydantic import Field
 
 from fable_gallery import Component, Renderer, Tool
 
-from .._shared.content.drafts import safe_name, typed_so_far
+from .._shared.content.drafts import file_name, typed_so_far
 from .._shared.wire import Omittable, Payload
 
 _NAME_WITH_COMMA = re.compile(r'^([^<>"@,;]++[,;][^<>"@]*?) ?(?=<)')
@@ -52,7 +52,7 @@ def draft(payload: Any) -> dict[str, Any]:
         "subject": subject,
         "has_content": bool(to or subject or given["body"].strip()),
         "direction": given["direction"] if given["direction"] in ("ltr", "rtl") else "auto",
-        "download": f"{safe_name(subject.replace(' ', '-'), 80) or 'email'}.txt",
+        "download": f"{file_name(subject.replace(' ', '-'), 80) or 'email'}.txt",
     }
 
 

@@ -5,7 +5,8 @@ from pydantic import Field
 
 from fable_gallery import Component, Renderer, Tool
 
-from .._shared.content.drafts import file_name, safe_name, typed_so_far
+from .._shared.content.drafts import file_name, typed_so_far
+from .._shared.paths import last_name
 from .._shared.wire import WHOLE, Omittable, Payload, Text
 
 
@@ -41,8 +42,8 @@ _WHOLE_NAME = re.compile(r"[A-Z_-]{4,}|[A-Z][a-z]{2,}(?<!Pro)file")
 
 def download_name(filename: str, label: str, is_markdown: bool) -> str:
     """The name that was sent, with the format's ending unless it is whole, as `LICENSE` is."""
-    sent = file_name(filename)
-    name = sent or safe_name("-".join(label.split()), 80) or "draft"
+    sent = last_name(filename)
+    name = sent or file_name("-".join(label.split()), 80) or "draft"
     if _TEXT_ENDING.search(name) or (_WHOLE_NAME.fullmatch(sent) and not is_markdown):
         return name
     return f"{name}.{'md' if is_markdown else 'txt'}"
