@@ -38,7 +38,7 @@ def inputs(gallery: Gallery, entry: Entry, preview: Preview, page: str) -> str:
     if _is_built_in(gallery, entry, preview):
         part, error = preview.part, text_at(preview.part, "errorText") or GENERIC_ERROR
         choice = ViewChoice(preview.view, error_text=error)
-        props = built_in_props(entry.component, part, choice, False, "")
+        props = built_in_props(entry.component, part, choice, False, word=str)
         call = (part.get("toolCallId"), part.get("state"), fable_state(part))
         given = json.dumps([props, call, gallery.settings.words], sort_keys=True, default=str)
         page = page.replace(preview.html, f'<div class="fable">\n{given}\n</div>')
