@@ -68,8 +68,9 @@ def _print_outcome(outcome: catalogue.Outcome, gallery: Path, is_update: bool) -
         click.echo(f"To see how the catalogue differs, run `fable-gallery add --diff{option}`.")
     if is_update and (outcome.held or any(copy.is_behind for copy in kept)):
         click.echo(
-            "To update what you edited, move it out of the gallery, add it again, "
-            "and repeat your edit. Cards that share a file are updated together."
+            "To update what you edited, move it out of the gallery, run this again, add any card "
+            "that you moved, and repeat your edit.\nCards that share a file are updated together, "
+            "so name all of them, or give a card of your own its own copy of the file."
         )
     if outcome.written and is_update:
         click.echo(f"Run `fable-gallery test{option}` to see what changed, then approve it.")
@@ -111,5 +112,5 @@ def _file_difference(copy: Copy, file: str) -> Iterator[str]:
     if any(b"\0" in side for side in sides):
         yield "The files differ, and are not text."
     else:
-        ours, theirs = (side.decode(errors="replace").split("\n") if side else [] for side in sides)
-        yield from list(unified_diff(ours, theirs, lineterm=""))[2:]
+        ours, theirs = (side.decode(errors="replace").splitlines(keepends=True) for side in sides)
+        yield from (line.removesuffix("\n") for line in list(unified_diff(ours, theirs))[2:])

@@ -39,7 +39,7 @@ def add(names: Iterable[str], gallery: Path) -> Outcome:
         lacking = [c for c in needed if c.differing and c.files.keys().isdisjoint(c.differing)]
         plan = planner.plan(lacking)
         if held := [copy for copy in plan.held if not copy.is_shared]:
-            fix = f"Run `fable-gallery add --update{gallery_option(gallery)}` first."
+            fix = f"Run `fable-gallery add --update{gallery_option(gallery)}`, and do as it says."
             causes = (f"{copy.name} cannot be added: {plan.held[copy]}" for copy in held)
             raise GalleryError(*(Problem(cause, fix) for cause in causes))
         return _carry_out(gallery, needed, plan.written, plan.held)

@@ -72,21 +72,43 @@ class Planner:
                     )
                     yield f"it could break {short_path(user.path)}, which {which}"
 
-    def _draws(self, written: Iterable[Copy]) -> bool:
-        """Whether every preview would draw. The trial is beside the gallery, as is the app."""
+    def _draws(self, written: list[Copy]) -> bool:
+        """Whether every card that the update reaches would draw, in a copy beside the gallery."""
+        reached = list(written)
+        for copy in reached:
+            users = (user for user in self._copies.values() if copy in self._uses(user))
+            reached += [user for user in users if user not in reached]
+        others = [c.name for c in self._copies.values() if not c.is_shared and c not in reached]
         gallery = self._gallery.resolve()
         with (
-            TemporaryDirectory(prefix="_fable_trial_", dir=gallery.parent) as trial,
-            TemporaryDirectory() as scratch,
+            suppress(shutil.Error),
+            TemporaryDirectory(prefix="_fable_trial_", dir=gallery.parent) as folder,
         ):
             # Links are followed, so that nothing is written through one.
-            skipped = shutil.ignore_patterns("_approved", "__pycache__", ".#*")
+            trial, skipped = Path(folder), shutil.ignore_patterns("_approved", "__pycache__", ".*")
             shutil.copytree(gallery, trial, ignore=skipped, dirs_exist_ok=True)
-            write(Path(trial), written)
-            with suppress(GalleryError):
-                snapshot_in_subprocess(Path(trial), Path(scratch))
-                return True
+            write(trial, written)
+            while files := _faulty_files(trial):
+                # A card that is broken for its own reasons holds nothing up.
+                cards = (trial / name for name in others)
+                broken = [
+                    c for c in cards if c.exists() and any(f.is_relative_to(c) for f in files)
+                ]
+                if not broken:
+                    return False
+                for card in broken:
+                    shutil.rmtree(card)
+            return True
         return False
+
+
+def _faulty_files(gallery: Path) -> list[Path]:
+    with TemporaryDirectory() as scratch:
+        try:
+            snapshot_in_subprocess(gallery, Path(scratch))
+        except GalleryError as error:
+            return [problem.file or gallery for problem in error.problems]
+    return []
 
 
 def _is_python(copy: Copy) -> bool:

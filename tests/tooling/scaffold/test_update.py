@@ -157,11 +157,12 @@ def test_shared_python_is_updated_if_an_edited_card_still_draws(
     project, upstream, word, label, code
 ):
     append(project, "two/view.html.jinja", "mine")
+    project.add("unrelated", "{% broken" if word == "greet" else "Fine")
     for name in ("_shared/words.py", "one/component.py", "two/component.py"):
         upstream.edit(f"gallery/{name}", "greet", word)
         append(upstream, name)
     assert update(project, code=code) == {"one": label, "two": "kept", "_shared/words.py": label}
-    assert len(project.registry()) == 3
+    assert len(project.registry()) == 4
     assert {path.name for path in project.root.iterdir()} == {"docs", "gallery", "mkdocs.yml"}
 
 
@@ -170,7 +171,7 @@ def test_a_new_card_is_not_added_onto_a_shared_file_that_is_too_old(project, ups
     upstream.add("three", files={"style.css": '@import "../_shared/frame/frame.css";'})
     before, result = contents(project), project.command("add", "three")
     assert (result.returncode, contents(project)) == (2, before)
-    assert "Run `fable-gallery add --update` first." in result.stderr
+    assert "Run `fable-gallery add --update`" in result.stderr
     assert update(project) == {"_shared/frame": "updated"}
     assert project.command("add", "three").returncode == 0
 
