@@ -113,6 +113,7 @@ def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
         "apps",
         "settings",
         "hosts",
+        "upgrading",
     ],
 )
 def test_a_page_of_the_manual_works_beside_this_gallery(run, tmp_path, page):

@@ -24,13 +24,16 @@ _FIRST_FRAME = (
     '<!doctype html><head><meta charset="utf-8">'
     '<meta name="viewport" content="width=device-width, initial-scale=1">'
     '<meta name="robots" content="noindex"><title></title></head>'
-    '<body><main class="fable-preview"></main></body></html>'
+    "<body></body></html>"
 )
 """The frame of the baselines that have no `inputs`."""
-_CARD = re.compile(r'<div class="fable"[^>]*>\n(.*)\n</div>', re.DOTALL)
+_CARD = re.compile(
+    r'<(\w+) class="fable-preview">\n<div class="fable"[^>]*>\n(?P<html>.*)\n</div>\n</\1>',
+    re.DOTALL,
+)
 _TOKEN = re.compile(r"<script\b.*?</script>|<[^>]*>|[^<\s][^<]*", re.DOTALL)
 _LOADS_OUR_FILE = re.compile(r'<(?:link|script)\b[^>]* (?:href|src)="\.\./\.\./_fable/')
-_SETTING = re.compile(r'data-[\w-]+="[^"]*"')
+_SETTING = re.compile(r'data-own-page|data-[\w-]+="[^"]+"')
 
 
 def inputs(gallery: Gallery, entry: Entry, preview: Preview, page: str) -> str:
@@ -77,15 +80,17 @@ def _is_built_in(gallery: Gallery, entry: Entry, preview: Preview) -> bool:
 def _hash(page: str, frame: str) -> str:
     card = _CARD.search(page)
     around = [page[: card.start()], page[card.end() :]] if card else [page]
-    return digest(json.dumps([card and card[1], *_less_frame("<>".join(around), frame)]).encode())
+    return digest(
+        json.dumps([card and card["html"], *_less_frame("<>".join(around), frame)]).encode()
+    )
 
 
 def _less_frame(html: str, frame: str) -> Iterator[str]:
-    ours = Counter(_TOKEN.findall(frame))
+    ours = Counter(_TOKEN.findall(re.sub(r"\{\w+\}", "", frame)))
     for token in _TOKEN.findall(html):
         if _LOADS_OUR_FILE.match(token):
             yield from _SETTING.findall(token)
         elif ours[token]:
             ours[token] -= 1
         else:
-            yield re.sub(r' class="fable-[\w-]+"', "", token)
+            yield token.replace(' class="fable-canvas"', "") if token[:5] == "<html" else token

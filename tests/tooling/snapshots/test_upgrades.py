@@ -28,9 +28,10 @@ def upgrade(tmp_path_factory, monkeypatch):
         )
         with (ours / "a/preview.css").open("a") as sheet:
             sheet.write(".fable { border: 3px solid red }")
-        for module, name in ((preview_pages, "_PAGE"), (upgrades, "_FRAME")):
-            frame = getattr(module, name).replace("noindex", "none")
-            monkeypatch.setattr(module, name, frame.replace("</body>", "<hr></body>"))
+        (name,) = (name for name, value in vars(preview_pages).items() if value == upgrades._FRAME)
+        frame = upgrades._FRAME.replace("noindex", "none").replace("</body>", "<hr></body>")
+        monkeypatch.setattr(preview_pages, name, frame)
+        monkeypatch.setattr(upgrades, "_FRAME", frame)
         monkeypatch.setattr(
             environment, "BUILT_IN", shutil.copytree(environment.BUILT_IN, ours / "b")
         )
