@@ -10,9 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from fable_gallery.parts import GENERIC_ERROR, text_at
-from fable_gallery.render.props import built_in_props
-from fable_gallery.render.views import ViewChoice, fable_state
+from fable_gallery.render.arguments import argument_rows
 from fable_gallery.tooling.files import digest
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
@@ -39,11 +37,12 @@ _SETTING = re.compile(r'data-own-page|data-[\w-]+="[^"]+"')
 def inputs(gallery: Gallery, entry: Entry, preview: Preview, page: str) -> str:
     """A hash of all that the user put into a preview's HTML."""
     if _is_built_in(gallery, entry, preview):
-        part, error = preview.part, text_at(preview.part, "errorText") or GENERIC_ERROR
-        choice = ViewChoice(preview.view, error_text=error)
-        props = built_in_props(entry.component, part, choice, False, word=str)
-        call = (part.get("toolCallId"), part.get("state"), fable_state(part))
-        given = json.dumps([props, call, gallery.settings.words], sort_keys=True, default=str)
+        component, part = entry.component, preview.part
+        call = {key: value for key, value in part.items() if key not in ("input", "output")}
+        # The rows show what the user's validators make of the input.
+        asked = part.get("input") if preview.view == "approval" else None
+        rows = argument_rows(asked, component.input, str)
+        given = json.dumps([component.title, call, rows, gallery.settings.words], default=str)
         page = page.replace(preview.html, f'<div class="fable">\n{given}\n</div>')
     return _hash(page, _FRAME)
 
@@ -70,6 +69,7 @@ def _is_built_in(gallery: Gallery, entry: Entry, preview: Preview) -> bool:
         "ready": True,
         "disabled": True,
         "loading": renderer.loading_props is not None or renderer.streaming_props,
+        "stopped": renderer.stopped_props,
         "empty": renderer.empty_props is not None,
         # In any other state, the text may come from the user's Python.
         "error": renderer.error_props or preview.part.get("state") != "output-error",

@@ -88,6 +88,15 @@ def test_an_edit_of_the_users_is_never_put_down_to_an_upgrade(
     assert only_ours(before, snapshots(project)) == EVERY - involved
 
 
+def test_the_approval_view_is_ours_but_what_it_asks_is_the_users(project, upgrade):
+    project.add(tool="needs_approval=True")
+    before = snapshots(project)
+    upgrade("approval")
+    assert {"approval", "denied"} <= only_ours(before, snapshots(project))
+    project.edit("gallery/note/samples.yaml", "Hello", "Hi")
+    assert {"approval", "denied"} & only_ours(before, snapshots(project)) == {"denied"}
+
+
 def test_the_first_releases_baselines_differ_only_in_ours_until_the_user_edits(project, upgrade):
     with tarfile.open(REPOSITORY / "tests/formats/format-1.tar.xz") as archive:
         archive.extractall(project.root, filter="data")
