@@ -3,9 +3,22 @@
 import json
 
 import pytest
-from jinja2 import Environment, FileSystemLoader
+from jinja2 import (
+    ChainableUndefined,
+    ChoiceLoader,
+    DictLoader,
+    Environment,
+    FileSystemLoader,
+    FunctionLoader,
+    ModuleLoader,
+    StrictUndefined,
+    UndefinedError,
+    pass_context,
+)
+from jinja2.ext import Extension
+from jinja2.sandbox import SandboxedEnvironment, SecurityError
 
-from fable_gallery import Registry
+from fable_gallery import Component, Registry, Renderer, Tool
 from tests.support import part
 
 MADE = """
@@ -102,3 +115,111 @@ def test_a_macro_that_would_lack_the_request_in_the_app_lacks_it_in_a_preview(pr
     assert 'href="#home"' in project.page(project.build()["note"]["previews"][0]["url"])
     project.write("chat.json", json.dumps(part(input={"text": "a"})))
     assert 'href="#home"' in project.command("render", "chat.json").stdout
+
+
+@pytest.fixture
+def draw(tmp_path):
+    """Draw a card's own template, whose `text` is markup, with an app's environment."""
+
+    def draw_with(env, template='{% include "ui.html" %}'):
+        (file := tmp_path / "view.html.jinja").write_text(template)
+        card = Component(name="note", schema=dict, tool=Tool("Show."), renderer=Renderer(str(file)))
+        registry = Registry([card], environment=env)
+        registry.assets()
+        drawn = registry.draw(part(input={"text": "<b>", "nothing": None}))
+        return drawn.failure or str(drawn.html).partition("\n")[2].removesuffix("\n</div>")
+
+    return draw_with
+
+
+class Signature(Extension):
+    def preprocess(self, source, name, filename=None):
+        return source.replace("SIGNED", self.environment.signature)
+
+
+class Relative(Environment):
+    def join_path(self, template, parent):
+        return template.replace("./", parent.removesuffix(".html") + "/")
+
+
+@pytest.mark.parametrize(
+    ("options", "source"),
+    [
+        ({}, "{{ text }} {{ absent }} {{ nothing }} {{ text.absent or 1 }}"),
+        ({"undefined": ChainableUndefined}, "{{ text }}{{ absent.deep.down }}"),
+        ({"variable_start_string": "[[", "variable_end_string": "]]"}, "[[ text ]] {{ vue }}"),
+        ({"block_start_string": "<%", "block_end_string": "%>"}, "<% if 1 %>{{ text }}<% endif %>"),
+        ({"line_statement_prefix": "#"}, "# if text\n{{ text }}\n# endif\n."),
+        ({"trim_blocks": True, "lstrip_blocks": True}, "a\n  {% if 1 %}\nb\n  {% endif %}\nc"),
+        ({"finalize": lambda value: value or "-"}, "{{ nothing }}{{ text }}"),
+        ({"finalize": pass_context(lambda names, value: value or names["text"])}, "{{ nothing }}"),
+        (
+            {"extensions": ["jinja2.ext.loopcontrols"]},
+            "{% for c in text %}{{ c }}{% break %}{% endfor %}",
+        ),
+        ({"enable_async": True}, "{{ text }}"),
+    ],
+)
+def test_its_templates_draw_as_in_the_app_but_escape(draw, options, source):
+    options = {"loader": DictLoader({"ui.html": source}), **options}
+    expected = Environment(**options | {"autoescape": True, "enable_async": False}).get_template(
+        "ui.html"
+    )
+    assert draw(Environment(**options)) == expected.render(text="<b>", nothing=None)
+
+
+def test_the_card_is_strict_and_the_app_is_as_strict_as_it_chose(draw):
+    macros = DictLoader({"ui.html": "{{ absent }}{% macro m(x) %}{{ x or 1 }}{% endmacro %}"})
+    lenient, strict = (
+        Environment(loader=macros),
+        Environment(loader=macros, undefined=StrictUndefined),
+    )
+    assert isinstance(draw(lenient, '{% include "ui.html" %}{{ absent }}'), UndefinedError)
+    assert isinstance(draw(lenient, '{% from "ui.html" import m %}{{ m(typo) }}'), UndefinedError)
+    assert isinstance(draw(strict), UndefinedError)
+
+
+def test_a_card_extends_a_layout_in_another_syntax_that_uses_the_building_blocks(draw):
+    layout = (
+        '<% import "fable/ui.html.jinja" as ui %>{{ ui.badge(text) }}<% block a %><% endblock %>'
+    )
+    env = Environment("<%", "%>", loader=DictLoader({"ui.html": layout}))
+    html = draw(env, '{% extends "ui.html" %}{% block a %}{{ text }}{{ nothing }}{% endblock %}')
+    assert html.endswith("&lt;b&gt;</span>&lt;b&gt;")
+
+
+def test_the_environments_class_and_its_extensions_settings_are_kept(draw):
+    env = Relative(
+        loader=DictLoader({"ui.html": '{% include "./a" %}', "ui/a": "SIGNED"}),
+        extensions=[Signature],
+    )
+    env.signature = "Yours"
+    assert draw(env, '{% include "ui.html" %} SIGNED') == "Yours Yours"
+    sandbox = SandboxedEnvironment(loader=DictLoader({"ui.html": "{{ text.__class__.mro() }}"}))
+    assert isinstance(draw(sandbox), SecurityError)
+
+
+def test_any_loader_works(draw, tmp_path):
+    sources = {"ui.html": '{% include "inner.html" %}', "inner.html": "{{ text }}"}
+    for escapes in (True, False):
+        compiler = Environment(loader=DictLoader(sources), autoescape=escapes)
+        compiler.compile_templates(tmp_path / str(escapes), zip=None)
+    assert draw(Environment(loader=FunctionLoader(sources.get))) == "&lt;b&gt;"
+    compiled = ChoiceLoader([DictLoader({}), ModuleLoader(tmp_path / "True")])
+    assert draw(Environment(loader=compiled, autoescape=True)) == "&lt;b&gt;"
+    assert "without escaping" in str(draw(Environment(loader=ModuleLoader(tmp_path / "False"))))
+
+
+def test_a_template_with_no_file_is_shown_and_checked(project):
+    card = '<img src="{{ fable.asset("a.png") }}">{{ optional }}\n{{ text }}'
+    made = f"import jinja2\nenv = jinja2.Environment(loader=jinja2.DictLoader({{'cards/note.html': {card!r}}}))"
+    project.write("shop/made.py", made.encode())
+    project.write("gallery/note/a.png", "")
+    project.build()
+    assert "{{ optional }}" in project.page("components/note")
+    assert list(project.site.rglob("a.png"))
+    assert project.command("check").returncode == 0
+    project.edit("shop/made.py", "{{ text }}", "{{ text.a.b }}")
+    assert "has no attribute 'a', in cards/note.html:2" in project.mistakes()
+    project.edit("shop/made.py", "{{ text.a.b }}", "{{ text.upper }}")
+    assert "this prints the function `upper`" in project.mistakes()

@@ -158,3 +158,25 @@ def test_enums_print_their_value_and_models_become_json(project):
     enum = "from enum import Enum\nDay = Enum('Day', {'ONE': 'Mon'})\nclass Note"
     project.edit("gallery/note/component.py", "class Note", enum)
     assert body(project.registry().render(HELLO)) == 'Mon {"text": "Hello", "day": "Mon"}'
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("{{ on }}", 'data-x="&lt;a&gt;" hx-boost'),
+        (
+            "{{ 'id=a ' ~ on }}|{{ on + ' id=a' }}",
+            'id=a data-x="&lt;a&gt;" hx-boost|data-x="&lt;a&gt;" hx-boost id=a',
+        ),
+        (
+            "{{ on | safe }}|{{ [on] | join }}",
+            'data-x="&lt;a&gt;" hx-boost|data-x="&lt;a&gt;" hx-boost',
+        ),
+        ("{{ dict(on, id='a') | xmlattr }}", 'data-x="&lt;a&gt;" hx-boost="" id="a"'),
+        ("{{ on is mapping }} {{ on.keys() | join(',') }}", "True data-x,hx-boost"),
+    ],
+)
+def test_a_handlers_attributes_are_html_and_a_dict(project, written, expected):
+    project.add(template='{% set on = fable.on("save") %}' + written)
+    handlers = {"save": lambda call, payload: {"data-x": "<a>", "hx-boost": True, "hidden": False}}
+    assert body(project.registry().render(HELLO, handlers=handlers)) == expected
