@@ -6,10 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment
+
 from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.folder.documents import Document
 from fable_gallery.folder.failures import explain_failure
 from fable_gallery.folder.imports import make_importable
+from fable_gallery.folder.settings import read_settings
 
 _HOLDING = ("env", "jinja_env")
 """Where Starlette's templates and a Flask app keep their environment."""
@@ -45,6 +48,13 @@ def import_setting[T](key: str, kind: type[T], settings: Document, problems: Pro
         problem = _explained(error, name)
     problems.add(problem if problem.file else settings.problem([key], problem.cause, problem.fix))
     return None
+
+
+def set_up_app(gallery: Path) -> None:
+    """Import what the settings name, which is what sets up a framework such as Django."""
+    settings = read_settings(gallery, ignored := Problems())[1]
+    import_setting("environment", Environment, settings, ignored)
+    import_setting("stand_ins", dict, settings, ignored)
 
 
 def _explained(error: BaseException, name: str) -> Problem:

@@ -16,6 +16,7 @@ from fable_gallery.component import Component, signature_of
 from fable_gallery.errors import GalleryError, Problem, did_you_mean
 
 _PACKAGE = str(Path(__file__).parent.parent)
+_INSTALLED = {"site-packages", "dist-packages", "node_modules"}
 _OWNER = re.compile(r"^'(?:\S+\.)?(\S+) object'")
 _AS_WRITTEN = {"Scope": "`fable`", "TemplateModule": "the imported template"}
 _UNKNOWN_KEYWORD = re.compile(
@@ -57,7 +58,9 @@ def _places(error: BaseException) -> Iterator[tuple[FrameType, str, int]]:
 
 def _template_name(filename: str) -> str:
     """A library's template, or one with no file, named without the paths of this machine."""
-    return re.split(r"[/\\](?:site|dist)-packages[/\\]", filename)[-1].strip("<>")
+    parts = Path(filename.strip("<>")).parts
+    start = max((at + 1 for at, part in enumerate(parts) if part in _INSTALLED), default=0)
+    return Path(*parts[start:]).as_posix()
 
 
 def brief_failure(error: BaseException, component: Component) -> str:
@@ -75,13 +78,14 @@ def missing_template(name: str, environment: Environment | None) -> tuple[str, s
 
 def is_users(filename: str) -> bool:
     path = Path(filename)
-    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    is_installed = not _INSTALLED.isdisjoint(path.parts)
     is_library = any(map(path.is_relative_to, (_PACKAGE, sysconfig.get_path("stdlib"))))
     return path.is_absolute() and not is_installed and not is_library
 
 
 def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tuple[str, str]:
     text = " ".join(str(error).split("For further information")[0].split())
+    text = text.removeprefix(f"Template: {file}, ")  # Django starts with the path.
     quoted = re.findall(r"'([^']+)'", text)
     names = {**frame.f_globals, **frame.f_locals} if frame else {}
     neighbours = [path.name for path in file.parent.glob("*.*")]

@@ -138,6 +138,9 @@ def _bound_by(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             yield node.name
+            for decorator in node.decorator_list:  # `@tags.register` changes `tags`.
+                owners = (n.value for n in ast.walk(decorator) if isinstance(n, ast.Attribute))
+                yield from (owner.id for owner in owners if isinstance(owner, ast.Name))
         case ast.Assign(targets=targets):
             yield from (n.id for t in targets for n in ast.walk(t) if isinstance(n, ast.Name))
         case ast.AnnAssign(target=target) | ast.AugAssign(target=target):

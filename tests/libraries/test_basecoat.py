@@ -36,4 +36,4 @@ def test_a_card(project, page, node_modules, monkeypatch):
     assert found == {"behaviour"}
     # Basecoat prints a label as HTML.
     project.edit(VIEW, "text | e", "text")
-    assert "the text of `text` reaches the page as markup" in project.command("check").stdout
+    assert f"{VIEW}:4: the text of `input.text` reaches" in project.command("check").stdout

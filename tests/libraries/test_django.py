@@ -63,10 +63,10 @@ def test_a_card(project, page):
 @pytest.mark.parametrize(
     ("written", "said"),
     [
-        ("{{ text|safe }}", "title.html:2: the text of `text` reaches the page as markup"),
+        ("{{ text|safe }}", "title.html:2: the text of `input.text` reaches the page as markup"),
         (
             "<script>a = '{{ text }}'</script>",
-            "title.html:2: the text of `text` reaches the page in",
+            "title.html:2: the text of `input.text` reaches the page in",
         ),
         ("{{ text|shout }}", "title.html:2: TemplateSyntaxError: Invalid filter: 'shout'"),
         ("{{ text|divisibleby:2 }}", "title.html:2: ValueError"),

@@ -67,6 +67,6 @@ def test_as_a_function_it_must_escape_for_itself(project):
         "gallery/note/component.py", "class Note", "from shop.web import catalog\nclass Note"
     )
     (project.gallery / "note/view.html.jinja").unlink()
-    assert "Panel.jinja:2: the text of `text` reaches" in project.command("check").stdout
+    assert "component.py:16: the text of `input.text` reaches" in project.command("check").stdout
     project.edit("shop/web.py", "Environment(", "Environment(autoescape=True, ")
     assert project.command("check").returncode == 0

@@ -87,7 +87,10 @@ def test_the_site_shows_the_function_and_not_the_rest_of_its_file(project):
     [
         ("None", "the renderer's function returned None, and must return HTML"),
         ("names['txet']", "view.py:2: KeyError: 'txet'"),
-        ("f'<p>{names['text']}</p>'", "view.py:2: the text of `text` reaches the page as markup"),
+        (
+            "f'<p>{names['text']}</p>'",
+            "view.py:2: the text of `input.text` reaches the page as markup",
+        ),
         ("str(1 / len(names['text']))", "view.py:2: ZeroDivisionError"),
         ("f'{names['text'].upper}'", "view.py:1: this prints the function `upper`"),
         ("f'<a {names['fable'].on('sav')}>'", "view.py:2: the handler `sav` is used but not"),

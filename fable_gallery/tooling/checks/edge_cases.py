@@ -75,7 +75,8 @@ def _with_sample(fix: str, name: str, written: Payloads) -> str:
 def _likeliest_line(field: str, files: list[Path]) -> tuple[Path, int]:
     """The line whose text suggests a leak most. Nothing records which line printed a value."""
     name = field.replace("[]", "").rpartition(".")[2]
-    mention = re.compile(rf"\b({re.escape(name)}|{re.escape(to_snake(name))})\b")
+    # A field's declaration prints nothing.
+    mention = re.compile(rf"\b({re.escape(name)}|{re.escape(to_snake(name))})\b(?!: )")
 
     def score(text: str) -> int:
         is_risky = bool(_UNQUOTED.search(text))

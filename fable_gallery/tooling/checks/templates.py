@@ -11,7 +11,7 @@ from jinja2 import StrictUndefined, nodes
 
 from fable_gallery.component import Component
 from fable_gallery.errors import Problem, did_you_mean
-from fable_gallery.folder.failures import missing_template
+from fable_gallery.folder.failures import is_users, missing_template
 from fable_gallery.render.environment import CardEnvironment
 from fable_gallery.tooling.branches import constants_in
 from fable_gallery.tooling.gallery.function_sources import FunctionSources
@@ -59,7 +59,8 @@ class ComponentTemplates:
         self.missing: list[Problem] = []
         if key := environment.path_of(component):
             self._read(key, has_props=True)
-        self.files = list(filter(None, map(environment.file_of, self._sources)))
+        files = filter(None, map(environment.file_of, self._sources))
+        self.files = [file for file in files if is_users(str(file))]
         # A template may branch on any value that it compares with, or has in a table to look up.
         self.branches = [value for source in self._sources.values() for value in source.branches]
         if not key:

@@ -33,9 +33,9 @@ class FunctionSources:
         self._component = component
         self.code: Code = code_of(component)
         self._nodes = [n for tops in self.code.values() for top in tops for n in ast.walk(top)]
-        self._read = sorted(
-            file for file in files_read() if file.suffix in TEMPLATE_SUFFIXES and file.is_file()
-        )
+        read = sorted(f for f in files_read() if f.suffix in TEMPLATE_SUFFIXES and f.is_file())
+        # One process may load several projects, whose templates may have the same names.
+        self._read = [f for f in read if f.is_relative_to(component.folder.parent.parent)] or read
         constants = (node.value for node in self._nodes if isinstance(node, ast.Constant))
         names = tuple(f"/{text}" for text in constants if isinstance(text, str))
         self.named = [file for file in self._read if file.as_posix().endswith(names)]

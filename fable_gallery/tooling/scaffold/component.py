@@ -5,17 +5,15 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from jinja2 import Environment
 from pydantic import ValidationError
 from pydantic.alias_generators import to_snake
 
 from fable_gallery.errors import GalleryError, Problem, Problems
-from fable_gallery.folder.app import import_named, import_setting
+from fable_gallery.folder.app import import_named, set_up_app
 from fable_gallery.folder.discovery import folders_naming
 from fable_gallery.folder.documents import Document, read_document
 from fable_gallery.folder.failures import explain_failure
 from fable_gallery.folder.mismatches import dotted, explain_mismatch
-from fable_gallery.folder.settings import read_settings
 from fable_gallery.limits import LimitError, to_json
 from fable_gallery.schema import Schema
 from fable_gallery.tooling.edge_cases.values import example_of
@@ -99,9 +97,8 @@ def _read_payload(file: Path) -> Document:
 
 
 def _import(model: str, gallery: Path) -> Any:
-    if gallery.is_dir():  # Making the app's environment is what sets up a framework like Django.
-        problems = Problems()
-        import_setting("environment", Environment, read_settings(gallery, problems)[1], problems)
+    if gallery.is_dir():
+        set_up_app(gallery)
     schema = import_named(model, gallery)
     try:
         is_record = SchemaNode(Schema(schema).json_schema).target.is_record
