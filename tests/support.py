@@ -22,7 +22,7 @@ from fable_gallery import Registry
 from fable_gallery.tooling.cli.commands import commands
 from tests.in_process import invoke
 
-QUIET = {"NO_MKDOCS_2_WARNING": "1"}
+QUIET = {"NO_MKDOCS_2_WARNING": "1", "PYTEST_ADDOPTS": "-p no:langsmith_plugin"}
 REPOSITORY = Path(__file__).parent.parent
 ONE_CELL = "themes: [light]\nwidths: [320]\n"
 OWN = ("note.hello", "note.disabled")
