@@ -78,8 +78,10 @@ class _Loader(BaseLoader):
     def load(
         self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
     ) -> Template:
-        app = self._cards.owner_of(name)
-        return app.compile(name) if app else super().load(environment, name, globals)
+        # A helper of the app's may ask its `environment` for a template by the app's name.
+        key = name if self._cards.has(name) else self._cards.find_in_app(name) or name
+        app = self._cards.owner_of(key)
+        return app.compile(key) if app else super().load(environment, key, globals)
 
 
 class CardEnvironment(EscapingEnvironment):

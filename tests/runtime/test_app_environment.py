@@ -14,12 +14,14 @@ from jinja2 import (
     StrictUndefined,
     UndefinedError,
     pass_context,
+    pass_environment,
 )
 from jinja2.ext import Extension
 from jinja2.sandbox import SandboxedEnvironment, SecurityError
+from markupsafe import Markup
 
 from fable_gallery import Component, Registry, Renderer, Tool
-from tests.support import part
+from tests.support import ONE_CELL, part
 
 MADE = """
 from jinja2 import Environment, FileSystemLoader
@@ -199,6 +201,18 @@ def test_the_environments_class_and_its_extensions_settings_are_kept(draw):
     assert isinstance(draw(sandbox), SecurityError)
 
 
+def test_translations_and_helpers_that_load_templates_work_on_both_sides(draw):
+    source = '{% trans %}\n A {{ text }}\n{% endtrans %} {{ partial("row.html", text=text) }}'
+    loader = DictLoader({"ui.html": source, "row.html": "{{ text }}{{ absent }}"})
+    env = Environment(loader=loader, extensions=["jinja2.ext.i18n"])
+    env.install_gettext_callables(lambda text: text.replace("A", "Een"), None, newstyle=True)
+    env.policies["ext.i18n.trimmed"] = True
+    env.globals["partial"] = pass_environment(
+        lambda env, name, **names: Markup(env.get_template(name).render(names))
+    )
+    assert draw(env) == draw(env, source) == "Een &lt;b&gt; &lt;b&gt;"
+
+
 def test_any_loader_works(draw, tmp_path):
     sources = {"ui.html": '{% include "inner.html" %}', "inner.html": "{{ text }}"}
     for escapes in (True, False):
@@ -208,6 +222,15 @@ def test_any_loader_works(draw, tmp_path):
     compiled = ChoiceLoader([DictLoader({}), ModuleLoader(tmp_path / "True")])
     assert draw(Environment(loader=compiled, autoescape=True)) == "&lt;b&gt;"
     assert "without escaping" in str(draw(Environment(loader=ModuleLoader(tmp_path / "False"))))
+
+
+def test_a_template_of_the_apps_that_is_in_the_gallery_is_not_passed_unseen(project):
+    project.write("shop/made.py", MADE.replace("shop/templates", "gallery/_shared/app"))
+    project.write("gallery/_shared/app/cards/note.html", "{% if late %}\nLate{% endif %}{{ text }}")
+    project.write("gallery/gallery.yml", f"{ONE_CELL}environment: shop.web:env")
+    project.approve("note")
+    project.edit("gallery/_shared/app/cards/note.html", "Late", "Tardy")
+    assert [each["line"] for each in project.test().json["unseen"]] == [2]
 
 
 def test_a_template_with_no_file_is_shown_and_checked(project):
