@@ -4,14 +4,14 @@ import json
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from typing import Any
-
-from pydantic_core import to_jsonable_python
 
 from fable_gallery.limits import to_json
 from fable_gallery.resources.conditions import read_filters
+from fable_gallery.resources.formats import Formats
 from fable_gallery.resources.protocol import Query, Resource
+from fable_gallery.resources.reader import Reader
 from fable_gallery.resources.shapes import (
     ActionCall,
     ActionField,
@@ -21,7 +21,7 @@ from fable_gallery.resources.shapes import (
     Listing,
     Request,
 )
-from fable_gallery.resources.values import as_number, as_text
+from fable_gallery.resources.values import as_json, as_number, as_text
 
 log = logging.getLogger("fable_gallery")
 _LONGEST_SEARCH = 200
@@ -93,8 +93,11 @@ class Resources:
         allowed = {column.key: column for column in _visible(resource)}
         named = [allowed[key] for key in dict.fromkeys(request.columns) if key in allowed]
         columns = named or [*allowed.values()]
-        today = datetime.now(UTC).date()
-        filtering = read_filters(request.filters, _filters(resource), [*allowed.values()], today)
+        formats = Formats.of(context)
+        today = datetime.now(formats.zone).date()
+        filtering = read_filters(
+            request.filters, _filters(resource), [*allowed.values()], today, formats
+        )
         # A hidden key is treated just as an unknown one, so that asking reveals nothing.
         ignored = [key for key in request.columns if key not in allowed] + filtering.ignored
         sort = request.sort
@@ -111,6 +114,7 @@ class Resources:
             sort=sort or resource.sort,
             offset=(request.page - 1) * request.page_size,
             limit=request.page_size,
+            readers={column.key: Reader(column, formats) for column in resource.columns},
         )
         page, number = resource.list(query, context), request.page
         # Rows may have gone away since the last page was drawn.
@@ -125,7 +129,7 @@ class Resources:
             columns=columns,
             filters=filtering.filters,
             actions=resource.actions,
-            rows=[{key: _plain(row.get(key)) for key in keys} for row in page.rows],
+            rows=[{key: as_json(row.get(key)) for key in keys} for row in page.rows],
             row_ids=[as_text(row[resource.key]) for row in page.rows] if resource.actions else (),
             total=page.total,
             ignored=[*dict.fromkeys(ignored)] or (),
@@ -134,7 +138,7 @@ class Resources:
     def get(self, resource_id: str, row_id: str, context: Any) -> dict[str, Any] | None:
         resource = self._find(resource_id)
         row = resource.get(row_id, context)
-        return None if row is None else {c.key: _plain(row.get(c.key)) for c in _visible(resource)}
+        return None if row is None else {c.key: as_json(row.get(c.key)) for c in _visible(resource)}
 
     def act(self, resource_id: str, call: ActionCall, context: Any) -> ActionResult:
         """Run an action on a row that this context can see. Its exception is logged, not shown."""
@@ -176,10 +180,6 @@ def _filters(resource: Resource) -> list[Filter]:
         for offer in resource.filters
         if offer.key in shown
     ]
-
-
-def _plain(value: Any) -> Any:
-    return to_jsonable_python(value, inf_nan_mode="null", bytes_mode="base64", fallback=str)
 
 
 def _fits(field: ActionField, value: Any) -> bool:

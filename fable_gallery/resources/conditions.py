@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from fable_gallery.resources.formats import Formats
+from fable_gallery.resources.reader import Reader
 from fable_gallery.resources.shapes import Column, Filter, FilterType
-from fable_gallery.resources.values import as_number, as_text, as_truth
+from fable_gallery.resources.values import as_amount, as_json, as_number, as_text, as_truth, fold
 
 _MOST_VALUES = 200
 _FILTER_OF_COLUMN: dict[str, FilterType] = {
@@ -26,26 +29,45 @@ class Condition:
     Args:
         key, kind: The column, and how its value is compared.
         values: Lower-case texts, one truth, or the two ends of a range, which may be None.
+        reader: How the column's cells are read.
     """
 
     key: str
     kind: Literal["one of", "contains", "is", "numbers", "days"]
     values: tuple[Any, ...]
+    reader: Reader = field(default_factory=Reader, compare=False, repr=False)
 
     def holds(self, value: Any) -> bool:
-        match self.kind:
-            case "one of":
-                number = None if isinstance(value, str) else as_number(value)
-                is_equal = number is not None and number in map(as_number, self.values)
-                return is_equal or as_text(value).lower() in self.values
-            case "contains":
-                return self.values[0] in as_text(value).lower()
-            case "is":
-                return bool(as_truth(value)) is self.values[0]
-        point: Any = as_number(value) if self.kind == "numbers" else _day(as_text(value)[:10])
+        if self.kind == "contains":
+            return self.reader.contains(value, fold(self.values[0]))
+        point = self.point(value)
+        if self.kind == "is":
+            return point is self.values[0]
+        if self.kind == "one of":
+            return point in (self.values if isinstance(point, str) else self.numbers)
         low, high = self.values
         is_above = point is not None and (low is None or low <= point)
         return is_above and (high is None or point <= high)
+
+    def point(self, value: Any) -> Any:
+        """What the test sees of a cell: its texts, a truth, a number, a day or a plain text."""
+        match self.kind:
+            case "contains":
+                return self.reader.texts(value)
+            case "is":
+                return as_truth(as_json(value))
+            case "days":
+                return self.reader.day(value)
+            case "numbers":
+                return (amount := as_amount(as_json(value))) and amount.number
+        is_text = isinstance(value, str) and not self.reader.is_numeric
+        number = None if is_text else as_number(value)
+        return as_text(as_json(value)).strip(" ").lower() if number is None else number
+
+    @cached_property
+    def numbers(self) -> set[float]:
+        """The numbers among the texts of "one of"."""
+        return {number for number in map(as_number, self.values) if number is not None}
 
 
 class Filtering(NamedTuple):
@@ -57,7 +79,11 @@ class Filtering(NamedTuple):
 
 
 def read_filters(
-    given: Mapping[str, Any], offered: Sequence[Filter], columns: Sequence[Column], today: date
+    given: Mapping[str, Any],
+    offered: Sequence[Filter],
+    columns: Sequence[Column],
+    today: date,
+    formats: Formats | None = None,
 ) -> Filtering:
     filters = {offer.key: offer for offer in offered}
     by_key = {column.key: column for column in columns}
@@ -68,7 +94,7 @@ def read_filters(
         offer = filters.get(key) or (filter_for(by_key[key], value) if key in by_key else None)
         if offer and (condition := _condition(offer, value, today)):
             filters[key], values[key] = offer, value
-            conditions.append(condition)
+            conditions.append(replace(condition, reader=Reader(by_key.get(key), formats)))
         else:
             ignored.append(key)
     return Filtering(list(filters.values()), values, conditions, ignored)
@@ -81,7 +107,7 @@ def filter_for(column: Column, value: Any = None) -> Filter:
     elif isinstance(value, list) and kind != "boolean":
         kind = "multi-select"
     elif isinstance(value, dict) and kind == "select":
-        kind = "number"
+        kind = "date" if any(_day(as_text(end)) for end in value.values()) else "number"
     return Filter(key=column.key, label=column.label, type=kind)
 
 
@@ -109,19 +135,19 @@ def _condition(offer: Filter, value: Any, today: date) -> Condition | None:
     if isinstance(value, dict) and value.keys() - {"min", "max"}:
         return None
     if isinstance(value, list):
-        texts = tuple(as_text(item).lower() for item in value)
+        texts = tuple(as_text(item).strip(" ").lower() for item in value)
         return Condition(key, "one of", texts) if len(texts) <= _MOST_VALUES else None
     if offer.type in ("date", "date-preset") and (days := preset_days(as_text(value), today)):
         return Condition(key, "days", days)
     if offer.type in ("number", "date"):
         ends = (value.get("min"), value.get("max")) if isinstance(value, dict) else (value, value)
-        read = tuple(as_number(e) if offer.type == "number" else _day(as_text(e)) for e in ends)
+        read = tuple(_number(e) if offer.type == "number" else _day(as_text(e)) for e in ends)
         is_whole = [end is None for end in ends] == [end is None for end in read]
         kind: Literal["numbers", "days"] = "numbers" if offer.type == "number" else "days"
         return Condition(key, kind, read) if is_whole and read != (None, None) else None
     if isinstance(value, dict):
         return None
-    text = as_text(value).strip().lower()
+    text = as_text(value).strip(" ").lower()
     return Condition(key, "contains" if offer.type == "text" else "one of", (text,))
 
 
@@ -130,3 +156,7 @@ def _day(text: str) -> date | None:
         return date.fromisoformat(text) if text[4:5] == "-" else None
     except ValueError:
         return None
+
+
+def _number(value: Any) -> float | None:
+    return amount.number if (amount := as_amount(value)) else None

@@ -1,10 +1,11 @@
 """The protocol of a resource, whose methods are `list`, `get` and `act`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from fable_gallery.resources.conditions import Condition
+from fable_gallery.resources.reader import Reader
 from fable_gallery.resources.shapes import Action, ActionResult, Column, Filter, Sort
 
 Row = Mapping[str, Any]
@@ -19,6 +20,7 @@ class Query:
         search, search_keys: A lower-case text, and the columns of which one must contain it.
         conditions: The tests that a row must all pass.
         sort, offset, limit: The rows' order, how many rows to skip, and the most to return.
+        readers: How each column reads to this person, by its key.
     """
 
     keys: Sequence[str]
@@ -28,6 +30,7 @@ class Query:
     sort: Sort | None
     offset: int
     limit: int
+    readers: Mapping[str, Reader] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

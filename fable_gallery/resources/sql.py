@@ -1,23 +1,30 @@
 """The SQL resource, which needs the `sql` extra."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import pickle
+import sqlite3
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from functools import reduce
+from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
 
-from fable_gallery.resources.conditions import Condition
+from fable_gallery.resources.memory import matches
+from fable_gallery.resources.order import SAMPLE, Key, Order, directed, ranks
 from fable_gallery.resources.protocol import Described, Page, Query, Row
-from fable_gallery.resources.values import TRUE_WORDS, as_number, as_text, as_truth
+from fable_gallery.resources.reader import reader_of
+from fable_gallery.resources.shapes import Sort
+from fable_gallery.resources.sql_columns import Expression, SQLColumn, bound, either
+from fable_gallery.resources.values import fold
 
-type Expression = sa.ColumnElement[Any]
+_BATCH = 900
+"""How many rows are held at once, and how many keys one statement names."""
 
 
 @dataclass(kw_only=True)
 class SQLResource(Described):
-    """A resource whose rows are searched, filtered, sorted and paged in a database.
+    """A resource whose rows are in a database, which does all of a query that it can do exactly.
 
     Args:
         engine: The database's SQLAlchemy engine.
@@ -29,25 +36,12 @@ class SQLResource(Described):
     select: Callable[[Any], sa.Select[Any]]
 
     def list(self, query: Query, context: Any) -> Page:
-        source = self.select(context).subquery()
-        tests = [self._test(self._as_shown(source.c[each.key]), each) for each in query.conditions]
-        if query.search:
-            searched = (self._as_named(source.c[key]) for key in query.search_keys)
-            tests.append(sa.or_(sa.false(), *(self._contains(c, query.search) for c in searched)))
-        order: list[Expression] = []
-        if query.sort:
-            by = self._as_shown(source.c[query.sort.key])
-            if isinstance(by.type, sa.String):
-                by = sa.func.nullif(self._lower(by), "")
-            blanks_last = sa.case((by.is_(None), 1), else_=0)
-            order = [blanks_last, by.desc() if query.sort.direction == "desc" else by.asc()]
-        # Without the key last, rows that tie could appear on two pages.
-        rows = sa.select(*(source.c[key] for key in query.keys)).where(*tests)
-        page = rows.order_by(*order, source.c[self.key]).offset(query.offset).limit(query.limit)
-        count = sa.select(sa.func.count()).select_from(source).where(*tests)
-        with self._connect() as connection:
-            found = [dict(row) for row in connection.execute(page).mappings()]
-            return Page(found, connection.execute(count).scalar_one())
+        with self.engine.connect() as connection:
+            driver = connection.connection.dbapi_connection
+            if self.engine.name == "postgresql" and getattr(driver, "autocommit", False):
+                # Its cursors, which send rows a batch at a time, need a transaction.
+                connection.execution_options(isolation_level="READ COMMITTED")
+            return _Run(connection, self.select(context).subquery(), self.key, query).page()
 
     def get(self, row_id: str, context: Any) -> Row | None:
         source = self.select(context).subquery()
@@ -58,72 +52,121 @@ class SQLResource(Described):
             return None
         except NotImplementedError, TypeError:
             key, wanted = sa.cast(key, sa.String), row_id
-        if isinstance(wanted, int) and wanted.bit_length() > 63:  # No integer column holds it.
-            return None
-        with self._connect() as connection:
+        if isinstance(key.type, sa.Integer):
+            if wanted.bit_length() > 63:  # No integer column holds it.
+                return None
+            wanted = bound(wanted)
+        with self.engine.connect() as connection:
             row = connection.execute(sa.select(source).where(key == wanted)).mappings().first()
             return None if row is None else dict(row)
 
-    @contextmanager
-    def _connect(self) -> Iterator[sa.Connection]:
-        with self.engine.connect() as connection:
-            if self.engine.name == "sqlite":  # SQLite's own `lower` knows only ASCII.
-                driver: Any = connection.connection.driver_connection
-                driver.create_function("fable_lower", 1, lambda text: text and text.lower())
-            yield connection
 
-    def _as_named(self, column: Expression) -> Expression:
-        """An enum or a UUID as the text that is shown for it, which is not what is stored."""
-        if isinstance(column.type, sa.Enum) and column.type.enum_class:
-            members = column.type.enum_class
-            return sa.case(*((column == member, as_text(member)) for member in members))
-        if isinstance(column.type, sa.Uuid) and not self.engine.dialect.supports_native_uuid:
-            spans = ((1, 8), (9, 4), (13, 4), (17, 4), (21, 12))
-            pieces: list[Expression] = [sa.func.substr(column, *s, type_=sa.String) for s in spans]
-            return reduce(lambda text, piece: text + "-" + piece, pieces)
-        return column
+class _Run:
+    """One query, on one connection."""
 
-    def _as_shown(self, column: Expression) -> Expression:
-        """A column as it is compared: text that is declared to hold numbers is cast to numbers."""
-        declared = next((c.type for c in self.columns if c.key == column.key), "text")
-        if declared in ("number", "currency") and isinstance(column.type, sa.String):
-            return sa.cast(sa.func.nullif(column, ""), sa.Float)
-        return self._as_named(column)
+    def __init__(self, connection: sa.Connection, source: sa.Subquery, key: str, query: Query) -> None:
+        self.connection, self.source, self.query = connection, source, query
+        self.key = source.c[key]
+        self.shown = sa.select(*(source.c[each] for each in query.keys))
 
-    def _lower(self, column: Expression) -> Expression:
-        lower = sa.func.fable_lower if self.engine.name == "sqlite" else sa.func.lower
-        return lower(sa.func.coalesce(sa.cast(column, sa.String), ""), type_=sa.String)
+    def page(self) -> Page:
+        query, sort = self.query, self.query.sort
+        where, is_exact = self._where()
+        sample = self._sample(sort) if sort else []
+        order = self._order(sort, sample) if sort else []
+        if order is not None and is_exact:
+            # Without the key last, rows that tie could appear on two pages.
+            rows = self.shown.where(where).order_by(*order, self.key)
+            count = sa.select(sa.func.count()).select_from(self.source).where(where)
+            found = self._fetch(rows.offset(query.offset).limit(query.limit))
+            return Page(found, self.connection.execute(count).scalar_one())
 
-    def _contains(self, column: Expression, text: str) -> Expression:
-        return self._lower(column).contains(text, autoescape=True)
+        scanned = self._scan(where, [*(order or ()), self.key], is_exact)
+        if sort and order is None:
+            key = Order(self._column(sort.key).reader, sample).key
+            keyed = ((key(row[sort.key]), row[self.key.key]) for row in scanned)
+            keys, total = _sorted_page(keyed, sort, query.offset, query.limit)
+        else:
+            keys, total = [], 0
+            for total, row in enumerate(scanned, 1):
+                if query.offset < total <= query.offset + query.limit:
+                    keys.append(row[self.key.key])
+        found = self._fetch(self.shown.where(where, self.key.in_(keys)))
+        by_key = {row[self.key.key]: row for row in found}
+        return Page([by_key[each] for each in keys if each in by_key], total)
 
-    def _test(self, column: Expression, condition: Condition) -> Expression:
-        values = condition.values
-        match condition.kind:
-            case "contains":
-                return self._contains(column, values[0])
-            case "is":
-                is_true = self._lower(column).in_(TRUE_WORDS)
-                return is_true if values[0] else ~is_true
-            case "one of" if isinstance(column.type, sa.Boolean):
-                return column.in_([truth for truth in map(as_truth, values) if truth is not None])
-            case "one of" if isinstance(column.type, sa.Integer | sa.Numeric | sa.Float):
-                return column.in_([_bindable(n) for n in map(as_number, values) if n is not None])
-            case "one of":
-                return self._lower(column).in_(values)
-            case "numbers":
-                values = tuple(map(_bindable, values))
-            # SQLite keeps a time as text, in whichever form it was written.
-            case "days" if self.engine.name == "sqlite" or isinstance(column.type, sa.String):
-                column = sa.func.nullif(sa.func.substr(sa.cast(column, sa.String), 1, 10), "")
-                values = tuple(day and day.isoformat() for day in values)
-            case "days":
-                column = sa.cast(column, sa.Date)
-        low, high = values
-        tests = [] if low is None else [column >= low]
-        tests += [] if high is None else [column <= high]
-        return sa.and_(*tests)
+    def _where(self) -> tuple[Expression, bool]:
+        """A test that the matching rows pass, and whether no other row does."""
+        query = self.query
+        tests = [self._column(each.key).passes(each) for each in query.conditions]
+        if wanted := fold(query.search):
+            tests.append(either([self._column(key).contains(wanted) for key in query.search_keys]))
+        surely = sa.and_(sa.true(), *(test.surely for test in tests))
+        if all(test.maybe is None for test in tests):
+            return surely, True
+        maybe = sa.and_(*(t.surely if t.maybe is None else t.surely | t.maybe for t in tests))
+        doubtful = maybe & (sa.case((surely, 1), else_=0) == 0)
+        with closing(self._scan(doubtful, [], is_exact=False)) as rows:
+            keys = [row[self.key.key] for row in islice(rows, _BATCH)]
+        return (surely | self.key.in_(keys), True) if len(keys) < _BATCH else (maybe, False)
+
+    def _sample(self, sort: Sort) -> list[Any]:
+        """Distinct values of a column of text: all of them, if that is fewer than `SAMPLE`."""
+        column = self._column(sort.key)
+        if column.order() is not None:
+            return []
+        values = sa.select(column.column).where(column.column.is_not(None)).limit(SAMPLE)
+        return list(self.connection.scalars(values.distinct() if column.is_text else values))
+
+    def _order(self, sort: Sort, sample: Sequence[Any]) -> list[Expression] | None:
+        """What the database sorts by, or None if it cannot."""
+        column = self._column(sort.key)
+        if (by := column.order()) is not None:
+            blanks_last = sa.case((by.is_(None), 1), else_=0)
+            return [blanks_last, by.desc() if sort.direction == "desc" else by.asc()]
+        if not column.is_text or len(sample) == SAMPLE:
+            return None
+        places = [directed(rank, sort.direction) for rank in (*ranks(sample, column.reader), None)]
+        *steps, last = [sorted(set(places)).index(place) for place in places]
+        cases = [(column.column == value, step) for value, step in zip(sample, steps, strict=True)]
+        return [sa.case(*cases, else_=last)] if cases else []
+
+    def _scan(self, where: Expression, order: Sequence[Expression], is_exact: bool) -> Generator[Row]:
+        """The matching rows, a batch at a time, with only the columns that decide their place."""
+        query = self.query
+        keys = [self.key.key, *([query.sort.key] if query.sort else [])]
+        if not is_exact:
+            keys += [each.key for each in query.conditions]
+            keys += query.search_keys if query.search else []
+        keys = list(dict.fromkeys(keys))
+        rows = sa.select(*(self.source.c[key] for key in keys)).where(where).order_by(*order)
+        tests = query.search, query.search_keys, query.conditions, query.readers
+        with self.connection.execute(rows.execution_options(yield_per=_BATCH)) as result:
+            for values in result:
+                row = dict(zip(keys, values, strict=True))
+                if is_exact or matches(row, *tests):
+                    yield row
+
+    def _fetch(self, rows: sa.Select[Any]) -> list[Row]:
+        return [dict(row) for row in self.connection.execute(rows).mappings()]
+
+    def _column(self, key: str) -> SQLColumn:
+        reader = reader_of(key, self.query.readers)
+        return SQLColumn(self.source.c[key], reader, self.connection.dialect.name)
 
 
-def _bindable(number: float | None) -> float | None:
-    return float(number) if isinstance(number, int) and number.bit_length() > 63 else number
+def _sorted_page(
+    keyed: Iterable[tuple[Key, Any]], sort: Sort, offset: int, limit: int
+) -> tuple[list[Any], int]:
+    """One page of the row keys, and their count. A temporary database keeps memory bounded."""
+    way = "desc" if sort.direction == "desc" else "asc"
+    rows = (
+        (tier, kind, size if abs(size) < 2**63 else float(size), text, pickle.dumps(key))
+        for (tier, kind, size, text), key in keyed
+    )
+    with closing(sqlite3.connect("")) as scratch:
+        scratch.execute("create table keys (tier, kind, size, text, key)")
+        total = scratch.executemany("insert into keys values (?, ?, ?, ?, ?)", rows).rowcount
+        order = f"tier, kind {way}, size {way}, text {way}, rowid"
+        page = scratch.execute(f"select key from keys order by {order} limit ?, ?", (offset, limit))
+        return [pickle.loads(key) for (key,) in page], total

@@ -1,4 +1,4 @@
-"""A cell's value as text, as a number, as a truth and as a key to sort by."""
+"""A cell's value as text, as a number and as a truth."""
 
 import math
 import re
@@ -7,17 +7,18 @@ from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 from enum import Enum
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-lazy from babel.numbers import is_currency
+from pydantic_core import to_jsonable_python
+lazy from babel.numbers import list_currencies
 
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*", re.ASCII)
 TRUE_WORDS = ("true", "yes", "y", "t", "on", "1")
-_FALSE_WORDS = ("false", "no", "n", "f", "off", "0", "")
+FALSE_WORDS = ("false", "no", "n", "f", "off", "0", "")
 _BRIEF = 500
-_DIGITS = re.compile(r"([0-9]{1,18})")
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_UNSEEN = re.compile("[\u0300-\u036f\u061c\u200e\u200f]")
 _SYMBOL = r"[A-Z]{0,2}[$£¥\u20a0-\u20c0฿][A-Z]{0,2}"
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+]?) ?(?:(?P<before>{_SYMBOL}|[A-Z]{{3}}) ?(?P<inner_sign>[-+]?))?"
@@ -73,6 +74,8 @@ def _brief(texts: Iterable[str]) -> str:
 
 def as_number(value: Any) -> float | None:
     """The number that a value states. A whole one stays an `int`, to keep a long id's digits."""
+    if type(value) is int and value.bit_length() < 320:
+        return value
     if type(value) is float:
         return value if math.isfinite(value) else None
     is_numeric = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
@@ -102,7 +105,7 @@ def as_amount(value: Any) -> Amount | None:
         scale, after = after, ""
     unit = " ".join(filter(None, (before, after))) + per
     mark = next((mark for notation, mark in _NOTATIONS if notation.fullmatch(digits)), None)
-    is_code = before.isalpha() and not is_currency(before)
+    is_code = before.isalpha() and before not in _currencies()
     # Much of Europe writes twelve hundred so, and its petrol prices have three decimals.
     is_either = re.search("€|EUR", unit) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits)
     if not mark or is_code or is_either or (sign and inner_sign) or _NO_UNITS.fullmatch(after):
@@ -112,15 +115,31 @@ def as_amount(value: Any) -> Amount | None:
     return Amount(int(sign + inner_sign + bare) if bare.isdigit() and not scale else number, unit)
 
 
+@cache
+def _currencies() -> set[str]:
+    return list_currencies()
+
+
 def as_truth(value: Any) -> bool | None:
     """The truth that a value states, or None for a value such as "unknown"."""
-    text = as_text(value).strip().lower()
-    return True if text in TRUE_WORDS else False if text in _FALSE_WORDS else None
+    text = as_text(value).strip(" ").lower()
+    return True if text in TRUE_WORDS else False if text in FALSE_WORDS else None
 
 
-def sort_key(value: Any) -> tuple[int, Any]:
-    """A key that sorts numbers by size, then text in natural order without case and accents."""
-    if (number := as_number(value)) is not None:
-        return 0, number
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", as_text(value))).lower()
-    return 1, [int(piece) if at % 2 else piece for at, piece in enumerate(_DIGITS.split(plain))]
+def fold(text: str) -> str:
+    """A text as a search sees it: without case, accents, or special spaces and minus signs."""
+    if text.isascii():
+        return text.lower()
+    plain = _UNSEEN.sub("", unicodedata.normalize("NFD", text.lower()))
+    return plain.translate(_PLAINER).replace("\u03c2", "\u03c3")
+
+
+def as_json(value: Any) -> Any:
+    """A value as a listing holds it, which is all that a card has to show."""
+    if value is None or type(value) in (str, int, bool):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Decimal) and not value.is_finite():
+        return None
+    return to_jsonable_python(value, inf_nan_mode="null", bytes_mode="base64", fallback=str)

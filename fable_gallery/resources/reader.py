@@ -1,0 +1,74 @@
+"""What the cells of a column say to a person: the texts that a card writes and a search finds."""
+
+import re
+from collections.abc import Mapping
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+
+from fable_gallery.resources.formats import Formats, bare_digits, currency_code
+from fable_gallery.resources.moments import NO_YEAR, from_iso, from_words
+from fable_gallery.resources.shapes import Column
+from fable_gallery.resources.values import as_json, as_number, as_text, fold
+
+_NUMBERED = re.compile(r"(?<![a-z])(version|release|section|clause)(?![a-z])|[a-z]Version")
+_PADDED = re.compile(r"\s*0[0-9]")
+
+
+class Reader:
+    """Reads the cells of a `column`, which is text by default, with a context's `formats`."""
+
+    def __init__(self, column: Column | None = None, formats: Formats | None = None) -> None:
+        self.column = column = column or Column(key="", label="")
+        self.formats = formats or Formats.of(None)
+        self.is_numeric = column.type in ("number", "currency")
+        self.is_dated = column.type in ("date", "datetime")
+        self.names_versions = bool(_NUMBERED.search(f"{column.key} {column.label.lower()}"))
+        self.currency, self.fewest, self.usual = None, 0, 6
+        if column.type == "currency":
+            self.currency = currency_code(column.currency) or self.formats.currency
+            self.fewest = self.usual = self.formats.decimals(self.currency)
+
+    def number(self, value: Any) -> float | None:
+        """The number to format. A code such as "007" or a version such as "3.10" stays as it is."""
+        is_code = isinstance(value, str) and (self.names_versions or _PADDED.match(value))
+        return as_number(value) if self.is_numeric and not is_code else None
+
+    def moment(self, value: Any) -> date | None:
+        """The day or the time to format."""
+        return from_iso(value) if self.is_dated else None
+
+    def day(self, value: Any) -> date | None:
+        """The day on which a value falls for this person."""
+        found = from_iso(value)
+        if not found and isinstance(value, str) and len(value) < 50:
+            found = from_words(value, self.formats.locale, self.formats.is_day_first)
+            found = found if found and found.year != NO_YEAR else None
+        return self.formats.local(found).date() if isinstance(found, datetime) else found
+
+    def texts(self, value: Any, has_seconds: bool = True) -> list[str]:
+        """A cell's usual text, then the other ways in which it may be shown or typed."""
+        if self.is_numeric and (number := self.number(value)) is not None:
+            bare = [bare_digits(number, self.fewest, self.usual)]
+            if number != round(number, self.usual):  # Its neighbours decide how many are shown.
+                sent = -int(Decimal(repr(number)).as_tuple().exponent)
+                places = range(self.usual + 1, sent + 1)[-20:]
+                bare += [bare_digits(number, self.fewest, most) for most in places]
+            return [self.formats.dress(digits, self.currency) for digits in bare] + bare
+        if self.is_dated and (moment := from_iso(value)):
+            day = self.formats.local(moment).date() if isinstance(moment, datetime) else moment
+            if self.column.type == "date" or not isinstance(moment, datetime):
+                return [self.formats.day(day), day.isoformat()]
+            exact = [self.formats.moment(moment, True)] if has_seconds else []
+            return [self.formats.moment(moment), day.isoformat(), *exact]
+        if isinstance(value, bool):
+            return ["Yes" if value else "No"]
+        return [as_text(as_json(value))]
+
+    def contains(self, value: Any, folded: str) -> bool:
+        # Only a search with a colon can need the seconds, which are slow to write.
+        return any(folded in fold(text) for text in self.texts(value, ":" in folded))
+
+
+def reader_of(key: str, readers: Mapping[str, Reader] | None) -> Reader:
+    return readers[key] if readers and key in readers else Reader(Column(key=key, label=key))
