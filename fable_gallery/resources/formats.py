@@ -52,11 +52,8 @@ class Formats:
         self.zone: tzinfo = UTC
         with suppress(ValueError, LookupError, OSError):
             self.zone = ZoneInfo(zone)
-        group, point = (
-            numbers.get_group_symbol(self.locale),
-            numbers.get_decimal_symbol(self.locale),
-        )
-        self._symbols = str.maketrans({",": group, ".": point})
+        self._group = numbers.get_group_symbol(self.locale)
+        self._point = numbers.get_decimal_symbol(self.locale)
         self._groups_in_pairs = self.locale.decimal_formats[None].grouping == (3, 2)
         self._frames: dict[str | None, list[list[str]]] = {}
         self._day_pattern = str(dates.get_date_format("medium", self.locale).format)
@@ -64,7 +61,7 @@ class Formats:
             re.match("[^M]*d", self.locale.date_formats["short"].pattern) is not None
         )
         self._months: dict[tuple[int, int], str] = {}
-        self._times: dict[tuple[int, int], str] = {}
+        self._times: dict[tuple[int, int, bool], str] = {}
 
     @staticmethod
     def of(context: Any) -> Formats:
@@ -96,7 +93,7 @@ class Formats:
         """The locale's way to write what `bare_digits` gives."""
         whole, point, decimals = bare.lstrip("-").partition(".")
         whole = _INDIAN_GROUPS.sub(",", whole) if self._groups_in_pairs else f"{int(whole):,}"
-        text = (whole + point + decimals).translate(self._symbols)
+        text = whole.replace(",", self._group) + (point and self._point) + decimals
         return text.join(self._frame(currency)[bare[0] == "-"])
 
     def compact(self, value: float, most: int, currency: str | None) -> str:
@@ -123,11 +120,12 @@ class Formats:
     def moment(self, value: datetime, has_seconds: bool = False) -> str:
         """A moment with a zone is shown in the host's, and says so if that is only the default."""
         local = self.local(value)
-        if has_seconds:
-            time = self.locale.time_formats["medium"].apply(local.time(), self.locale)
-        elif not (time := self._times.get(minute := (local.hour, local.minute), "")):
-            time = self.locale.time_formats["short"].apply(local.time(), self.locale)
-            self._times[minute] = time
+        minute = (local.hour, local.minute, has_seconds)
+        if minute not in self._times:
+            pattern = str(self.locale.time_formats["medium" if has_seconds else "short"].format)
+            pattern = pattern.replace("%(ss)s", "{0:02}")
+            self._times[minute] = pattern % dates.DateTimeFormat(local.time(), self.locale)
+        time = self._times[minute].format(local.second)
         zone = " UTC" if value.tzinfo and str(self.zone) == "UTC" else ""
         return f"{self.day(local)}, {time}{zone}"
 

@@ -1,8 +1,11 @@
 """The order in which a reader expects a column's values."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time, timedelta
+from functools import cache, cached_property
+from types import NoneType
 from typing import Any
 
 from fable_gallery.resources.moments import NUMERIC_DAY, calendar_names, from_iso, from_words
@@ -18,8 +21,9 @@ SAMPLE = 200
 
 _VALUE, _STRAY, _BLANK = range(3)
 _AMOUNT, _MOMENT, _TEXT = range(3)
-_NOTHING = {"n/a", "-", "--", "\u2014", "?", "tbd", "tba", "null", "unknown"}
+_NOTHING = {"", "n/a", "-", "--", "\u2014", "?", "tbd", "tba", "null", "unknown"}
 _DIGITS = re.compile(r"0*([0-9]{1,99})")
+_LENGTHS = [f"{length:02}" for length in range(100)]
 _LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "ß": "ss", "æ": "ae", "œ": "oe"}
 )
@@ -29,6 +33,7 @@ _VERSION = re.compile(r"v?(\d+(?:\.(?:\d+|x))*)(-?[a-z].*|\+.*| .*)?")
 _SURE_VERSION = re.compile(r"v\d+\.\d.*|\d+\.\d\d?\.(\d{1,3}|x)\b.*")
 _LEADING = re.compile(r"(?:[~≈<>≤≥]=? ?)?(\D{0,4}\d(?:[\d,]*\d)?(?:\.\d+)?[kKMB]?(?![.\d]))( ?\w*)")
 _SPAN = re.compile(r"(\d+(?:\.\d+)?) ?([a-zµμ]+)[, ]*")
+_ISO_SPAN = re.compile(r"p(\d+[yd])*(t([\d.]+[hms])+)?")
 _STOPWATCH = re.compile(r"\d{1,4}(:\d\d){1,2}(\.\d+)?")
 _SCALES = [
     "none|trivial lowest|very_low low|minor medium|med|moderate|normal high|major "
@@ -63,58 +68,40 @@ class Order:
     """The sort keys of a column. Its `sample` tells whether "3.10" is a version, and the like."""
 
     def __init__(self, reader: Reader, sample: Iterable[Any]) -> None:
-        self._reader, locale = reader, reader.formats.locale
-        texts = {fold(value).strip() for value in sample if isinstance(value, str)}
-        texts -= {"", *_NOTHING}
-        self._months, self._days = calendar_names(locale, "months"), calendar_names(locale, "days")
-        scales = [self._months, self._days, *map(_steps, _SCALES)]
-        words = {text.rstrip(".").replace(" ", "_") for text in texts}
-        self._scale = next((scale for scale in scales if words and words <= scale.keys()), {})
-        numeric = [text for text in texts if text.lstrip("v")[:1].isdigit()]
-        is_typed = reader.is_numeric or reader.is_dated
-        self._has_versions = reader.names_versions or (not is_typed and _are_versions(numeric))
-        days = [found for text in numeric if (found := NUMERIC_DAY.match(text))]
-        self._is_day_first = any(int(found[1]) > 12 for found in days) or (
-            reader.formats.is_day_first and not any(int(found[3]) > 12 for found in days)
-        )
-        units = {unit for text in numeric for _, unit in _SPAN.findall(text)}
-        self._has_spans = not units.isdisjoint(_SECONDS.keys() - {"m"})
-        self._has_sizes = not units.isdisjoint({"kb", "mb", "gb", "kib", "mib"})
-        self._is_typed = is_typed or reader.column.type == "boolean"
+        self._reader, formats = reader, reader.formats
+        self._sample = [value for value in sample if isinstance(value, str)]
+        self._is_typed = reader.column.type not in ("text", "badge")
+        self._is_truth = reader.column.type == "boolean"
+        months, days = (calendar_names(formats.locale, kind) for kind in ("months", "days"))
+        self._calendar = months.keys() | days.keys()
+        scales = (months, days, *map(_steps, _SCALES))
+        self._scale = next(filter(self._fits, scales), {})
         # A fixed offset keeps times with no zone in order when the clocks change.
-        self._epoch = datetime(1970, 1, 1) + (
-            reader.formats.zone.utcoffset(datetime(2000, 1, 1)) or timedelta()
-        )
+        offset = formats.zone.utcoffset(datetime(2000, 1, 1)) or timedelta()
+        self._epoch = datetime(1970, 1, 1) + offset
 
     def key(self, value: Any) -> Key:
         if self._reader.is_dated and (moment := from_iso(value)):
             return _VALUE, _MOMENT, self._instant(moment), ""
-        value = as_json(value)
-        if value is None or not (text := as_text(value).strip()):
-            return _BLANK, _TEXT, 0, ""
-        truth = as_truth(value) if self._reader.column.type == "boolean" else None
-        if truth is not None or isinstance(value, int | float):
-            return _VALUE, _AMOUNT, value if truth is None else truth, ""
-        plain = fold(text)
-        if plain in _NOTHING:
-            return _STRAY, _TEXT, 0, plain
         if (
-            self._scale
-            and (step := self._scale.get(plain.rstrip(".").replace(" ", "_"))) is not None
+            self._is_truth
+            and (truth := as_truth(as_json(value))) is not None
+            and value not in (None, "")
         ):
+            return _VALUE, _AMOUNT, truth, ""
+        if type(value) is not str:
+            if isinstance(value := as_json(value), int | float):
+                return _VALUE, _AMOUNT, value, ""
+            value = as_text(value)
+        plain = fold(text := value.strip())
+        if plain in _NOTHING:
+            return _STRAY if plain else _BLANK, _TEXT, 0, plain
+        if self._scale and (step := self._scale.get(_step_name(plain))) is not None:
             return _VALUE, _AMOUNT, step, ""
-        if self._has_versions and (version := _VERSION.fullmatch(plain)) and not from_iso(text):
-            is_early = version[2] and version[2][0] not in "+ "
-            return (
-                _VALUE,
-                _TEXT,
-                0,
-                _natural(version[1] + ("\1" if is_early else "\2") + (version[2] or "")),
-            )
         word = _FIRST_WORD.match(plain)
-        is_wordy = word and word[0] not in self._months and word[0] not in self._days
+        is_measured = not word or word[0] in self._calendar
         if (
-            not is_wordy
+            is_measured
             and len(text) < 60
             and _DIGITS.search(text)
             and (key := self._measure(text, plain))
@@ -122,33 +109,66 @@ class Order:
             return key
         return _STRAY if self._is_typed else _VALUE, _TEXT, 0, _natural(plain)
 
+    def _fits(self, scale: dict[str, int]) -> bool:
+        names = (_step_name(fold(text).strip()) for text in self._sample)
+        return all(name in scale or name in _NOTHING for name in names)
+
+    @cached_property
+    def _numeric(self) -> list[str]:
+        texts = (fold(text).strip() for text in self._sample if len(text) < 60)
+        return [text for text in texts if text.removeprefix("v")[:1].isdigit()]
+
+    @cached_property
+    def _has_versions(self) -> bool:
+        return self._reader.names_versions or (not self._is_typed and _are_versions(self._numeric))
+
+    @cached_property
+    def _is_day_first(self) -> bool:
+        days = [found for text in self._numeric if (found := NUMERIC_DAY.match(text))]
+        if any(int(found[1]) > 12 for found in days):
+            return True
+        return self._reader.formats.is_day_first and not any(int(found[3]) > 12 for found in days)
+
+    @cached_property
+    def _units(self) -> set[str]:
+        """They tell whether `m` is minutes or metres, and whether `B` is bytes or billions."""
+        return {unit for text in self._numeric for _, unit in _SPAN.findall(text)} - {"m"}
+
     def _measure(self, text: str, plain: str) -> Key | None:
+        version = _VERSION.fullmatch(plain) if self._has_versions else None
+        if version and not (version[2] and self._moment(text)):
+            end = version[2] or " "
+            mark = "\2" if end[0] in "+ " else "\1"  # 2.0-beta comes before 2.0.
+            return _VALUE, _TEXT, 0, _natural(version[1] + mark + end)
         if (number := as_number(text)) is not None:
             return _VALUE, _AMOUNT, number, ""
         if _STOPWATCH.fullmatch(plain):
             parts = reversed(plain.split(":"))
             return _VALUE, _AMOUNT, sum(float(part) * 60**at for at, part in enumerate(parts)), ""
-        span = plain.removesuffix(" ago")
-        if self._has_spans and not _SPAN.sub("", span):
+        is_iso = _ISO_SPAN.fullmatch(plain)
+        span = re.sub("[pt]", "", plain) if is_iso else plain.removesuffix(" ago")
+        if not _SPAN.sub("", span) and (is_iso or not self._units.isdisjoint(_SECONDS)):
             spans = _SPAN.findall(span)
             if all(unit in _SECONDS for _, unit in spans):
                 return _VALUE, _AMOUNT, sum(float(n) * _SECONDS[unit] for n, unit in spans), ""
-        amount = as_amount(re.sub(r"(?<=\d)B$", " B", text) if self._has_sizes else text)
-        if amount:
+        is_bytes = text[-1] == "B" and not self._units.isdisjoint(("kb", "mb", "gb"))
+        if amount := as_amount(re.sub(r"(?<=\d)B$", " B", text) if is_bytes else text):
             return (
                 _VALUE,
                 _AMOUNT,
                 amount.number * _SIZES.get(amount.unit.lower(), 1),
                 _natural(plain),
             )
-        locale = self._reader.formats.locale
-        if moment := from_iso(text) or from_words(text, locale, self._is_day_first):
+        if moment := self._moment(text):
             return _VALUE, _MOMENT, self._instant(moment), ""
         # A range, a bound or an address goes by the number that it starts with.
         if (start := _LEADING.match(text)) and (amount := as_amount(start[1])):
             size = amount.number * _SIZES.get(start[2].strip().lower(), 1)
             return _VALUE, _AMOUNT, size, "" if text[0] in "<≤" else _natural(plain).lstrip("~≈")
         return None
+
+    def _moment(self, text: str) -> date | None:
+        return from_iso(text) or from_words(text, self._reader.formats.locale, self._is_day_first)
 
     def _instant(self, moment: date) -> float:
         if not isinstance(moment, datetime):
@@ -162,16 +182,21 @@ def ranks(values: Sequence[Any], reader: Reader) -> list[int | None]:
     A blank has None. A stray, such as "n/a" among numbers, has a negative place: it comes after
     the others in both directions.
     """
-    keys: list[Any]
-    if reader.column.type != "boolean" and all(type(value) is int for value in values):
-        keys = [(_VALUE, value) for value in values]
-    else:
-        texts = list(dict.fromkeys(value for value in values if type(value) is str))
-        key = Order(reader, texts[:SAMPLE]).key
-        known = {text: key(text) for text in texts}
-        keys = [known[value] if type(value) is str else key(value) for value in values]
+    kinds = set(map(type, values))
+    if (
+        kinds <= {int, float}
+        and reader.column.type != "boolean"
+        and all(abs(v) < math.inf for v in values)
+    ):
+        places: dict[Any, int | None] = {v: at for at, v in enumerate(sorted(set(values)), 1)}
+        return [places[value] for value in values]
+    # Each distinct value is read once, unless some cannot be hashed or are equal across types.
+    is_uniform = kinds - {NoneType} in ({str}, {bool})
+    distinct = list(dict.fromkeys(values)) if is_uniform else values
+    keys = list(map(Order(reader, distinct[:SAMPLE]).key, distinct))
     places = {key: (at, -at, None)[key[0]] for at, key in enumerate(sorted(set(keys)), 1)}
-    return [places[key] for key in keys]
+    found = [places[key] for key in keys]
+    return list(map(dict(zip(distinct, found, strict=True)).get, values)) if is_uniform else found
 
 
 def directed(rank: int | None, direction: Direction) -> tuple[int, int]:
@@ -184,9 +209,17 @@ def directed(rank: int | None, direction: Direction) -> tuple[int, int]:
 def _natural(plain: str) -> str:
     """A text in which each run of digits is led by its length, so that 9 comes before 10."""
     plain = plain if plain.isascii() else plain.translate(_LETTERS)
-    return _DIGITS.sub(lambda digits: f"{len(digits[1]):02}{digits[1]}", plain)
+    pieces = _DIGITS.split(plain)
+    for at in range(1, len(pieces), 2):
+        pieces[at] = _LENGTHS[len(pieces[at])] + pieces[at]
+    return "".join(pieces)
 
 
+def _step_name(plain: str) -> str:
+    return plain.rstrip(".").replace(" ", "_")
+
+
+@cache
 def _steps(scale: str) -> dict[str, int]:
     return {name: at for at, names in enumerate(scale.split()) for name in names.split("|")}
 

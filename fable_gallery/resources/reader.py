@@ -34,10 +34,6 @@ class Reader:
         is_code = isinstance(value, str) and (self.names_versions or _PADDED.match(value))
         return as_number(value) if self.is_numeric and not is_code else None
 
-    def moment(self, value: Any) -> date | None:
-        """The day or the time to format."""
-        return from_iso(value) if self.is_dated else None
-
     def day(self, value: Any) -> date | None:
         """The day on which a value falls for this person."""
         found = from_iso(value)
@@ -46,28 +42,40 @@ class Reader:
             found = found if found and found.year != NO_YEAR else None
         return self.formats.local(found).date() if isinstance(found, datetime) else found
 
-    def texts(self, value: Any, has_seconds: bool = True) -> list[str]:
+    def texts(self, value: Any) -> list[str]:
         """A cell's usual text, then the other ways in which it may be shown or typed."""
         if self.is_numeric and (number := self.number(value)) is not None:
-            bare = [bare_digits(number, self.fewest, self.usual)]
-            if number != round(number, self.usual):  # Its neighbours decide how many are shown.
-                sent = -int(Decimal(repr(number)).as_tuple().exponent)
-                places = range(self.usual + 1, sent + 1)[-20:]
-                bare += [bare_digits(number, self.fewest, most) for most in places]
-            return [self.formats.dress(digits, self.currency) for digits in bare] + bare
+            return self.number_texts(number)
         if self.is_dated and (moment := from_iso(value)):
-            day = self.formats.local(moment).date() if isinstance(moment, datetime) else moment
-            if self.column.type == "date" or not isinstance(moment, datetime):
-                return [self.formats.day(day), day.isoformat()]
-            exact = [self.formats.moment(moment, True)] if has_seconds else []
-            return [self.formats.moment(moment), day.isoformat(), *exact]
+            return self._moment_texts(moment)
+        if isinstance(value, str):
+            return [value]
         if isinstance(value, bool):
             return ["Yes" if value else "No"]
         return [as_text(as_json(value))]
 
+    def number_texts(self, number: float) -> list[str]:
+        """The usual text of a number, then those with more decimals, then each with bare digits."""
+        usual = bare_digits(number, self.fewest, self.usual)
+        if type(number) is int or float(usual) == number:
+            return [self.formats.dress(usual, self.currency), usual]
+        sent = -int(Decimal(repr(number)).as_tuple().exponent)
+        places = range(self.usual + 1, sent + 1)[-20:]
+        bare = [usual, *(bare_digits(number, self.fewest, most) for most in places)]
+        return [self.formats.dress(digits, self.currency) for digits in bare] + bare
+
     def contains(self, value: Any, folded: str) -> bool:
-        # Only a search with a colon can need the seconds, which are slow to write.
-        return any(folded in fold(text) for text in self.texts(value, ":" in folded))
+        return any(folded in fold(text) for text in self.texts(value))
+
+    def _moment_texts(self, moment: date) -> list[str]:
+        """The usual text, the day in ISO form, and the text with seconds if there are any."""
+        formats = self.formats
+        if isinstance(moment, datetime):
+            moment = formats.local(moment)
+            if self.column.type == "datetime":
+                exact = [formats.moment(moment, has_seconds=True)] if moment.second else []
+                return [formats.moment(moment), moment.date().isoformat(), *exact]
+        return [formats.day(moment), date.isoformat(moment)]
 
 
 def reader_of(key: str, readers: Mapping[str, Reader] | None) -> Reader:

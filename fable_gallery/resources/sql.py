@@ -64,7 +64,9 @@ class SQLResource(Described):
 class _Run:
     """One query, on one connection."""
 
-    def __init__(self, connection: sa.Connection, source: sa.Subquery, key: str, query: Query) -> None:
+    def __init__(
+        self, connection: sa.Connection, source: sa.Subquery, key: str, query: Query
+    ) -> None:
         self.connection, self.source, self.query = connection, source, query
         self.key = source.c[key]
         self.shown = sa.select(*(source.c[each] for each in query.keys))
@@ -131,7 +133,9 @@ class _Run:
         cases = [(column.column == value, step) for value, step in zip(sample, steps, strict=True)]
         return [sa.case(*cases, else_=last)] if cases else []
 
-    def _scan(self, where: Expression, order: Sequence[Expression], is_exact: bool) -> Generator[Row]:
+    def _scan(
+        self, where: Expression, order: Sequence[Expression], is_exact: bool
+    ) -> Generator[Row]:
         """The matching rows, a batch at a time, with only the columns that decide their place."""
         query = self.query
         keys = [self.key.key, *([query.sort.key] if query.sort else [])]

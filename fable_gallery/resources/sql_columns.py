@@ -19,7 +19,7 @@ from fable_gallery.resources.values import FALSE_WORDS, TRUE_WORDS, fold
 
 type Expression = sa.ColumnElement[Any]
 
-_NUMBERS = sa.Integer | sa.Numeric | sa.Float
+_NUMBERS = (sa.Integer, sa.Numeric, sa.Float)
 _TIMES = sa.Date | sa.DateTime
 _RUNS = re.compile(r"[0-9]+|[^\W\d_]+")
 

@@ -68,7 +68,7 @@ def one_cell(catalogue, value, kind, context=None):
         (1234.565, "currency", None, "1,234.57"),
         (-5, "currency", {"currency": "usd"}, "-$5.00"),
         (12345678901234567891, "number", None, "12,345,678,901,234,567,891"),
-        (-0.001, "currency", {"locale": "no such", "timezone": "../x", "currency": 5}, "0.00"),
+        (-0.001, "currency", {"locale": "no such", "timezone": "../x", "currency": 5}, "-0.001"),
         ("2027-01-01", "date", {"timezone": "America/Los_Angeles"}, "Jan 1, 2027"),
         ("2027-01-01T02:00Z", "datetime", None, "Jan 1, 2027, 2:00\u202fAM UTC"),
         (
@@ -331,6 +331,36 @@ def test_a_host_answers_the_browsers_queries_and_actions(catalogue, show, contex
     expect(page.get_by_text("ORD-1048 was cancelled.")).to_be_visible()
     expect(page.locator(".fable-scroll")).to_be_focused()
     expect(page.get_by_text("No matches")).to_be_visible()
+
+
+def test_nothing_is_claimed_until_the_host_answers(catalogue, show, context):
+    asked = {"title": "Orders", "resourceId": "orders", "pageSize": 2}
+    output = finish(catalogue["show_data_browser"].run(asked, context))
+    page = show(catalogue, catalogue.render(part("show_data_browser", input=asked, output=output)))
+    page.get_by_role("button", name="Total").click()
+    expect(page.get_by_text("Loading…")).to_be_visible()
+    expect(page.locator("[aria-sort]")).to_have_count(0)
+    page.wait_for_function("() => fired.length === 1")
+    page.locator(".table-toolbar").evaluate("form => fable.fail(form, 'Offline.')")
+    expect(page.get_by_text("Offline.")).to_be_visible()
+    expect(page.get_by_text("Loading…")).to_be_hidden()
+
+    page.get_by_label("View details").first.click()
+    page.get_by_label("Reason").fill("Ordered twice")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Cancel order", exact=True).click()
+    expect(page.get_by_text("Sending…")).to_be_visible()
+    page.get_by_label("Close").click()
+    page.locator(".table-action").evaluate("form => fable.fail(form, 'No connection.')")
+    expect(page.get_by_text("No connection.")).to_be_visible()
+    expect(page.get_by_label("Reason")).to_have_value("Ordered twice")
+
+    page.get_by_role("button", name="Cancel order", exact=True).click()
+    page.locator(".table-action").evaluate("form => fable.succeed(form)")
+    page.get_by_label("Close").click()
+    page.get_by_label("View details").last.click()
+    expect(page.get_by_label("Reason")).to_be_editable()
+    expect(page.get_by_text("Sent.")).to_have_count(0)
 
 
 TEXT = st.sampled_from(

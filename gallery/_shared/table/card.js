@@ -23,7 +23,7 @@ fable.wake(".table-card[data-table]", (card) => {
   const all = (selector) => [...card.querySelectorAll(selector)];
   const [toolbar, body, sorts, search] = [".table-toolbar", "tbody", ".table-sort", "[type=search]"].map(one);
   const rows = [...body.rows];
-  const isLocal = data.values !== null;
+  const isLocal = data.local !== null;
   const isDisabled = Boolean(card.closest("[data-fable-disabled]"));
   const size = data.request.pageSize;
   let page = data.request.page;
@@ -39,7 +39,7 @@ fable.wake(".table-card[data-table]", (card) => {
   requests.set(toolbar, request);
 
   function showRows(query) {
-    const found = select(rows, data, query);
+    const found = select(rows, data.local, query);
     // With its pager off, a disabled card scrolls through all of its rows.
     const shown = isDisabled ? found : found.slice((page - 1) * size, page * size);
     for (const row of rows) row.hidden = !shown.includes(row);
@@ -47,7 +47,7 @@ fable.wake(".table-card[data-table]", (card) => {
     return [found.length, shown.length];
   }
 
-  function showToolbar({ search: text, filters, sort }) {
+  function showToolbar({ search: text, filters }) {
     for (const control of all("[data-filter]")) {
       const { value } = filters.find((filter) => filter.control === control) ?? {};
       control.toggleAttribute("data-set", value !== undefined);
@@ -55,6 +55,9 @@ fable.wake(".table-card[data-table]", (card) => {
       control.querySelector("summary span")?.replaceChildren(note ? `: ${note}` : "");
     }
     one(".table-clear").hidden = !text && !filters.length;
+  }
+
+  function showSort({ sort }) {
     for (const heading of all("th[data-key]")) {
       heading.ariaSort = sort?.key === heading.dataset.key ? `${sort.direction}ending` : null;
     }
@@ -79,6 +82,7 @@ fable.wake(".table-card[data-table]", (card) => {
   function show() {
     const query = readQuery(toolbar);
     showToolbar(query);
+    showSort(query);
     showFooter(...(isLocal ? showRows(query) : [data.total, rows.length]));
   }
 
@@ -86,6 +90,9 @@ fable.wake(".table-card[data-table]", (card) => {
     page = newPage;
     if (isLocal) return show();
     showToolbar(readQuery(toolbar));
+    // Until the host answers, the rows and their count are not those that the controls describe.
+    card.toggleAttribute("data-stale", true);
+    one(".table-footer [role=status]").textContent = "Loading…";
     asking.set(rootId, handOver);
     clearTimeout(timer);
     timer = setTimeout(() => toolbar.isConnected && toolbar.requestSubmit(), delay);

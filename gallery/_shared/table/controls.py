@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
-from fable_gallery.resources import Column, Condition, Filter, Option
+from fable_gallery.resources import Column, Condition, Filter, Option, Sort
 from fable_gallery.resources.conditions import filter_for, preset_days
+from fable_gallery.resources.memory import in_order
+from fable_gallery.resources.reader import Reader
 from fable_gallery.resources.values import as_text
 
 from .payload import Intent
 
 _USUALLY_FILTERED = {"status", "type", "category", "role"}
-_MOST_DERIVED = 20
+_FEW = 8
+"""A list of the rows' own values keeps their order up to this length, and is sorted past it."""
 _MOST_OPTIONS = 500
 _PRESETS = {
     "today": "Today",
@@ -42,6 +45,15 @@ class Control:
     texts: Sequence[str] = ("", "")
     """What is typed: one text, or the two ends of a range."""
 
+    @property
+    def test(self) -> Literal["one of", "contains", "is", "numbers", "days"]:
+        """The kind of the `Condition` that it makes."""
+        if self.kind == "date" or any(choice.days for choice in self.choices):
+            return "days"
+        if "select" in self.kind:
+            return "one of"
+        return "contains" if self.kind == "text" else "is" if self.kind == "boolean" else "numbers"
+
 
 def offered_filters(intent: Intent, columns: Sequence[Column]) -> list[Filter]:
     if intent.filters is None:
@@ -62,7 +74,7 @@ def offered_filters(intent: Intent, columns: Sequence[Column]) -> list[Filter]:
                 option
                 if isinstance(option, str)
                 else Option(label=option.label, value=as_text(option.value))
-                for option in (given.options or ())[:_MOST_OPTIONS]
+                for option in given.options or ()
             ],
         )
         for given in intent.filters
@@ -71,10 +83,19 @@ def offered_filters(intent: Intent, columns: Sequence[Column]) -> list[Filter]:
 
 
 def control(
-    offer: Filter, value: Any, condition: Condition | None, seen: Sequence[Any], today: date
+    offer: Filter,
+    value: Any,
+    condition: Condition | None,
+    seen: Sequence[Any],
+    reader: Reader,
+    today: date,
 ) -> Control:
     """`seen` is the column's values, where every row is at hand."""
     key, label, kind = offer.key, offer.label, offer.type
+    # A list too long to draw gives way to the values that the rows have, or to typing one.
+    options = offer.choices if len(offer.options) <= _MOST_OPTIONS else []
+    if offer.options and not (options or seen):
+        kind = "text"
     if isinstance(value, list) and kind != "boolean":
         kind = "multi-select"
     if kind == "text":
@@ -88,13 +109,12 @@ def control(
         answers = [Choice("Yes", "true", chosen is True), Choice("No", "false", chosen is False)]
         return Control(key, label, kind, answers)
 
-    labels = {option.value: option.label for option in offer.choices if option.value}
+    labels = {option.value: option.label for option in options if option.value}
     if not labels and kind == "date-preset":
         labels = dict(_PRESETS)
     elif not labels:
-        distinct = list(dict.fromkeys(filter(None, map(as_text, seen))))[:_MOST_DERIVED]
-        labels = {text: text for text in distinct}
-    picked = [as_text(item).strip() for item in (value if isinstance(value, list) else [value])]
+        labels = _own_values(seen, reader)
+    picked = [as_text(item).strip(" ") for item in (value if isinstance(value, list) else [value])]
     known = {text.lower() for text in labels}
     labels |= {text: text for text in picked if text and text.lower() not in known}
     if kind == "multi-select" and "" in picked and value:
@@ -105,3 +125,18 @@ def control(
         days = preset_days(text, today) if kind == "date-preset" else None
         choices.append(Choice(name, text, text.lower() in lowered, " ".join(map(str, days or ()))))
     return Control(key, label, "multi-select" if kind == "multi-select" else "select", choices)
+
+
+def _own_values(seen: Sequence[Any], reader: Reader) -> dict[str, str]:
+    """Every value of a column, with the text that its cells show."""
+    values = list({as_text(value).strip(" ").lower(): value for value in seen}.values())
+    if len(values) > _FEW:
+        order = in_order(
+            [{"": value} for value in values], Sort(key="", direction="asc"), {"": reader}
+        )
+        values = [values[at] for at in order]
+    return {
+        text: text if reader.is_numeric else reader.texts(value)[0]
+        for value in values
+        if (text := as_text(value).strip(" "))
+    }

@@ -1,6 +1,7 @@
 // The dialog that shows one row, and its actions.
 import { onSubmit, valuesOf } from "../form/fields.js";
 
+const FAILED = "[data-fable-action=failed], [data-fable-action=unanswered]";
 const payloads = new WeakMap();
 
 function askIfSure(form, isAsking) {
@@ -23,18 +24,25 @@ addEventListener(
   true,
 );
 
-onSubmit(
-  ".table-action",
-  (form) => payloads.get(form.closest("dialog"))(form),
-  (form) => form.closest("dialog").close(),
-);
+// The dialog stays open until the host answers, so that a failure loses nothing that was typed.
+onSubmit(".table-action", (form) => payloads.get(form.closest("dialog"))(form));
 
 /** `requestOf` gives the table's present request, which the host answers after the action. */
 export function setUpDetail(card, rowIds, requestOf) {
   const dialog = card.querySelector("dialog");
   if (!dialog) return;
 
+  const blankForms = [...dialog.querySelectorAll("form")].map((form) => form.cloneNode(true));
+
+  // A person who closed the dialog while it waited must still learn that the action failed.
+  const failures = new MutationObserver(() => {
+    if (!dialog.open && dialog.querySelector(FAILED)) dialog.showModal();
+  });
+  failures.observe(dialog, { subtree: true, attributeFilter: ["data-fable-action"] });
+
   function open(row) {
+    // One dialog serves every row, so it stays with the row whose action is under way.
+    if (dialog.querySelector("[data-fable-action=pending]")) return dialog.showModal();
     const facts = [...card.querySelectorAll("th[data-detail]")].flatMap((heading) => {
       const [label, value] = [document.createElement("dt"), document.createElement("dd")];
       label.textContent = heading.textContent;
@@ -42,7 +50,10 @@ export function setUpDetail(card, rowIds, requestOf) {
       return [label, value];
     });
     dialog.querySelector("dl").replaceChildren(...facts);
-    for (const form of dialog.querySelectorAll("form")) {
+    for (const [at, form] of dialog.querySelectorAll("form").entries()) {
+      if (form.dataset.fableAction === "succeeded") form.replaceWith(blankForms[at].cloneNode(true));
+      delete form.dataset.fableAction;
+      form.querySelector("[data-fable-status]").replaceChildren();
       form.reset();
       askIfSure(form, false);
     }

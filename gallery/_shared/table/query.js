@@ -1,37 +1,43 @@
-// Reads a table's toolbar, and applies it to rows that are all in the page.
+// Reads a table's toolbar, and applies it to rows that are all in the page. The server has read
+// their cells, so that the page and a resource give the same rows in the same order.
 
-const lower = (value) => String(value ?? "").toLowerCase();
-const isTrue = (value) => ["true", "yes", "y", "t", "on", "1"].includes(lower(value).trim());
-const order = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
+/** The twin of `fold` in fable_gallery.resources.values. */
+const fold = (text) =>
+  text
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f\u061c\u200e\u200f]/g, "")
+    .replace(/[\u00a0\u2009\u202f]/g, " ")
+    .replace(/[\u2212\u2013]/g, "-")
+    .replaceAll("\u2019", "'")
+    .replaceAll("\u03c2", "\u03c3");
 
-function between(low, high, read) {
-  return (value) => {
-    const point = read(value);
-    return point !== null && (low == null || low <= point) && (high == null || point <= high);
-  };
-}
-const day = (value) => /^\d{4}-\d\d-\d\d/.exec(value)?.[0] ?? null;
-const number = (value) => (lower(value).trim() && Number.isFinite(Number(value)) ? Number(value) : null);
+const between = (low, high) => (point) =>
+  point !== null && (low == null || low <= point) && (high == null || point <= high);
 
-/** A filter's value as the host takes it, and its test of a cell. Nothing if it is not set. */
+const oneOf = (texts) => (point) =>
+  texts.some((text) =>
+    typeof point === "number" ? text !== "" && Number(text) === point : text.trim().toLowerCase() === point?.trim(),
+  );
+
+/** A filter's value as the host takes it, and its test of a cell's point. Nothing if it is not set. */
 function readFilter(control) {
   const { kind } = control.dataset;
   const inputs = [...control.querySelectorAll("input")];
   if (kind === "multi-select") {
     const value = inputs.filter((box) => box.checked).map((box) => box.value);
-    return value.length && { value, test: (cell) => value.map(lower).includes(lower(cell)) };
+    return value.length && { value, test: oneOf(value) };
   }
   if (kind === "number" || kind === "date") {
-    const read = kind === "number" ? number : day;
-    const [min, max] = inputs.map((input) => read(input.value));
-    return (min ?? max) !== null && { value: { min, max }, test: between(min, max, read) };
+    const [min, max] = inputs.map(({ value }) => (!value ? null : kind === "number" ? Number(value) : value));
+    return (min ?? max) !== null && { value: { min, max }, test: between(min, max) };
   }
   const value = control.value.trim();
   if (!value) return null;
-  if (kind === "text") return { value, test: (cell) => lower(cell).includes(lower(value)) };
-  if (kind === "boolean") return { value: isTrue(value), test: (cell) => isTrue(cell) === isTrue(value) };
+  if (kind === "text") return { value, test: (texts) => texts.some((text) => fold(text).includes(fold(value))) };
+  if (kind === "boolean") return { value: value === "true", test: (point) => point === (value === "true") };
   const days = control.selectedOptions[0].dataset.days?.split(" ");
-  return { value, test: days ? between(...days, day) : (cell) => lower(cell).trim() === lower(value) };
+  return { value, test: days ? between(...days) : oneOf([value]) };
 }
 
 export function readQuery(toolbar) {
@@ -46,28 +52,19 @@ export function readQuery(toolbar) {
   };
 }
 
-function compare(a, b) {
-  const [x, y] = [number(a), number(b)];
-  if (x !== null && y !== null) return x - y;
-  return (x === null) - (y === null) || order.compare(a, b);
-}
-
-/** The rows that match, in order. `values` has each column's values, by a row's number. */
-export function select(rows, { values, searched }, { search, filters, sort }) {
-  const cell = (row, key) => values[key][row.dataset.row];
-  const wanted = lower(search);
-  // Both what was sent and what is shown: 1200.5 is also found by "1,200".
-  const has = (row) =>
-    searched.some((key) => lower(cell(row, key)).includes(wanted)) ||
-    [...row.cells].some((shown) => lower(shown.textContent).includes(wanted));
+/** The rows that match, in order. `unshown`, `points` and `ranks` go by a row's number. */
+export function select(rows, { searched, unshown, points, ranks }, { search, filters, sort }) {
+  const wanted = fold(search);
+  const shown = (row) => searched.map((at) => row.cells[at].querySelector("bdi")?.textContent ?? "");
+  const has = (row) => [unshown[row.dataset.row], ...shown(row)].some((text) => fold(text).includes(wanted));
   const found = rows.filter(
-    (row) => (!wanted || has(row)) && filters.every(({ key, test }) => test(cell(row, key))),
+    (row) => (!wanted || has(row)) && filters.every(({ key, test }) => test(points[key][row.dataset.row])),
   );
   found.sort((a, b) => a.dataset.row - b.dataset.row);
   if (!sort) return found;
-  const isBlank = (row) => lower(cell(row, sort.key)) === "";
+  // A stray has a negative rank and a blank has none. They come last in both directions.
+  const rank = (row) => ranks[sort.key][row.dataset.row];
+  const tier = (row) => (rank(row) === null ? 2 : Number(rank(row) < 0));
   const sign = sort.direction === "desc" ? -1 : 1;
-  const filled = found.filter((row) => !isBlank(row));
-  filled.sort((a, b) => sign * compare(cell(a, sort.key), cell(b, sort.key)));
-  return [...filled, ...found.filter(isBlank)];
+  return found.sort((a, b) => tier(a) - tier(b) || sign * (Math.abs(rank(a)) - Math.abs(rank(b))));
 }
