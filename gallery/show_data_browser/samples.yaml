@@ -83,12 +83,12 @@ unknown resource:
   output: *unknown
 
 no matches:
-  description: Rows with no columns, and a first search that finds nothing.
+  description: Rows with no columns, a picture that is left out, and a search that finds nothing.
   input: &none
     title: Carriers
     initialSearch: zeppelin
     initialFilters: {tracked: true}
-    rows: [{carrierName: PostNL, tracked: true}, {carrierName: Bike courier, tracked: false}]
+    rows: [{carrierName: PostNL, tracked: true, imageUrl: /postnl.png}, {carrierName: Bike courier, tracked: false}]
   output: *none
 
 an open row:
