@@ -16,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 
 from examples.chat.conversation import Conversation
 from examples.chat.scripted import scripted_model
-from examples.chat.shop import open_shop
+from examples.chat.shop import Shop
 from fable_gallery import Registry
 from fable_gallery.adapters.pydantic_ai import toolset
 
@@ -25,10 +25,11 @@ POLICY = {"Content-Security-Policy": "default-src 'self'"}
 
 
 def create_app(model: str | None, scratch: Path) -> Starlette:
-    registry = Registry.from_folder(HERE.parent.parent / "gallery")
+    shop = Shop(scratch / "shop.db")
+    registry = Registry(map(shop.connect, Registry.from_folder(HERE.parent.parent / "gallery")))
     assets = registry.assets()
     assets.copy_to(scratch / "cards")
-    resources = open_shop(scratch / "shop.db")
+    resources = shop.resources
     about = f"You help a tea shop's owner. You can browse: {json.dumps(resources.describe())}"
     agent: Agent[Any, str] = Agent(
         model or scripted_model, instructions=about, toolsets=[toolset(registry)]
@@ -50,7 +51,7 @@ def create_app(model: str | None, scratch: Path) -> Starlette:
 
     async def updates(request: Request) -> Response:
         if (chat := chats.get(request.cookies.get("chat", ""))) is None:
-            return Response(status_code=204)
+            return Response('data: {"gone": true}\n\n', media_type="text/event-stream")
 
         async def events() -> AsyncIterator[str]:
             async for event in chat.follow():

@@ -1,6 +1,7 @@
 """One person's chat. It lives on the server: a page names a call, and never sends one."""
 
 import asyncio
+import logging
 import uuid
 from collections.abc import AsyncIterator, Iterable
 from typing import Any
@@ -8,10 +9,13 @@ from typing import Any
 from pydantic_ai import Agent
 
 from fable_gallery import Registry, get_tool_name
+from fable_gallery.adapters import run_call
 from fable_gallery.adapters.pydantic_ai import reply
 from fable_gallery.chat import LiveMessage, Update
 
 Part = dict[str, Any]
+HEARTBEAT_SECONDS = 5
+BROKEN = "An error occurred, and the reply broke off. Try again."
 
 
 class Conversation:
@@ -20,16 +24,22 @@ class Conversation:
         self._messages: list[LiveMessage] = []
         self._pages: set[asyncio.Queue[dict[str, Any]]] = set()
         self._turn: asyncio.Task[None] | None = None
-        self._should_stop = False
+        self._is_replying = self._should_stop = False
+        self._problem = ""
+        self._queries = asyncio.Lock()
 
     async def follow(self) -> AsyncIterator[dict[str, Any]]:
-        """Everything so far, and then each change."""
+        """Everything so far, and then each change, or a sign of life."""
         page: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
         self._pages.add(page)
         try:
-            yield {"updates": [live.whole() for live in self._messages], "busy": bool(self._turn)}
+            yield self._event(live.whole() for live in self._messages)
             while True:
-                yield await page.get()
+                try:
+                    event = await asyncio.wait_for(page.get(), HEARTBEAT_SECONDS)
+                except TimeoutError:
+                    event = self._event([])
+                yield event
         finally:
             self._pages.remove(page)
 
@@ -37,28 +47,26 @@ class Conversation:
         """Raises `ValueError` or `LookupError` for what the chat does not offer now."""
         if name == "stop":
             self._should_stop = True
-            self._stop_if_safe()
+            if self._turn and self._is_replying:  # An approved call cannot be taken back.
+                self._turn.cancel()
         elif name in ("onQuery", "onRowAction"):
-            live, part = self._find(self._messages, call, "output-available")
-            listing = part["output"]["listing"]
-            payload = payload | {"resourceId": listing["request"]["resourceId"]}
-            answer = self._context["resources"].answer
-            part["output"]["listing"] = await asyncio.to_thread(answer, payload, self._context)
-            self._show(live.changed(part))
-        elif self._turn:
-            raise ValueError("the assistant is still answering")
+            await self._query(call, payload)
         elif name == "say":
+            if self._turn:
+                raise ValueError("the assistant is still answering")
             self._say(str(payload))
         else:
+            while self._turn:  # A card can be answered before its turn has ended.
+                await asyncio.wait([self._turn])
             self._answer(name, call, payload)
 
-    def _stop_if_safe(self) -> None:
-        """An approved call cannot be taken back, so its result is awaited and kept."""
-        if self._turn and self._should_stop:
-            parts = self._messages[-1].message["parts"]
-            approved = (part for part in parts if part.get("approval", {}).get("approved"))
-            if all(part["state"].startswith("output-") for part in approved):
-                self._turn.cancel()
+    async def _query(self, call: str | None, payload: Any) -> None:
+        live, part = self._find(self._messages, call, "output-available")
+        payload = payload | {"resourceId": part["output"]["listing"]["request"]["resourceId"]}
+        answer = self._context["resources"].answer
+        async with self._queries:  # A slow answer must not replace a later one.
+            part["output"]["listing"] = await asyncio.to_thread(answer, payload, self._context)
+            self._show(live.changed(part))
 
     def _say(self, text: str) -> None:
         for live in self._messages[-1:]:  # What was not answered has now been passed over.
@@ -85,8 +93,7 @@ class Conversation:
                 raise ValueError("that is not an answer")
             part.update(answered)
             self._show(live.changed(part))
-        if not self._waiting(live):
-            self._start_turn(live)
+        self._start_turn(live, part if is_approval else None)
 
     def _waiting(self, live: LiveMessage) -> list[Part]:
         def waits(part: Part) -> bool:
@@ -105,29 +112,37 @@ class Conversation:
                     return live, part
         raise LookupError("no such call is waiting")
 
-    def _start_turn(self, live: LiveMessage) -> None:
+    def _start_turn(self, live: LiveMessage, decided: Part | None = None) -> None:
         history = [each.message for each in self._messages]
         if live not in self._messages:
             self._messages.append(live)
 
-        async def stream() -> None:
+        async def take_turn() -> None:
+            if decided:  # It runs now, since the other calls may never be answered.
+                done = await run_call(self._registry, decided, context=self._context)
+                self._show(live.changed(done))
+            if self._should_stop or self._waiting(live):
+                return
+            self._is_replying = True
             async for chunk in reply(self._agent, history, context=self._context):
-                self._show(
-                    live.apply(chunk),
-                    problem=chunk.get("errorText") if chunk["type"] == "error" else None,
-                )
-                self._stop_if_safe()
+                if chunk["type"] == "error":
+                    self._problem = BROKEN
+                self._show(live.apply(chunk))
 
         def finish(turn: asyncio.Task[None]) -> None:
-            self._turn = None
+            if not turn.cancelled() and (error := turn.exception()):
+                logging.getLogger(__name__).error("The turn failed", exc_info=error)
+                self._problem = BROKEN
+            self._turn, self._is_replying = None, False
             self._show(live.finish())
 
-        self._turn, self._should_stop = asyncio.create_task(stream()), False
+        self._turn, self._should_stop, self._problem = asyncio.create_task(take_turn()), False, ""
         self._turn.add_done_callback(finish)
         self._show([])
 
-    def _show(self, updates: Iterable[Update], problem: str | None = None) -> None:
+    def _event(self, updates: Iterable[Update]) -> dict[str, Any]:
+        return {"updates": list(updates), "busy": bool(self._turn), "problem": self._problem}
+
+    def _show(self, updates: list[Update]) -> None:
         for page in self._pages:
-            page.put_nowait(
-                {"updates": list(updates), "busy": bool(self._turn), "problem": problem}
-            )
+            page.put_nowait(self._event(updates))

@@ -6,17 +6,33 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
-from threading import Event
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
 
 import pytest
+import uvicorn
 from playwright.sync_api import expect
 from pydantic_ai import Agent
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
+from examples.chat.app import create_app
 from examples.chat.conversation import Conversation
 from fable_gallery.adapters.pydantic_ai import toolset
 from tests.support import REPOSITORY, finish, violations
+
+
+@contextmanager
+def serve(app, port=0):
+    with socket.create_server(("127.0.0.1", port)) as listener:
+        config = uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=0)
+        server = uvicorn.Server(config)
+        thread = Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield listener.getsockname()[1]
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +41,7 @@ def url():
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "examples.chat", "--port", str(port)]
     with subprocess.Popen(command, cwd=REPOSITORY) as server:
-        for _ in range(600):
+        for _ in range(1200):
             with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                 break
             time.sleep(0.05)
@@ -37,6 +53,13 @@ def url():
 def chat(page, url):
     assert page.goto(url).headers["content-security-policy"] == "default-src 'self'"
     return page
+
+
+@pytest.fixture
+def unlucky(browser):
+    """A tab whose requests may fail, which a browser reports as errors."""
+    with browser.new_page() as page:
+        yield page
 
 
 def say(chat, text):
@@ -134,6 +157,112 @@ def test_stop_leaves_nothing_spinning_and_the_chat_goes_on(chat):
     expect(chat.locator("[aria-busy]")).to_have_count(0)
     say(chat, "Hello")
     wait_for_reply(chat, "Browse the orders")
+
+
+def test_a_models_error_stays_until_the_next_turn(chat):
+    say(chat, "Please fail")
+    expect(chat.locator("#problem")).to_contain_text("the reply broke off")
+    wait_for_reply(chat, "Try these.")
+    chat.reload()
+    expect(chat.locator("#problem")).to_contain_text("the reply broke off")
+    say(chat, "Track it")
+    wait_for_reply(chat, "Anything else?")
+    expect(chat.locator("#problem")).to_be_empty()
+
+
+def test_offline_nothing_spins_or_claims_success_and_the_page_catches_up(unlucky, url):
+    chat, problem = unlucky, unlucky.locator("#problem")
+    chat.goto(url)
+    say(chat, "Write the newsletter")
+    expect(chat.locator("[aria-busy]")).to_be_visible()
+    chat.context.set_offline(True)
+    expect(problem).to_contain_text("connection was lost")
+    expect(chat.locator("[aria-busy], #stop:visible")).to_have_count(0)
+    chat.context.set_offline(False)
+    expect(chat.locator("textarea")).to_have_value(re.compile("slow mornings"))
+    expect(problem).to_be_empty()
+    post(chat, "stop")
+    expect(chat.locator("#send")).to_be_visible()
+
+    say(chat, "Book a return")
+    wait_for_reply(chat, "Order number")
+    chat.context.set_offline(True)
+    chat.get_by_label("Order number").fill("ORD-7")
+    chat.keyboard.press("Enter")
+    expect(chat.locator("main")).to_contain_text("could not be reached")
+    chat.get_by_label("Message").fill("Hello?")
+    chat.keyboard.press("Enter")
+    expect(chat.get_by_label("Message")).to_have_value("Hello?")
+    chat.context.set_offline(False)
+    expect(problem).not_to_contain_text("connection was lost")
+    chat.get_by_label("Order number").press("Enter")
+    expect(chat.locator("dd").first).to_have_text("ORD-7")
+
+
+def test_a_connection_that_goes_silent_is_noticed(chat):
+    chat.clock.install()
+    chat.reload()
+    say(chat, "Track it")
+    wait_for_reply(chat, "Anything else?")
+    with chat.expect_request("**/updates"):
+        chat.clock.run_for(17_000)
+
+
+def test_a_restarted_server_ends_the_chat_and_offers_a_new_one(unlucky, tmp_path_factory):
+    chat, apps = unlucky, [create_app(None, tmp_path_factory.mktemp("shop")) for _ in range(2)]
+    with serve(apps[0]) as port:
+        chat.goto(f"http://127.0.0.1:{port}/")
+        say(chat, "Write the newsletter")
+        expect(chat.locator("[aria-busy]")).to_be_visible()
+    expect(chat.locator("#problem")).to_contain_text("connection was lost")
+    with serve(apps[1], port):
+        expect(chat.locator("#problem")).to_contain_text("no longer has this chat")
+        expect(chat.locator("[aria-busy], #stop:visible")).to_have_count(0)
+        chat.get_by_role("link", name="Start a new chat").click()
+        say(chat, "Track it")
+        wait_for_reply(chat, "Bamboo whisks")
+
+
+def test_a_double_click_approves_one_of_two_refunds_which_runs_though_the_other_waits(chat):
+    say(chat, "Refund ORD-3005 and ORD-3008")
+    wait_for_reply(chat, "ORD-3008")
+    approve = chat.get_by_role("button", name="Approve")
+    approve.first.dblclick()
+    expect(chat.locator(".refund-amount")).to_have_text("€26.00")
+    approve.dispatch_event("click", {"detail": 2})  # It has moved under the pointer.
+    wait_for_reply(chat, "Needs approval")
+    say(chat, "Track it")
+    wait_for_reply(chat, "Anything else?")
+    expect(approve).to_be_disabled()
+    expect(chat.locator(".refund-amount")).to_have_count(1)
+    expect(chat.locator("[aria-busy], .fable-problem:not(:empty)")).to_have_count(0)
+
+
+def test_a_double_click_on_send_does_not_stop_the_reply_and_sending_scrolls_to_it(chat):
+    chat.set_viewport_size({"width": 360, "height": 400})
+    say(chat, "Hello")
+    wait_for_reply(chat, "Anything else?")
+    chat.get_by_label("Message").fill("Track it")
+    assert chat.evaluate("document.documentElement.scrollHeight - innerHeight") > 100
+    chat.evaluate("scrollTo(0, 0)")
+    chat.locator("#send").click()
+    expect(chat.locator("#stop")).to_be_visible()
+    chat.mouse.down(click_count=2)
+    chat.mouse.up(click_count=2)
+    wait_for_reply(chat, "Bamboo whisks")
+    expect(chat.get_by_text("Anything else?").nth(1)).to_be_in_viewport()
+
+
+def test_a_listed_order_can_be_opened_changed_and_looked_up(chat):
+    say(chat, "Show the orders")
+    wait_for_reply(chat, "Anything else?")
+    chat.get_by_role("row").filter(has_text="ORD-3000").get_by_role("button").click()
+    expect(chat.get_by_role("dialog")).to_contain_text("€12.50")
+    chat.get_by_role("button", name="Mark as shipped").click()
+    expect(chat.get_by_text("ORD-3000 is marked as shipped.")).to_be_visible()
+    say(chat, "Where is ORD-3000?")
+    wait_for_reply(chat, "€12.50")
+    expect(chat.locator(".fable").last.locator(".fable-badge")).to_have_text("Shipped")
 
 
 def test_stop_waits_for_an_approved_call_and_keeps_its_result(project):
