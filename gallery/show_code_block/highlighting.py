@@ -15,6 +15,7 @@ from pygments.util import ClassNotFound
 # Some lexers slow down badly on long input, and the model writes the input.
 _LONGEST = 20_000
 _SLOW = re.compile(r"^.{501}|\s{200}", re.MULTILINE)
+_LINES_IN_VIEW = 24
 _MOST_SECONDS = 0.25
 _WHOLE_NAMES = ("Dockerfile", "Makefile", "CMakeLists.txt", "nginx.conf")
 _KINDS = {
@@ -76,12 +77,23 @@ def _tokens(code: str, lexer: Lexer) -> list[tuple[str | None, str]] | None:
     return [*found[:-1], (found[-1][0], found[-1][1][:-1])]
 
 
+def _escaped(text: str) -> Markup:
+    # An HTML parser would turn a bare carriage return into a line feed, and Copy must be exact.
+    return Markup(escape(text, quote=False).replace("\r", "&#13;"))
+
+
+@lru_cache(maxsize=8)
 def highlight(code: str, language: str) -> Markup:
     lexer = _lexer(_tidy(language))
     pieces = (lexer and _tokens(code, lexer)) or [(None, code)]
     html = []
     for kind, run in groupby(pieces, lambda piece: piece[0]):
-        text = escape("".join(text for _, text in run), quote=False)
+        text = _escaped("".join(text for _, text in run))
         html.append(f'<span class="code-{kind}">{text}</span>' if kind else text)
-    # An HTML parser would turn a bare carriage return into a line feed, and Copy must be exact.
-    return Markup("".join(html).replace("\r", "&#13;"))
+    return Markup("".join(html))
+
+
+def highlight_start(code: str, language: str) -> Markup:
+    """Code that is still being written is drawn often, so only its first whole lines get colour."""
+    start = "".join(f"{line}\n" for line in code.split("\n", _LINES_IN_VIEW)[:-1])
+    return highlight(start, language) + _escaped(code[len(start) :])

@@ -218,7 +218,8 @@ def test_a_restarted_server_ends_the_chat_and_offers_a_new_one(unlucky, tmp_path
     with serve(apps[1], port):
         expect(chat.locator("#problem")).to_contain_text("no longer has this chat")
         expect(chat.locator("[aria-busy], #stop:visible")).to_have_count(0)
-        chat.get_by_role("link", name="Start a new chat").click()
+        with chat.expect_event("load"):
+            chat.get_by_role("link", name="Start a new chat").click()
         say(chat, "Track it")
         wait_for_reply(chat, "Bamboo whisks")
 

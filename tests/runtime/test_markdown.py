@@ -7,6 +7,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pygments.lexers.python import PythonLexer
 
 from fable_gallery import Registry
 from fable_gallery.chat import LiveMessage
@@ -122,7 +123,15 @@ def test_a_patch_makes_the_new_html_from_the_old(runs):
         assert added == after
 
 
-def test_a_streaming_card_is_patched_and_a_page_that_missed_a_patch_is_mended(catalogue, show):
+def test_streaming_code_is_cheap_and_a_page_that_missed_a_patch_is_mended(
+    catalogue, show, monkeypatch
+):
+    lexed, lex = [], PythonLexer.get_tokens_unprocessed
+    monkeypatch.setattr(
+        PythonLexer,
+        "get_tokens_unprocessed",
+        lambda own, code: lexed.append(code) or lex(own, code),
+    )
     block, call = (
         {"language": "py", "code": CODE},
         {"toolCallId": "c", "toolName": "show_code_block"},
@@ -134,7 +143,8 @@ def test_a_streaming_card_is_patched_and_a_page_that_missed_a_patch_is_mended(ca
             {"type": "tool-input-delta", "inputTextDelta": text[at : at + 5], **call}
         )
     ending = live.apply({"type": "tool-input-available", "input": block, **call})
-    assert len(json.dumps(updates)) < 8 * len(CODE)
+    assert len(json.dumps(updates)) < 4 * len(CODE)
+    assert 0 < len("".join(lexed)) < 2 * len(CODE)
     page = show(catalogue)
     apply = """all => {
         all.forEach(one => fable.update(one, document.body));

@@ -56,6 +56,7 @@ form.addEventListener("submit", async (event) => {
   show({ unsent: await say(text) });
   if (state.unsent) input.value = `${text} ${input.value}`.trim();
 });
+send.disabled = false; // Until now, sending would have reloaded the page and lost the text.
 
 let updates, timer;
 
