@@ -1,12 +1,15 @@
-"""Times `read_sse` and `Reducer` on streams of two lengths. Prints chunks a second as JSON."""
+"""Times `read_sse` and `Reducer` in chunks a second, and `LiveMessage` on code. Prints JSON."""
 
 import json
 import statistics
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+from fable_gallery import Registry
+from fable_gallery.chat import LiveMessage
 from fable_gallery.stream import Reducer, read_sse
 
 Chunk = dict[str, Any]
@@ -55,8 +58,24 @@ def per_second(count: int, work: Callable[[], object]) -> int:
     return round(count / statistics.median(seconds() for _ in range(5)))
 
 
+def live_code() -> dict[str, float]:
+    """The cost of following 18 KB of code in five-character pieces."""
+    live = LiveMessage(Registry.from_folder(Path(__file__).parent.parent / "gallery"))
+    block = {"language": "python", "code": 'total = price("item", 12) * 2 < limit\n' * 480}
+    call, text = {"toolCallId": "c", "toolName": "show_code_block"}, json.dumps(block)
+    pieces = (text[at : at + 5] for at in range(0, len(text), 5))
+    chunks: list[Chunk] = [
+        {"type": "tool-input-start", **call},
+        *({"type": "tool-input-delta", "inputTextDelta": piece, **call} for piece in pieces),
+        {"type": "tool-input-available", "input": block, **call},
+    ]
+    start = time.process_time()
+    updates = [update for chunk in chunks for update in live.apply(chunk)] + live.finish()
+    return {"seconds": round(time.process_time() - start, 2), "bytes": len(json.dumps(updates))}
+
+
 def main() -> None:
-    report = {}
+    report: dict[str, Any] = {"LiveMessage, 18 KB of code": live_code()}
     for stream in (long_input, long_text, many_calls):
         for count in (20_000, 200_000):
             chunks = list(stream(count))

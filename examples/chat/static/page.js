@@ -69,10 +69,11 @@ function follow() {
       again.hidden = false;
       return disconnect("The server no longer has this chat.");
     }
-    const isAtEnd = page.scrollHeight - page.scrollTop - page.clientHeight < 80;
+    const height = page.scrollHeight;
+    const isAtEnd = height - page.scrollTop - page.clientHeight < 80;
     for (const update of changes) fable.update(update, chat);
     show({ ...news, lost: "" });
-    if (isAtEnd && changes.length) scrollTo(0, page.scrollHeight);
+    if (isAtEnd && page.scrollHeight !== height) scrollTo(0, page.scrollHeight);
     wait(reconnect, SILENCE_MS);
   };
   wait(reconnect, SILENCE_MS); // A connection can die with no error, so the server is never silent.
