@@ -189,7 +189,7 @@ class Component[In = Any, Out = Any]:
         except ValidationError as error:
             raise ValueError(
                 f"The output of {self.name} does not fit its own schema once it is JSON, so it "
-                "could not be drawn. Give a field one `alias`, for both reading and writing."
+                "could not be drawn. Make the schema accept what it writes."
             ) from error
         return output
 

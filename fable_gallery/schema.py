@@ -7,7 +7,9 @@ from urllib.parse import unquote
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import SchemaValidator
 
+from fable_gallery.aliases import TwoWaySchema
 from fable_gallery.limits import to_json
 
 # Each gallery folder is imported as a package named with this and a hash of its path.
@@ -35,15 +37,40 @@ class Schema[T]:
         return TypeAdapter(self.annotation)
 
     @cached_property
+    def _two_way(self) -> TwoWaySchema:
+        return TwoWaySchema(self._adapter.core_schema)
+
+    @cached_property
+    def _validator(self) -> TypeAdapter[T] | SchemaValidator:
+        if not self._two_way.differs:
+            return self._adapter
+        # A model's prebuilt validator knows only the names that the model declares.
+        return SchemaValidator(self._two_way.core_schema, _use_prebuilt=False)
+
+    @property
+    def alias_clashes(self) -> list[str]:
+        """The fields that cannot be read back once they are written, each as a sentence."""
+        return self._two_way.clashes
+
+    @cached_property
     def json_schema(self) -> dict[str, Any]:
         return self._adapter.json_schema(by_alias=True, schema_generator=_JsonSchemaGenerator)
+
+    @property
+    def written_json_schema(self) -> dict[str, Any]:
+        """The JSON Schema of what `dump` gives, in which a field may have another name."""
+        if not self._two_way.renames:
+            return self.json_schema
+        return self._adapter.json_schema(
+            by_alias=True, schema_generator=_JsonSchemaGenerator, mode="serialization"
+        )
 
     def validate(self, payload: Any) -> T:
         """Validate as JSON, by wire name, so that a strict model accepts a date's text."""
         return self.validate_json(to_json(payload))
 
     def validate_json(self, data: bytes) -> T:
-        return self._adapter.validate_json(data, by_alias=True)
+        return self._validator.validate_json(data, by_alias=True)
 
     def dump(self, value: T, *, exclude_none: bool = False, exclude_unset: bool = False) -> Any:
         return self._adapter.dump_python(

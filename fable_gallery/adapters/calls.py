@@ -5,6 +5,9 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
+from pydantic import ValidationError
+
+from fable_gallery.component import Component
 from fable_gallery.parts import GENERIC_ERROR, WirePart, get_tool_name, is_approved, is_denied
 from fable_gallery.registry import Registry
 
@@ -30,17 +33,27 @@ async def run_call(
     name = get_tool_name(call) or ""
     try:
         component = registry[name]
-        component.input.validate(call.get("input"))
+        call |= {"input": _valid_input(component, call.get("input"))}
         may_run = call["state"] == "approval-responded" and is_approved(call)
         if component.tool.needs_approval and not may_run:
             request = {"id": secrets.token_urlsafe(12)}
             return call | {"state": "approval-requested", "approval": request}
         if component.kind == "answer" and not component.tool.execute:
             return call
-        output = await component.run(call.get("input"), context)
+        output = await component.run(call["input"], context)
     except Exception as error:
         return call | {"state": "output-error", "errorText": error_text(name, error, on_error)}
     return call | {"state": "output-available", "output": output}
+
+
+def _valid_input(component: Component, payload: Any) -> Any:
+    try:
+        component.input.validate(payload)
+    except ValidationError:
+        if payload not in (None, ""):
+            raise
+        return _valid_input(component, {})  # A call with no arguments may come with no input.
+    return payload
 
 
 def error_text(name: str, error: Exception, on_error: OnError | None) -> str:

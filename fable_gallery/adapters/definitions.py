@@ -1,15 +1,15 @@
 """The tools' definitions and the routing prompt, in the shape that each API takes."""
 
 import re
-from copy import deepcopy
+from collections.abc import Iterator
 from typing import Any, Literal
 
+from fable_gallery.adapters.portable import Node, as_parameters, portable, subschemas
 from fable_gallery.component import Component
-from fable_gallery.errors import GalleryError, Problems
+from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.folder.manifests import read_manifest
 from fable_gallery.folder.text import Folder
 from fable_gallery.registry import Registry
-from fable_gallery.schema import resolve
 
 Format = Literal["ai-sdk", "openai", "openai-chat", "anthropic", "mcp"]
 
@@ -36,34 +36,46 @@ def routing_prompt(registry: Registry) -> str:
     return "\n\n".join(["When to call each tool, and how:", *sections]) if sections else ""
 
 
-def _rooted(schema: dict[str, Any]) -> dict[str, Any]:
-    """The schema with an object at its root, where a recursive model has only a reference."""
-    rest = {key: value for key, value in schema.items() if key != "$ref"}
-    return deepcopy({**resolve(schema, schema), **rest})
-
-
 def _given(**fields: object) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value not in (None, False)}
 
 
-def _definition(component: Component, format: Format) -> dict[str, Any]:
-    schemas = {role: _rooted(schema) for role, schema in component.json_schemas().items()}
-    about = {"name": component.name, "description": component.tool.description}
-    given, result = schemas["input"], schemas.get("output") or schemas.get("answer")
-    if format == "ai-sdk":
-        approval = component.tool.needs_approval
-        return about | _given(inputSchema=given, outputSchema=result, needsApproval=approval)
-
+def _mistakes(component: Component, given: Node | None, format: Format) -> Iterator[Problem]:
+    # The AI SDK passes a definition on to any provider, so it has to suit them all.
+    api = "a model's API" if format == "ai-sdk" else format
     name = r"[A-Za-z0-9._-]{1,128}" if format == "mcp" else r"[A-Za-z0-9_-]{1,64}"
     if not re.fullmatch(name, component.name):
         fix = "Use at most 64 letters, digits, `_` and `-`."
-        raise GalleryError(component.problem(f"{format} refuses the name `{component.name}`", fix))
-    if given.get("type") != "object":
+        yield component.problem(f"{api} refuses the name `{component.name}`", fix)
+    if given is None:
         fix = "Make it a field of a model."
-        raise GalleryError(component.problem(f"{format} takes only an object as an input", fix))
+        yield component.problem(f"{api} takes only an object as an input", fix)
+    if format in ("ai-sdk", "anthropic"):
+        for field in (key for node in subschemas(given) for key in node.get("properties", ())):
+            if not re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", field):
+                fix = "Give it an `alias` of at most 64 ASCII letters, digits, `_`, `.` and `-`."
+                yield component.problem(f"anthropic refuses the field name `{field}`", fix)
+    for clash in component.returned.alias_clashes:
+        fix = "Give each field a name of its own, for both reading and writing."
+        yield component.problem(f"its output cannot be read back: {clash}", fix)
+
+
+def _definition(component: Component, format: Format) -> dict[str, Any]:
+    given = as_parameters(portable(component.json_schemas()["input"]))
+    if mistakes := list(_mistakes(component, given, format)):
+        raise GalleryError(*dict.fromkeys(mistakes))
+    result = None
+    if schema := component.output or component.answer:
+        result = portable(
+            schema.written_json_schema if component.tool.execute else schema.json_schema
+        )
+    about = {"name": component.name, "description": component.tool.description}
     # Strict mode sends null for what is left out, and optional fields need not allow that.
     function = about | {"parameters": given, "strict": False}
     match format:
+        case "ai-sdk":
+            optional = _given(outputSchema=result, needsApproval=component.tool.needs_approval)
+            return about | {"inputSchema": given, "strict": False} | optional
         case "openai":
             return {"type": "function", **function}
         case "openai-chat":

@@ -3,6 +3,7 @@
 import json
 import uuid
 from collections.abc import AsyncIterator, Mapping, Sequence
+from itertools import dropwhile
 from typing import Any
 
 from pydantic import ValidationError
@@ -18,21 +19,21 @@ from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
 from fable_gallery.component import Component
 from fable_gallery.folder.mismatches import in_pydantics_words
 from fable_gallery.limits import LimitError
-from fable_gallery.parts import is_denied, is_tool_part, pick
+from fable_gallery.parts import (
+    GENERIC_ERROR,
+    is_approved,
+    is_denied,
+    is_failed_tool_part,
+    is_tool_part,
+)
 from fable_gallery.registry import Registry
 
 _CORRECTIONS = 3
 _AN_OBJECT = SchemaValidator(core_schema.dict_schema())
 # Version 5 of the AI SDK has no approvals.
 _SDK_VERSION: Any = 6
-# pydantic-ai refuses a whole chat for one key or part that it does not know.
-_PART_KEYS = {
-    "step-start": (),
-    "text": ("text", "providerMetadata"),
-    "reasoning": ("text", "state", "providerMetadata"),
-    "file": ("url", "mediaType", "filename"),
-}
-_CALL_KEYS = ("toolName", "toolCallId", "input", "callProviderMetadata")
+# pydantic-ai refuses a whole chat for one part that it does not know, and sends no sources.
+_SENT_PARTS = ("step-start", "text", "reasoning", "file")
 
 
 def toolset(registry: Registry, *, on_error: OnError | None = None) -> FunctionToolset[Any]:
@@ -40,8 +41,8 @@ def toolset(registry: Registry, *, on_error: OnError | None = None) -> FunctionT
 
     For approvals and answered cards, put `DeferredToolRequests` among the agent's output types.
     """
-    definitions = tool_definitions(registry, "anthropic")
-    tools = [_tool(registry[each["name"]], each["input_schema"], on_error) for each in definitions]
+    definitions = tool_definitions(registry, "openai")  # It refuses only what every API does.
+    tools = [_tool(registry[each["name"]], each["parameters"], on_error) for each in definitions]
     instructions = routing_prompt(registry) or None
     return FunctionToolset(tools, max_retries=_CORRECTIONS, instructions=instructions)
 
@@ -81,19 +82,26 @@ def _tool(component: Component, schema: dict[str, Any], on_error: OnError | None
 
 
 async def reply(
-    agent: Agent[Any, Any], messages: Sequence[Mapping[str, Any]], *, context: Any = None
+    agent: Agent[Any, Any],
+    messages: Sequence[Mapping[str, Any]],
+    *,
+    context: Any = None,
+    conversation_id: str | None = None,
 ) -> AsyncIterator[dict[str, Any]]:
     """The chunks of the agent's next turn in a chat that your server has stored.
 
     After an approval or an answer, the last message is the assistant's, and the chunks continue it.
+    Without a `conversation_id`, the chat is known by the id of its first reply.
     """
     last, given = messages[-1], agent.output_type
     # An agent with an output validator refuses any other type, so one that will do is left alone.
     can_wait = isinstance(given, Sequence) and DeferredToolRequests in given
     output_type = None if can_wait else [given, DeferredToolRequests]
     history = [_sendable(message, message is last) for message in messages]
-    chat = SubmitMessage.model_validate({"id": "chat", "messages": history})
     message_id = last.get("id") if last["role"] == "assistant" else uuid.uuid4().hex
+    chat_id = conversation_id or _first_reply_id(messages) or message_id or uuid.uuid4().hex
+    # The AI SDK has keys that pydantic-ai's types forbid, such as `toolMetadata`.
+    chat = SubmitMessage.model_validate({"id": chat_id, "messages": history}, extra="ignore")
     adapter = VercelAIAdapter(agent, chat, sdk_version=_SDK_VERSION, server_message_id=message_id)
     async for event in adapter.run_stream(deps=context, output_type=output_type):
         if not isinstance(event, DoneChunk):
@@ -103,28 +111,43 @@ async def reply(
             yield chunk
 
 
+def _first_reply_id(messages: Sequence[Mapping[str, Any]]) -> str | None:
+    """`reply` made this id, so no other chat has it. A greeting's or a prompt's may be shared."""
+    asked = dropwhile(lambda message: message["role"] != "user", messages)
+    return next((message.get("id") for message in asked if message["role"] == "assistant"), None)
+
+
 def _sendable(message: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
     parts = []
     for part in message["parts"]:
-        keys = _CALL_KEYS if is_tool_part(part) else _PART_KEYS.get(part["type"])
-        if keys is not None and part.get("text") != "":
-            kept = pick(part, "type", *keys)
-            if is_tool_part(part):
-                kept = {"input": {}} | kept | _outcome(part, is_last)
-            parts.append(kept)
-    return {"id": message.get("id", ""), "role": message["role"], "parts": parts}
+        if is_tool_part(part):
+            parts.append({**part, "input": _arguments(part), **_outcome(part, is_last)})
+        elif part["type"].startswith("data-"):
+            parts.append({"data": None, **part})
+        elif part["type"] in _SENT_PARTS:
+            parts.append(part)
+    return {"id": "", **message, "parts": parts}
+
+
+def _arguments(part: Mapping[str, Any]) -> Any:
+    """A call's input as an object or as text. Version 6 keeps a rejected one in `rawInput`."""
+    given = part.get("input", part.get("rawInput") if is_failed_tool_part(part) else None)
+    return given if isinstance(given, dict | str | None) else json.dumps(given)
 
 
 def _outcome(part: Mapping[str, Any], is_last: bool) -> dict[str, Any]:
     state = part.get("state")
-    answer = pick(part.get("approval") or {}, "id", "approved", "reason")
-    if state == "approval-responded" and is_last:
-        return {"state": state, "approval": answer}
+    approval = {"id": part["toolCallId"]} | (part.get("approval") or {})
+    if state == "approval-responded" and is_last and (is_approved(part) or is_denied(part)):
+        return {"approval": approval}
     if is_denied(part):
-        return {"state": "output-denied", "approval": answer | {"approved": False}}
+        return {"state": "output-denied", "approval": approval | {"approved": False}}
     if state == "output-available":
-        return {"state": state, "output": part.get("output")}
-    # A model's API wants a result for every call, also for one that was stopped or passed over.
-    may_have_run = state in ("input-available", "approval-responded")
-    unknown = "This call got no result." + " It may have taken effect." * may_have_run
-    return {"state": "output-error", "errorText": part.get("errorText", unknown)}
+        return {"output": part.get("output"), "approval": None}
+    if state == "output-error":
+        return {"errorText": part.get("errorText") or GENERIC_ERROR, "approval": None}
+    if state in ("input-available", "approval-responded") and not part.get("providerExecuted"):
+        # pydantic-ai would run an old approval again, or let the model think that nothing ran.
+        unknown = "This call got no result. It may have taken effect."
+        return {"state": "output-error", "errorText": unknown, "approval": None}
+    return {"state": "input-available", "approval": None}  # pydantic-ai closes such a call.

@@ -169,7 +169,7 @@ def test_run_validates_once_and_never_gives_what_could_not_be_drawn():
         cents: Annotated[int, AfterValidator(lambda euros: euros * 100)]
 
     class OneWay(BaseModel):
-        order_id: str = Field(serialization_alias="orderId")
+        order_id: str = Field(exclude=True)
 
     def run(result):
         tool = Tool("Find.", execute=lambda query, ctx: ctx)
@@ -179,7 +179,7 @@ def test_run_validates_once_and_never_gives_what_could_not_be_drawn():
         return asyncio.run(found.run(INPUT, result))
 
     assert run(Price(cents=1)) == {"cents": 100}
-    with pytest.raises(ValueError, match="Give a field one `alias`"):
+    with pytest.raises(ValueError, match="accept what it writes"):
         run(OneWay(order_id="A"))
 
 

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from fable_gallery.component import Component, bind_execute, signature_of
 from fable_gallery.errors import Problem, did_you_mean
+from fable_gallery.folder.mismatches import in_pydantics_words
 from fable_gallery.folder.text import read_text
 from fable_gallery.schema import Schema
 from fable_gallery.tooling.checks.spelling import near_name
@@ -29,6 +32,25 @@ def uncallable_execute(component: Component) -> Iterator[Problem]:
     except TypeError as error:
         fix = "It is given the input and, if it has a second parameter, the context."
         yield component.problem(f"`execute` cannot be called: {error}", fix)
+
+
+def unreadable_output(entry: Entry) -> Iterator[Problem]:
+    """A real call's output is written as JSON and read back, which a sample's is not."""
+    component, schema = entry.component, entry.component.returned
+    is_echo = component.tool.execute is None
+    if is_echo and component.kind != "echo":
+        return  # The app or a person writes the output.
+    for preview in (each for each in entry.previews if not each.is_derived and not each.is_edge):
+        payload = preview.part.get("input" if is_echo else "output")
+        if (value := validated(payload, schema)) is ABSENT:
+            continue
+        try:
+            schema.validate(schema.dump(value, exclude_unset=is_echo))
+        except Exception as error:
+            reason = in_pydantics_words(error, 3) if isinstance(error, ValidationError) else error
+            fix = "Make the schema accept its own JSON, or every real call is an error card."
+            yield component.problem(f"its output cannot be read back: {reason}", fix)
+            return
 
 
 def misnamed_files(entry: Entry) -> Iterator[Problem]:

@@ -16,6 +16,7 @@ from fable_gallery.tooling.checks.components import (
     misnamed_files,
     uncallable_execute,
     unknown_handlers,
+    unreadable_output,
 )
 from fable_gallery.tooling.checks.edge_cases import check_edge_cases
 from fable_gallery.tooling.checks.manifests import check_manifest
@@ -56,9 +57,9 @@ def check(gallery: Gallery, names: Sequence[str], chats: Sequence[Path]) -> Find
     def check_one(entry: Entry) -> _Checked:
         problems, count = Problems(), 0
         with problems.collect():
-            tool_definitions(Registry([entry.component]), "openai")
+            tool_definitions(Registry([entry.component]), "anthropic")  # It refuses the most.
         problems.add(*uncallable_execute(entry.component), *misnamed_files(entry))
-        problems.add(*dropped_keys(entry), *unknown_handlers(entry))
+        problems.add(*dropped_keys(entry), *unknown_handlers(entry), *unreadable_output(entry))
         problems.add(*check_manifest(entry, gallery.registry))
         with problems.collect():
             count = _check_card(entry, gallery, problems)

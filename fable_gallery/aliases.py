@@ -1,0 +1,70 @@
+"""Fields that Pydantic writes under one name and reads under another."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+type Node = dict[str, Any]
+type Paths = list[list[str | int]]
+
+_RECORDS = ("model-fields", "typed-dict", "dataclass-args")
+
+
+class TwoWaySchema:
+    """A copy of a core schema in which each field also reads the name that it writes.
+
+    A tool's output is written as JSON and read back to be drawn, so both names must lead to it.
+    """
+
+    def __init__(self, core_schema: Mapping[str, Any]) -> None:
+        self._unions: list[Node] = []
+        self._added: defaultdict[str, Paths] = defaultdict(list)
+        self.clashes: list[str] = []
+        """A sentence for each field whose written name leads to another field."""
+        self.renames = False
+        """Whether some field is written under a name other than the first that it reads."""
+        self.core_schema = self._copy(dict(core_schema))
+        self.differs = bool(self._added)
+        for union in self._unions:
+            paths = _paths(union["discriminator"])
+            union["discriminator"] = paths + self._added.get(str(paths[0][0]), [])
+
+    def _copy(self, value: Any) -> Any:
+        if type(value) in (list, tuple):
+            return type(value)(map(self._copy, value))
+        if type(value) is not dict:
+            return value
+        node = {key: self._copy(held) for key, held in value.items()}
+        if node.get("type") in _RECORDS:
+            self._add_names(dict(_fields(node)))
+        elif node.get("type") == "tagged-union" and not callable(node["discriminator"]):
+            self._unions.append(node)
+        return node
+
+    def _add_names(self, fields: dict[str, Node]) -> None:
+        reads = {name: _paths(f.get("validation_alias", name)) for name, f in fields.items()}
+        readers = {path[0]: name for name in reads for path in reads[name] if len(path) == 1}
+        for name, field in fields.items():
+            written = field.get("serialization_alias", name)
+            self.renames |= [written] != reads[name][0]
+            keys = [] if field.get("serialization_exclude") else [written]
+            if all(len(path) > 1 for path in reads[name]):
+                keys.append(name)  # JSON Schema cannot show a path, and gives the field's name.
+            for key in (key for key in keys if [key] not in reads[name]):
+                if (other := readers.setdefault(key, name)) != name:
+                    self.clashes.append(f"`{name}` is written as `{key}`, which `{other}` reads")
+                    continue
+                field["validation_alias"] = reads[name] = [*reads[name], [key]]
+                self._added[name].append([key])
+
+
+def _fields(record: Node) -> Iterator[tuple[str, Node]]:
+    held = record["fields"]
+    return iter(held.items()) if isinstance(held, dict) else ((f["name"], f) for f in held)
+
+
+def _paths(alias: Any) -> Paths:
+    """An alias is a key, a path of keys or a list of paths."""
+    if isinstance(alias, str):
+        return [[alias]]
+    return alias if isinstance(alias[0], list) else [alias]
