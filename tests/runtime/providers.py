@@ -93,10 +93,10 @@ class OpenAI(Provider):
 
     def model(self, kind=OpenAIResponsesModel):
         client = AsyncOpenAI(api_key="none", http_client=self.http, max_retries=0)
-        return kind("gpt-6.1-sol", provider=OpenAIProvider(openai_client=client))
+        return kind("gpt-5.4", provider=OpenAIProvider(openai_client=client))
 
     def events(self, blocks, ending):
-        response = {"id": "resp_1", "model": "gpt-6.1-sol", "created_at": 1, "output": []}
+        response = {"id": "resp_1", "model": "gpt-5.4", "created_at": 1, "output": []}
         yield {"type": "response.created", "response": response | {"status": "in_progress"}}
         for index, item in enumerate(blocks):
             at = {"output_index": index, "item_id": item["id"], "content_index": 0}
@@ -137,7 +137,7 @@ class OpenAIChat(OpenAI):
     def events(self, blocks, ending):
         def chunk(delta, reason=None):
             choice = {"index": 0, "delta": delta, "finish_reason": reason}
-            return {"id": "r", "created": 1, "model": "gpt-6.1-sol", "choices": [choice]}
+            return {"id": "r", "created": 1, "model": "gpt-5.4", "choices": [choice]}
 
         yield from map(chunk, blocks)
         if ending == "error":
