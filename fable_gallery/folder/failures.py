@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType
-from typing import Any
 
 from jinja2 import Environment, TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError
 from jinja2.utils import missing
@@ -49,10 +48,11 @@ def _places(error: BaseException) -> Iterator[tuple[FrameType, str, int]]:
             line = template.get_corresponding_lineno(line)
         elif frame.f_globals.get("__name__") == "django.template.base":
             # Django's nodes and its parser know their template.
-            owner: Any = frame.f_locals.get("self")
+            owner = frame.f_locals.get("self")
+            origin = getattr(owner, "origin", None)
             token = getattr(owner, "token", None) or getattr(error, "token", None)
-            if token and frame.f_code.co_name in ("render_annotated", "parse") and owner.origin:
-                name, line = str(owner.origin.name), token.lineno
+            if token and origin and frame.f_code.co_name in ("render_annotated", "parse"):
+                name, line = str(origin.name), token.lineno
         yield frame, name, line
 
 
