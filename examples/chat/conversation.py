@@ -16,6 +16,7 @@ from fable_gallery.chat import LiveMessage, Update
 Part = dict[str, Any]
 HEARTBEAT_SECONDS = 5
 BROKEN = "An error occurred, and the reply broke off. Try again."
+REFUSED = "The model declined to go on with this reply."
 
 
 class Conversation:
@@ -127,6 +128,8 @@ class Conversation:
             async for chunk in reply(self._agent, history, context=self._context):
                 if chunk["type"] == "error":
                     self._problem = BROKEN
+                elif chunk.get("finishReason") == "content-filter":
+                    self._problem = REFUSED
                 self._show(live.apply(chunk))
 
         def finish(turn: asyncio.Task[None]) -> None:

@@ -59,7 +59,8 @@ def usual_name(language: str) -> str:
     if whole := next((name for name in _WHOLE_NAMES if name in patterns), None):
         return whole
     endings = [pattern[2:] for pattern in patterns if re.fullmatch(r"\*\.[a-zR0-9]+", pattern)]
-    return f"code.{language if language in endings else next(iter(endings), 'txt')}"
+    is_ending = language in endings and language != "bash"  # Few people write `.bash`.
+    return f"code.{language if is_ending else next(iter(endings), 'txt')}"
 
 
 def _tokens(code: str, lexer: Lexer) -> list[tuple[str | None, str]] | None:

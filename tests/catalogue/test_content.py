@@ -92,6 +92,7 @@ def test_a_payload_past_the_limit_is_not_echoed(catalogue, name, state):
         ("show_code_block", {"filename": "src/app/main.test.ts"}, "main.test.ts"),
         ("show_code_block", {"filename": "C:\\bin\\deploy", "language": "sh"}, "deploy"),
         ("show_code_block", {"language": "Dockerfile"}, "Dockerfile"),
+        ("show_code_block", {"language": "bash"}, "code.sh"),
         ("show_code_block", {"language": "yml"}, "code.yml"),
         ("show_code_block", {"language": "Python 3"}, "code.py"),
         ("show_code_block", {"language": "C#"}, "code.cs"),

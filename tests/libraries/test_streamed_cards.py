@@ -158,3 +158,13 @@ def test_the_replay_puts_its_frames_in_as_a_stream_does(project, page):
         expect(page.locator(".fg-player").frame_locator("iframe").locator("p")).to_have_text(
             "Hello"
         )
+
+
+def test_an_edge_case_runs_its_own_inline_script(project, page):
+    script = 'document.querySelector("p").title = {{ text | length | tojson }}'
+    project.add(template=f"<p>Note</p><script>{script}</script>")
+    address = project.build()["note"]["page"]
+    with serving(project.site) as server:
+        page.goto(f"{server.url}{address}?edges=shown#edge-cases")
+        shortest = page.frame_locator("iframe[title='Edge case: shortest text']")
+        expect(shortest.locator("p")).to_have_attribute("title", "0")

@@ -4,6 +4,7 @@
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   let chosenTheme = new URLSearchParams(location.search).get("theme");
 
+  const ownAddress = document.currentScript.src;
   const { darkMode, lightMode } = document.currentScript.dataset;
 
   /** Make a selector such as `body.dark` or `[data-mode=dark]` match, or stop matching. */
@@ -55,7 +56,14 @@
   // The page around may have another card for this frame. It goes in before the scripts run.
   document.addEventListener("readystatechange", () => {
     const card = document.readyState === "interactive" && frameElement?.fableCard;
-    if (card) document.querySelector(".fable-preview").innerHTML = card;
+    if (!card) return;
+    const stage = document.querySelector(".fable-preview");
+    stage.innerHTML = card;
+    if (!stage.querySelector("script")) return;
+    // The card's own scripts do not run from `innerHTML`, so it goes in again as a stream's would.
+    const onload = () => fable.update({ id: stage.firstElementChild.id, html: card });
+    const src = new URL("chat.js", ownAddress);
+    addEventListener("load", () => document.head.append(Object.assign(document.createElement("script"), { src, onload })));
   });
 
   // Taking the focus would scroll the page around, so a card may move it only once it has it.
