@@ -29,8 +29,10 @@ _MARK = r"""(html|:root|body)?(\.[\w-]+|\[[\w-]+(=([\w-]+|"[^"\]]*"|'[^'\]]*'))?
 
 
 def _as_mark(selector: str) -> str:
-    if not re.fullmatch(_MARK, selector, re.ASCII):
-        raise ValueError("expected a selector such as `html.dark` or `body[data-mode=dark]`")
+    if selector != "media" and not re.fullmatch(_MARK, selector, re.ASCII):
+        raise ValueError(
+            "expected a selector such as `html.dark` or `body[data-mode=dark]`, or `media`"
+        )
     return selector
 
 
@@ -56,6 +58,7 @@ class Settings:
         default_factory=lambda: ["light", "dark"]
     )
     widths: Annotated[list[Width], Field(min_length=1)] = field(default_factory=lambda: [720, 360])
+    page: str | None = None
     stylesheets: list[str] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
     static: dict[str, str] = field(default_factory=dict)

@@ -3,9 +3,11 @@
 Addresses mirror the project's folders, so relative links between files keep working.
 """
 
+import os
 import posixpath
+import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
@@ -16,17 +18,26 @@ from jinja2 import nodes
 from markupsafe import Markup
 
 from fable_gallery.component import Component
-from fable_gallery.errors import GalleryError, Problem, short_path
+from fable_gallery.errors import GalleryError, Problem, did_you_mean, short_path
 from fable_gallery.folder.text import Folder
 from fable_gallery.render.environment import CardEnvironment
 from fable_gallery.render.public_files import WEB, Roots, named_files, suffix, with_dependencies
 from fable_gallery.render.template_names import TemplateNames
+
+_MODULE_SYNTAX = re.compile(
+    rb"""(?:^|[;}])\s*(?:import\s*(?:["'{*]|\w+\s*(?:,|from\b))"""
+    rb"|export\s*(?:[{*]|(?:default|const|let|var|class|async|function)\b))|\bimport\.meta\b",
+    re.MULTILINE,
+)
+_CLASSIC_SCRIPT = re.compile(r"<script\b(?![^>]*\btype=[^\s>]*(?:json|module))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Script:
     address: str
     is_module: bool
+    is_blocking: bool = False
+    """Whether it must run before the page is parsed, since a card's inline script may use it."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,7 @@ class Assets:
 
     Attributes:
         stylesheets: The addresses of the stylesheets, in the order in which they apply.
-        scripts: The scripts, each with its `address`, and `is_module`.
+        scripts: The scripts, each with its `address`, `is_module` and `is_blocking`.
         files: Every file to serve, by address: the above, and their fonts, images and imports.
     """
 
@@ -51,8 +62,8 @@ class Assets:
 
         links = [f'<link rel="stylesheet" href="{url(sheet)}">' for sheet in self.stylesheets]
         for script in self.scripts:
-            loading = 'type="module"' if script.is_module else "defer"
-            links.append(f'<script {loading} src="{url(script.address)}"></script>')
+            loading = ' type="module"' if script.is_module else " defer" * (not script.is_blocking)
+            links.append(f'<script{loading} src="{url(script.address)}"></script>')
         return Markup("\n".join(links))
 
     def copy_to(self, folder: str | Path) -> None:
@@ -64,17 +75,36 @@ class Assets:
 
 
 def merge(groups: Iterable[Assets]) -> Assets:
-    stylesheets: list[str] = []
-    scripts: list[Script] = []
+    groups = list(groups)
+    scripts: dict[str, Script] = {}
     files: dict[str, Path] = {}
     for group in groups:
-        stylesheets += group.stylesheets
-        scripts += group.scripts
+        scripts |= {
+            s.address: s for s in group.scripts if s.is_blocking or s.address not in scripts
+        }
         for address, path in group.files.items():
             if files.setdefault(address, path) != path:
                 cause = f"it would be served at the same address as {short_path(files[address])}"
                 raise GalleryError(Problem(cause, "Rename one of their folders.", path))
-    return Assets(tuple(dict.fromkeys(stylesheets)), tuple(dict.fromkeys(scripts)), files)
+    order = _in_order([script.address for script in group.scripts] for group in groups)
+    stylesheets = _in_order(group.stylesheets for group in groups)
+    return Assets(stylesheets, tuple(scripts[address] for address in order), files)
+
+
+def _in_order(lists: Iterable[Sequence[str]]) -> tuple[str, ...]:
+    """Each address once, and after all that any list has before it, unless two lists disagree."""
+    earlier: dict[str, list[str]] = {}
+    for addresses in lists:
+        for index, address in enumerate(addresses):
+            earlier.setdefault(address, []).extend(addresses[:index])
+
+    def placed(address: str) -> Iterator[str]:
+        if address in earlier:
+            for other in earlier.pop(address):
+                yield from placed(other)
+            yield address
+
+    return tuple(each for address in list(earlier) for each in placed(address))
 
 
 def library_assets(name: Literal["fable", "chat"] = "fable") -> Assets:
@@ -87,6 +117,25 @@ def library_assets(name: Literal["fable", "chat"] = "fable") -> Assets:
 
 def folder_address(folder: Path) -> str:
     return f"{folder.parent.name}/{folder.name}".lstrip("/")
+
+
+def project_address(path: Path, gallery: Path) -> str:
+    steps = Path(os.path.relpath(path, gallery.parent)).parts
+    # An address cannot leave its root, and many hosts do not serve dot folders.
+    return "/".join(re.sub(r"^\.\.?", "_", "..up" if s == ".." else s) for s in steps)
+
+
+def project_files(
+    files: Mapping[str, Path], gallery: Path, static: Sequence[Path] = ()
+) -> dict[str, Path]:
+    """Files that an author has named from anywhere, and those that they load."""
+    folders = [path.parent for path in files.values() if not gallery.is_relative_to(path.parent)]
+    return with_dependencies(files, Roots(folders, gallery.parent, static=static))
+
+
+def is_module(script: Path) -> bool:
+    """A classic script loses its globals as a module, and a module cannot run as a classic."""
+    return script.suffix == ".mjs" or bool(_MODULE_SYNTAX.search(script.read_bytes()))
 
 
 def folder_roots(folder: Path) -> Roots:
@@ -102,7 +151,37 @@ def component_assets(component: Component, environment: CardEnvironment) -> Asse
     views = (file for shared in environment.shared_folders for file in shared.glob("views/*.jinja"))
     replaced = (environment.path_of_view(file.name.partition(".")[0]) for file in views)
     files = filter(None, (environment.path_of(component), *replaced))
-    return folder_assets(component.folder, environment.syntax_trees(component, files))
+    templates = environment.syntax_trees(component, files)
+    own = folder_assets(component.folder, templates)
+    if not (component.renderer.stylesheets or component.renderer.scripts):
+        return own
+    sheets, scripts = (dict(_named(component, key)) for key in ("stylesheets", "scripts"))
+    markup = (
+        text.data for tree in templates.values() for text in tree.find_all(nodes.TemplateData)
+    )
+    blocks = callable(component.renderer.template) or any(map(_CLASSIC_SCRIPT.search, markup))
+    kinds = {address: is_module(path) for address, path in scripts.items()}
+    named = [Script(at, is_one, blocks and not is_one) for at, is_one in kinds.items()]
+    loaded = project_files(sheets | scripts, component.folder.parent)
+    return merge([Assets((*sheets, *own.stylesheets), (*named, *own.scripts), loaded), own])
+
+
+def _named(component: Component, key: str) -> Iterator[tuple[str, Path]]:
+    """The address and the file of each of a renderer's `stylesheets` or `scripts`."""
+    for name in getattr(component.renderer, key):
+        path = Path(os.path.normpath(component.folder / name))
+        if not os.path.isfile(path):  # noqa: PTH113 (`Path` raises for a name that is too long.)
+            fix = "Save it in the project, and give its path from the component's folder."
+            fix = did_you_mean(path.name, (near.name for near in path.parent.glob("*")), fix, 0.8)
+            raise GalleryError(component.problem(f"{key}: there is no file `{name}`", fix))
+        # Where a package is installed differs between machines, and a baseline must not.
+        _, is_installed, inside = path.as_posix().rpartition("/site-packages/")
+        yield (
+            f"_packages/{inside}"
+            if is_installed
+            else project_address(path, component.folder.parent),
+            path,
+        )
 
 
 def folder_assets(folder: Path, templates: Mapping[Path, nodes.Template] = {}) -> Assets:

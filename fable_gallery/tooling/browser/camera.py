@@ -36,10 +36,11 @@ def swap_key(snapshot: Snapshot) -> Hashable | None:
 
     An open page can show any card that has its key, which is much quicker than loading a page.
     """
-    head, _, body = snapshot.html.partition("<body>")
-    if snapshot.steps or _ACTIVE.search(body) or "<script" in _PASSIVE_SCRIPT.sub("", head):
+    head, _, rest = snapshot.html.partition("<body")
+    attributes = rest.partition(">")[0]
+    if snapshot.steps or _ACTIVE.search(rest) or "<script" in _PASSIVE_SCRIPT.sub("", head):
         return None
-    return _TITLE.sub("", head), frozenset(snapshot.files.items())
+    return _TITLE.sub("", head), attributes, frozenset(snapshot.files.items())
 
 
 @dataclass(frozen=True)

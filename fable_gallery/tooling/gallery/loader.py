@@ -19,6 +19,7 @@ from fable_gallery.registry import Registry
 from fable_gallery.render.environment import CardEnvironment
 from fable_gallery.tooling.branches import measure
 from fable_gallery.tooling.gallery.app_files import AppFiles
+from fable_gallery.tooling.gallery.app_page import read_page
 from fable_gallery.tooling.gallery.entries import Entry, make_entry, read_folder
 from fable_gallery.tooling.gallery.imports import prefer_sources
 from fable_gallery.tooling.gallery.preview_pages import PreviewPages
@@ -57,8 +58,6 @@ class Gallery:
         self.settings, written = read_settings(self.folder, self.problems)
         self.app_files = AppFiles(self.folder, self.settings, written)
         self.problems.add(*self.app_files.problems)
-        self.problems.add(*() if may_lack_files else self.app_files.missing.values())
-        self.pages = PreviewPages(self.folder, self.settings, self.app_files)
         prefer_sources(self.folder)
         app = import_setting("environment", Environment, written, self.problems)
         # The stand-ins most likely import the app too, and its mistake need not be told twice.
@@ -84,6 +83,12 @@ class Gallery:
             self._compiled.code.update(compiled)
         self.registry.templates, self.names = self.templates, self.templates.names
         self.previewer = Previewer(self.registry, self.settings.context, self.names, seconds)
+        page = None
+        if self.app_files.page and not is_broken:
+            with self.problems.collect():
+                page = read_page(self.app_files.page, self.app_files, self.templates, seconds)
+        self.problems.add(*() if may_lack_files else self.app_files.missing.values())
+        self.pages = PreviewPages(self.settings, self.app_files, page)
 
     @in_utc
     def entry(self, component_dir: Path) -> Entry:

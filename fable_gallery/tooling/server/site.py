@@ -152,7 +152,8 @@ class LiveSite:
         for file in {*templates, *self._modules.files(), *self._blamed.copy()}:
             if not self._is_inside(file) and is_users(str(file)):
                 yield Watched(file.parent, file.suffix)
-        for address, file in gallery.pages.assets.files.items():
+        loaded = [gallery.pages.assets, *(shown.assets for shown in self._shown.copy().values())]
+        for address, file in {item for assets in loaded for item in assets.files.items()}:
             if not self._is_inside(file) and not address.startswith("_fable/"):
                 yield Watched(file)
 

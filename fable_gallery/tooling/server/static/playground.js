@@ -34,7 +34,7 @@
     if (!stage || frame.fableCard === html || !(isEdited || frame.fableCard)) return;
     stage.innerHTML = frame.fableCard = html;
     // A script such as htmx has set up only the card that the page loaded with.
-    if (!page.querySelector("script:not([src*='/_fable/'])")) return;
+    if (!page.querySelector("script[src]:not([src*='/_fable/']), .fable script:not([type*=json])")) return;
     clearTimeout(frame.reloading);
     frame.reloading = setTimeout(() => frame.contentWindow?.location.reload(), PAUSE_MS);
   }
