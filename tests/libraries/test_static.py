@@ -3,10 +3,16 @@
 import json
 import shutil
 
+import pytest
+from playwright.sync_api import expect
+
+from tests.libraries.harness import streamed
 from tests.support import commit, serving
 
 SETTINGS = "themes: [light]\nwidths: [360]\nstatic: {/static/: ../app/public}\n"
 AUTOLOADER = "scripts: [../app/public/shoelace/shoelace-autoloader.js]\n"
+SET_BASE_PATH = """import { setBasePath } from "/static/shoelace/utilities/base-path.js";
+    setBasePath("/static/shoelace");"""
 TILE = '<svg xmlns="http://www.w3.org/2000/svg" width="256" height="256"><rect width="250" height="250" fill="{}"/></svg>'
 
 
@@ -22,7 +28,7 @@ def stored_addresses(project):
     return {address.removeprefix("app/public/") for address in preview["files"]}
 
 
-def test_leaflet_finds_its_marker_and_its_tiles_have_a_stand_in(project, node_modules):
+def test_leaflet_finds_its_marker_and_its_tiles_have_a_stand_in(project, node_modules, page):
     public = project.root / "app/public"
     shutil.copytree(node_modules / "leaflet/dist", public / "leaflet")
     script = """fable.wake(".map", (box) => {
@@ -49,12 +55,14 @@ def test_leaflet_finds_its_marker_and_its_tiles_have_a_stand_in(project, node_mo
     shutil.copy(public / "leaflet/images/layers.png", public / "leaflet/images/marker-shadow.png")
     assert project.test("note.hello").found == {"note.hello": "changed"}
 
+    project.edit("gallery/note/script.js", "https://{s}.tiles.example/{z}/{x}/{y}.png", "/tile.svg")
+    with streamed(project, page, {"text": "Hello"}) as card:
+        expect(card.locator(".leaflet-marker-icon")).to_have_js_property("naturalWidth", 25)
+
 
 def test_shoelace_loads_itself_and_only_what_it_asked_for_is_stored(project, node_modules):
     folder = copy_shoelace(project, node_modules)
-    script = """import { setBasePath } from "/static/shoelace/utilities/base-path.js";
-        setBasePath("/static/shoelace/");"""
-    project.add(template='<sl-icon name="gear"></sl-icon>', files={"script.js": script})
+    project.add(template='<sl-icon name="gear"></sl-icon>', files={"script.js": SET_BASE_PATH})
     project.write("gallery/gallery.yml", SETTINGS + AUTOLOADER)
     project.approve("note.hello")
     stored = stored_addresses(project)
@@ -67,14 +75,19 @@ def test_shoelace_loads_itself_and_only_what_it_asked_for_is_stored(project, nod
     assert project.test("note.hello").found == {"note.hello": "changed"}
 
 
-def test_shoelace_finds_its_folder_in_a_site_under_a_sub_path(project, node_modules, page):
+@pytest.mark.parametrize("script", [None, SET_BASE_PATH], ids=["by its tag", "as told"])
+def test_shoelace_finds_its_folder_in_a_site_under_a_sub_path(project, node_modules, page, script):
     copy_shoelace(project, node_modules)
-    project.add(template='<sl-icon name="gear"></sl-icon>')
+    project.add(template='<sl-icon name="gear"></sl-icon>', files={"script.js": script})
     project.write("gallery/gallery.yml", SETTINGS + AUTOLOADER)
     url = project.build()["note"]["previews"][0]["url"]
     with serving(project.root) as server:
         page.goto(f"{server.url}site/{url}")
         page.locator("sl-icon svg.bi-gear").wait_for()
+    if not script:
+        head = '<script type="module" src="/app/public/shoelace/shoelace-autoloader.js"></script>'
+        with streamed(project, page, {"text": "Hello"}, head=head) as card:
+            card.locator("sl-icon svg.bi-gear").wait_for()
 
 
 def test_an_address_that_a_script_computes_is_compared_with_a_commit_and_under_pytest(project):

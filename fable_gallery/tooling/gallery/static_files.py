@@ -112,18 +112,27 @@ class StaticFiles:
 
     def _relocate(self, rewrite: Rewrite, text: str, file: str | None) -> Relocated:
         used: dict[str, Path] = {}
+        bases: set[str] = set()
 
         def relocate(address: Address) -> str:
             folder = next((f for f in self.folders if address.text.startswith(f.prefix)), None)
             if not (folder and folder.may_hold(address)):
                 return address.text
+            root = _way_up(file) if file and address.starts_at_file else FROM_A_PREVIEW
+            relative = f"{root}/{quote(folder.address)}/{address.text.removeprefix(folder.prefix)}"
             if (name := folder.name_at(address.text)) in folder.names:
                 used[f"{folder.address}/{name}"] = folder.path / name
-            root = _way_up(file) if file and address.starts_at_file else FROM_A_PREVIEW
-            return f"{root}/{quote(folder.address)}/{address.text.removeprefix(folder.prefix)}"
+            elif not address.is_certain:
+                bases.add(relative)
+            return relative
 
         has_prefix = any(folder.prefix in text for folder in self.folders)
-        return Relocated(rewrite(text, relocate) if has_prefix else text, used)
+        text = rewrite(text, relocate) if has_prefix else text
+        # A folder that is given to a library may be used from any module, so it starts at the root.
+        for base in sorted(bases):
+            argument = rf"""(?<=\w\()(["']){re.escape(base)}\1(?=\))"""
+            text = re.sub(argument, r"new URL(\g<0>, location).pathname", text)
+        return Relocated(text, used)
 
 
 def _way_up(file: str) -> str:
