@@ -17,6 +17,7 @@ _CLOCK = re.compile(
     r"(?: ?([ap])\.?m\.?)?(?: (?:utc|gmt|[a-z]{1,3}t))?$"
 )
 _WORDS = re.compile(r"[qh]\d\b|(?<!\d)\d+(?=(?:st|nd|rd|th)\b)|\d+|[^\W\d_]+")
+_SHORT_YEAR = re.compile(r"'\d\d|^[a-z]+-\d\d$")
 _FILLERS = {"st", "nd", "rd", "th", "of", "de", "fy"}
 _PERIODS = {"q1": 1, "q2": 4, "q3": 7, "q4": 10, "h1": 1, "h2": 7}
 NO_YEAR = 4
@@ -78,7 +79,8 @@ def _day_in(text: str, locale: Locale, is_day_first: bool) -> tuple[int, int, in
     if len(names) != 1 or not 0 < len(numbers) < 3:
         return None
     month = months.get(names[0]) or _PERIODS.get(names[0], 0)
-    if numbers[0] > 31 or names[0] in _PERIODS or "'" in text:
+    is_alone = len(numbers) == 1
+    if numbers[0] > 31 or (is_alone and (names[0] in _PERIODS or _SHORT_YEAR.search(text))):
         numbers = [*numbers[1:], 1][:1] + numbers[:1]
     day, year = [*numbers, NO_YEAR][:2]
     return year + 2000 * (NO_YEAR < year < 100), month, day

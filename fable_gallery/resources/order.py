@@ -34,6 +34,8 @@ _SURE_VERSION = re.compile(r"v\d+\.\d.*|\d+\.\d\d?\.(\d{1,3}|x)\b.*")
 _LEADING = re.compile(r"(?:[~≈<>≤≥]=? ?)?(\D{0,4}\d(?:[\d,]*\d)?(?:\.\d+)?[kKMB]?(?![.\d]))( ?\w*)")
 _SPAN = re.compile(r"(\d+(?:\.\d+)?) ?([a-zµμ]+)[, ]*")
 _ISO_SPAN = re.compile(r"p(\d+[yd])*(t([\d.]+[hms])+)?")
+_UNTIL = re.compile(r" (?:-|to) |\s*[\u2013\u2014]")
+_ARROWS = str.maketrans("↑▲↓▼", "++--")
 _STOPWATCH = re.compile(r"\d{1,4}(:\d\d){1,2}(\.\d+)?")
 _SCALES = [
     "none|trivial lowest|very_low low|minor medium|med|moderate|normal high|major "
@@ -130,6 +132,10 @@ class Order:
         return self._reader.formats.is_day_first and not any(int(found[3]) > 12 for found in days)
 
     @cached_property
+    def _has_dates(self) -> bool:
+        return any(self._moment(text) for text in self._sample if len(text) < 60)
+
+    @cached_property
     def _units(self) -> set[str]:
         """They tell whether `m` is minutes or metres, and whether `B` is bytes or billions."""
         return {unit for text in self._numeric for _, unit in _SPAN.findall(text)} - {"m"}
@@ -140,8 +146,12 @@ class Order:
             end = version[2] or " "
             mark = "\2" if end[0] in "+ " else "\1"  # 2.0-beta comes before 2.0.
             return _VALUE, _TEXT, 0, _natural(version[1] + mark + end)
+        if len(text) == 4 and text.isdecimal() and int(text) and self._has_dates:
+            return _VALUE, _MOMENT, self._instant(date(int(text), 1, 1)), ""
         if (number := as_number(text)) is not None:
             return _VALUE, _AMOUNT, number, ""
+        if plain[-1].isalpha() and plain[:-1].isdecimal() and self._units & {"a", "c"}:
+            return _VALUE, _AMOUNT, int(plain[:-1]), _natural(plain)  # Seat 12B is no billions.
         if _STOPWATCH.fullmatch(plain):
             parts = reversed(plain.split(":"))
             return _VALUE, _AMOUNT, sum(float(part) * 60**at for at, part in enumerate(parts)), ""
@@ -151,6 +161,7 @@ class Order:
             spans = _SPAN.findall(span)
             if all(unit in _SECONDS for _, unit in spans):
                 return _VALUE, _AMOUNT, sum(float(n) * _SECONDS[unit] for n, unit in spans), ""
+        text = text.translate(_ARROWS)
         is_bytes = text[-1] == "B" and not self._units.isdisjoint(("kb", "mb", "gb"))
         if amount := as_amount(re.sub(r"(?<=\d)B$", " B", text) if is_bytes else text):
             return (
@@ -168,7 +179,8 @@ class Order:
         return None
 
     def _moment(self, text: str) -> date | None:
-        return from_iso(text) or from_words(text, self._reader.formats.locale, self._is_day_first)
+        start = _UNTIL.split(text)[0]
+        return from_iso(start) or from_words(start, self._reader.formats.locale, self._is_day_first)
 
     def _instant(self, moment: date) -> float:
         if not isinstance(moment, datetime):
@@ -227,6 +239,6 @@ def _steps(scale: str) -> dict[str, int]:
 def _are_versions(texts: Sequence[str]) -> bool:
     """Nobody writes 3.10 beside 3.8 for decimals, but 3.50 beside 3.8 is a careless price."""
     ends = {found[1] for text in texts if (found := re.fullmatch(r"\d+\.(\d+)", text))}
-    is_counted = bool(ends & {"10", "20"}) and any(len(end) == 1 for end in ends)
+    is_counted = "10" in ends and any(len(end) == 1 for end in ends)
     is_counted = is_counted and all(int(end[:3]) < 40 and end[:-1] != "0" for end in ends)
     return is_counted or any(map(_SURE_VERSION.fullmatch, texts))

@@ -12,6 +12,8 @@ from fable_gallery.resources.shapes import Column
 from fable_gallery.resources.values import as_json, as_number, as_text, fold
 
 _NUMBERED = re.compile(r"(?<![a-z])(version|release|section|clause)(?![a-z])|[a-z]Version")
+_TINY = 1e-15
+"""A smaller number is easier to read with its exponent."""
 _PADDED = re.compile(r"\s*0[0-9]")
 
 
@@ -32,7 +34,8 @@ class Reader:
     def number(self, value: Any) -> float | None:
         """The number to format. A code such as "007" or a version such as "3.10" stays as it is."""
         is_code = isinstance(value, str) and (self.names_versions or _PADDED.match(value))
-        return as_number(value) if self.is_numeric and not is_code else None
+        number = as_number(value) if self.is_numeric and not is_code else None
+        return None if number and abs(number) < _TINY else number
 
     def day(self, value: Any) -> date | None:
         """The day on which a value falls for this person."""

@@ -21,7 +21,8 @@ type Expression = sa.ColumnElement[Any]
 
 _NUMBERS = (sa.Integer, sa.Numeric, sa.Float)
 _TIMES = sa.Date | sa.DateTime
-_RUNS = re.compile(r"[0-9]+|[^\W\d_]+")
+_DIGITS = re.compile("[0-9]+")
+_ISO_DAY = "____-__-__%"
 
 
 class Test(NamedTuple):
@@ -73,7 +74,9 @@ class SQLColumn:
                 return Test(word.in_(TRUE_WORDS if values[0] else FALSE_WORDS))
             case "one of" if is_number:
                 is_equal = self._number().in_([bound(number) for number in condition.numbers])
-                return Test(is_equal, self._number().is_(None))
+                return Test(
+                    is_equal, self._number().is_(None) if "" in values else self._is_stray()
+                )
             case "one of" if self.is_text and not self.reader.is_numeric:
                 is_ascii = all(text.isascii() for text in values)
                 return Test(word.in_(values), None if is_ascii else self._is_not_ascii())
@@ -104,7 +107,7 @@ class SQLColumn:
             return Test(sa.false(), digits.contains(folded.replace("-", ""), autoescape=True))
         if isinstance(self.type, _NUMBERS) and self.reader.is_numeric:
             # SQLite lets any column hold text.
-            stray = self._number().is_(None) if self.dialect == "sqlite" else None
+            stray = self._is_stray() if self.dialect == "sqlite" else None
             return either([self._has_digits(folded), Test(sa.false(), stray)])
         if isinstance(self.type, _TIMES) and self.reader.is_dated:
             return self._has_date(folded)
@@ -134,6 +137,9 @@ class SQLColumn:
             column = sa.cast(self._text, sa.Double)  # Widened directly, 19.99 is 19.9899997.
         return sa.case((sa.func.abs(column) <= bound(sys.float_info.max), column))
 
+    def _is_stray(self) -> Expression:
+        return self._number().is_(None) & self.column.is_not(None)
+
     def _is_not_ascii(self) -> Expression:
         if self.dialect == "sqlite":
             return sa.func.length(sa.cast(self.column, sa.BLOB)) > sa.func.length(self.column)
@@ -142,32 +148,50 @@ class SQLColumn:
         return sa.false()
 
     def _could_be_written(self, folded: str) -> bool:
-        """Whether a formatted number or date can hold each word of a search."""
-        examples: list[Any] = [-1000.5]
+        """Whether a formatted number or date can hold a search."""
         if self.reader.is_dated:
-            zone = self.reader.formats.zone
-            examples = [datetime(2000, hour % 12 + 1, 1, hour, tzinfo=zone) for hour in range(24)]
-        written = fold(" ".join(text for each in examples for text in self.reader.texts(each)))
-        return all(run.isdigit() or run in written for run in _RUNS.findall(folded))
+            return bool(self._months_for(folded))
+        written = fold(" ".join(self.reader.texts(-1000.5)))
+        return all(character.isdigit() or character in written for character in folded)
+
+    def _months_for(self, folded: str) -> set[int]:
+        """The months in which a date can hold a search, if its digits are right."""
+        shape, zone = _DIGITS.sub("0", folded), self.reader.formats.zone
+        times = (
+            datetime(2000, m, 1, h, 0, 1, tzinfo=zone) for m in range(1, 13) for h in range(24)
+        )
+        return {
+            each.month
+            for each in times
+            if any(shape in _DIGITS.sub("0", fold(text)) for text in self.reader.texts(each))
+        }
 
     def _has_digits(self, folded: str) -> Test:
-        if not self._could_be_written(folded):
+        could = self._could_be_written(folded)
+        if not could and not re.fullmatch("[-.e0-9]+", folded):
             return Test(sa.false())
         if self.dialect not in ("sqlite", "postgresql"):
             return Test(sa.false(), sa.true())
         short = sa.func.rtrim(self._lower, "0", type_=sa.String)
         is_rounded = short.like(f"%.{'_' * (self.reader.usual + 1)}%") | short.like("%e%")
+        if not could:  # Only a tiny number, which is shown with its exponent, can match.
+            return Test(sa.false(), is_rounded)
         digits = sa.func.replace(self._text, ".", "", type_=sa.String) + "0000"
         surely = short.contains(folded) & ~is_rounded if folded.isdecimal() else sa.false()
         return Test(surely, digits.contains(re.sub("[^0-9]", "", folded)) | is_rounded)
 
     def _has_date(self, folded: str) -> Test:
-        if not self._could_be_written(folded):
+        if not (months := self._months_for(folded)):
             return Test(sa.false())
-        # Only a year has three digits in a row, and a zone changes it only around the new year.
-        years = [self._text.contains(run) for run in re.findall("[0-9]{3,}", folded)]
+        # In the person's zone, a time may fall in the next month or year, or in the last.
+        starts = [date(2000, month, 1) - timedelta(3) for month in months]
+        days = {f"{start + timedelta(step):%m-%d}" for start in starts for step in range(37)}
+        is_near = sa.func.substr(self._text, 6, 5).in_(sorted(days))
+        # Only a year has three digits in a row.
+        years = [self._text.contains(run) for run in _DIGITS.findall(folded) if len(run) > 2]
         turns = self._text.like("____-12-3%") | self._text.like("____-01-0%")
-        return Test(sa.false(), sa.and_(sa.true(), *years) | turns)
+        maybe = is_near & (sa.and_(sa.true(), *years) | turns)
+        return Test(sa.false(), maybe | ~self._text.like(_ISO_DAY))
 
     def _on_days(self, first: date | None, last: date | None) -> Test:
         if not self.is_text and self.dialect == "postgresql":
@@ -188,7 +212,7 @@ class SQLColumn:
 
         # The day that is stored and the day in the person's zone are at most two apart.
         surely = sa.false() if self.is_text else within(-2)
-        return Test(surely, within(2) | ~self._text.like("____-__-__%"))
+        return Test(surely, within(2) | ~self._text.like(_ISO_DAY))
 
 
 def _between(value: Expression, low: Any, high: Any) -> Expression:

@@ -77,6 +77,7 @@ def one_cell(catalogue, value, kind, context=None):
             {"timezone": "America/Lima", "locale": "de"},
             "31.12.2026, 21:00",
         ),
+        (2.5e-300, "number", None, "2.5e-300"),
         ("2027-13-01", "date", None, "2027-13-01"),
         ("false", "boolean", None, "No"),
         ("unknown", "boolean", None, "unknown"),

@@ -1,10 +1,14 @@
-"""Reading a cell's value."""
+"""Reading a cell's value, and putting a column's values in order."""
+
+from datetime import date
 
 import pytest
 from babel import numbers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fable_gallery.resources import Sort
+from fable_gallery.resources.memory import in_order
 from fable_gallery.resources.values import as_amount
 
 
@@ -63,3 +67,46 @@ def test_other_text_is_no_amount(text):
 def test_money_is_read_back_in_any_of_these_locales(amount, locale, currency):
     written = numbers.format_currency(amount, currency, locale=locale)
     assert as_amount(written).number == float(amount)
+
+
+def sorted_as_text(values):
+    order = in_order([{"v": value} for value in values], Sort(key="v", direction="asc"))
+    return [values[at] for at in order]
+
+
+@pytest.mark.parametrize(
+    "ascending",
+    [
+        ["3 Elm Rd", "12 Oak St", "100 Main"],
+        ["2C", "12A", "12B", "101A"],
+        ["3:05", "59:00", "1:02:03"],
+        ["9.1.1.1", "10.0.0.2", "10.0.0.10"],
+        ["1.20", "1.35", "1.5"],
+        ["↓ 12%", "↑ 5%", "↑ 20%"],
+        ["Jan", "May", "Dec"],
+        ["Monday", "Thursday", "Friday"],
+        ["S", "M", "XL"],
+        ["Nov-26", "Dec-26", "Jan-27"],
+        ["2025-06", "2026", "2026-Q4"],
+        ["Jan 5 - Jan 9", "Feb 1 - Feb 3"],
+    ],
+)
+def test_text_sorts_as_a_reader_would(ascending):
+    assert sorted_as_text(ascending[::-1]) == ascending
+
+
+@given(
+    st.lists(st.integers(-(10**7), 10**7), unique=True),
+    st.sampled_from(["{:,}", "${:,.2f}", "{:+}%", "{} kg", "EUR {:,}"]),
+)
+def test_written_amounts_sort_by_size(sizes, form):
+    assert sorted_as_text([*map(form.format, sizes)]) == [*map(form.format, sorted(sizes))]
+
+
+@given(
+    st.lists(st.dates(date(1900, 1, 1), date(2100, 1, 1)), unique=True),
+    st.sampled_from(["%b %d, %Y", "%A, %d %B %Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%Y"]),
+)
+def test_written_days_sort_by_time(days, form):
+    written = [day.strftime(form) for day in days]
+    assert sorted_as_text(written) == [day.strftime(form) for day in sorted(days)]
