@@ -1,83 +1,129 @@
-"""Reads a saved chat: a part, a message, a list of them, JSON Lines, or an SSE recording."""
+"""Reads a file of saved chats, a message at a time: JSON, JSON Lines or an SSE recording."""
 
 import json
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
-from functools import cache
-from io import StringIO
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from fable_gallery.errors import GalleryError, Problem, Problems
-from fable_gallery.folder.documents import explain_json
-from fable_gallery.folder.text import read_lines, require_utf8
-from fable_gallery.parts import text_at
+from fable_gallery.adapters.chats.results import result_of
+from fable_gallery.adapters.chats.transcript import (
+    FormatError,
+    SavedCall,
+    SavedMessage,
+    Transcript,
+)
+from fable_gallery.adapters.chats.wrappers import read_into
+from fable_gallery.errors import Problem, Problems
+from fable_gallery.folder.text import read_lines
+from fable_gallery.parts import is_tool_part
+from fable_gallery.registry import Registry
 from fable_gallery.stream import Reducer
-from fable_gallery.stream.chunks import SHAPES
+from fable_gallery.tooling.chats.scanner import WINDOW, Scanner, Value
 from fable_gallery.tooling.gallery.recordings import recorded_chunks
 
-# One JSON value is parsed whole, and takes several times its length in memory.
-_LONGEST = 100_000_000
+# A call counts as unanswered once this many messages have followed it.
+_MOST_HELD = 2000
+_MOST_PROBLEMS = 20
 _EVENTS = re.compile(r"\s*(data|event|id|retry)?:")
 _WHOLE_LINE = re.compile(r"[\[{].*[\]}]\s*$")
-_CHUNK = re.compile(r"start|finish|text-|tool-|reasoning-(?!file)")
-_CALL_ID = re.compile(r'(?<!\\)"toolCallId"\s*:\s*("(?:[^"\\]|\\.)*+")')
-_SPACE = re.compile(r"\s*")
+_ID = r'(?<!\\)"(?:{})"\s*:\s*"((?:[^"\\]|\\.)*+)"'
+_AI_SDK_ID = re.compile(_ID.format("toolCallId"))
+_OTHER_ID = re.compile(_ID.format("id|call_id|tool_call_id|tool_use_id"))
 
 
-class Saved(NamedTuple):
-    messages: list[dict[str, Any]]
-    line_of: Callable[[dict[str, Any]], int]
-    """Gives the line of a tool part. It must be called once for each part, in order."""
+def read_chat(
+    file: Path, problems: Problems, registry: Registry | None = None
+) -> list[dict[str, Any]]:
+    return [saved.message for saved in _messages(file, problems, registry)]
 
 
-def read_chat(file: Path, problems: Problems) -> list[dict[str, Any]]:
-    return [message for saved in saved_values(file, problems) for message in saved.messages]
+def saved_calls(
+    files: Iterable[Path], problems: Problems, registry: Registry
+) -> Iterator[tuple[Path, SavedCall]]:
+    for file in files:
+        for saved in _messages(file, problems, registry):
+            yield from ((file, call) for call in saved.calls)
 
 
-def saved_values(file: Path, problems: Problems) -> Iterator[Saved]:
-    """The file's values, one at a time. A broken value is a problem, and the rest are kept."""
-    known, is_empty = len(problems), True
-    with problems.collect():
-        for saved in _read(file, problems):
-            is_empty = is_empty and not saved.messages
-            yield saved
-    if is_empty and len(problems) == known:
+def _messages(file: Path, problems: Problems, registry: Registry | None) -> Iterator[SavedMessage]:
+    """The file's messages. A broken value is a problem, and the rest are kept."""
+    own, is_empty = Problems(), True
+    for saved in _read(file, own, Transcript(partial(_output, registry))):
+        is_empty = False
+        yield saved
+    problems.add(*own)
+    if is_empty and not own:
         fix = "Give a part, a message, a list of messages or an SSE recording."
         problems.add(Problem("there is no chat in this file", fix, file, 1))
 
 
-def _read(file: Path, problems: Problems) -> Iterator[Saved]:
-    lines = enumerate(read_lines(file, _LONGEST), 1)
+def _output(registry: Registry | None, name: str, content: Any) -> Any:
+    """A result as data, unless the tool is one that returns text."""
+    data = result_of(content)
+    if data is content or not registry or name not in registry:
+        return data
+    schema = registry[name].returned
+    if schema.json_schema.get("type") != "object":
+        for reading in (data, content):
+            with suppress(Exception):
+                schema.validate(reading)
+                return reading
+    return data
+
+
+def _read(file: Path, problems: Problems, chat: Transcript) -> Iterator[SavedMessage]:
+    pieces = read_lines(file, WINDOW)
+    lines = enumerate(pieces, 1)
     number, first = next((line for line in lines if not line[1].isspace()), (1, ""))
-    lines_left, suffix = chain([(number, first)], lines), file.suffix.lower()
-    # An editor's formatter spreads each value of JSON Lines over many lines.
-    is_spread = first.strip() in ("[", "{")
+    suffix = file.suffix.lower()
     if suffix == ".sse" or _EVENTS.match(first):
         yield from _events(file, problems)
-    elif (suffix in (".jsonl", ".ndjson") and not is_spread) or _WHOLE_LINE.match(first):
-        for at, text in lines_left:
-            _within_limit(len(text), file, at)
-            with problems.collect():
-                yield from _values(text.rstrip(), file, at)
-    else:
-        whole = StringIO()
-        for _, text in lines_left:
-            _within_limit(whole.tell() + len(text), file, number)
-            whole.write(text)
-        yield from _values(whole.getvalue().rstrip(), file, number)
+        return
+    # An editor's formatter spreads each value of JSON Lines over many lines.
+    is_lines = suffix in (".jsonl", ".ndjson") and first.strip() not in ("[", "{")
+    is_lines |= len(first) <= WINDOW and bool(_WHOLE_LINE.match(first))
+    rest, most = chain([first], pieces), _MOST_PROBLEMS
+    for line, text in enumerate(_lines(rest) if is_lines else [rest], number):
+        with problems.collect():
+            for value in Scanner(text, file, line).values():
+                _add(value, chat, file, problems)
+                yield from chat.finished(_MOST_HELD)
+                if len(problems) >= most:
+                    break
+        if len(problems) >= most:
+            cause = f"the rest of the file was not read, after {most} mistakes"
+            problems.add(Problem(cause, "Put those right first.", file, list(problems)[-1].line))
+            break
+    yield from chat.finished()
 
 
-def _within_limit(size: int, file: Path, line: int) -> None:
-    if size > _LONGEST:
-        cause = f"this JSON is larger than {_LONGEST // 1_000_000} MB"
-        fix = "Save it as JSON Lines, with one message to a line."
-        raise GalleryError(Problem(cause, fix, file, line))
+def _lines(pieces: Iterator[str]) -> Iterator[Iterator[str]]:
+    """The pieces of each line. What is left unread of a line is passed over."""
+
+    def line_from(piece: str) -> Iterator[str]:
+        yield piece
+        while not piece.endswith("\n") and (piece := next(pieces, "")):
+            yield piece
+
+    for piece in pieces:
+        yield (line := line_from(piece))
+        deque(line, 0)
 
 
-def _events(file: Path, problems: Problems) -> Iterator[Saved]:
+def _add(value: Value, chat: Transcript, file: Path, problems: Problems) -> None:
+    chat.line_of = _line_finder(value)
+    try:
+        read_into(chat, value.data)
+    except FormatError as error:
+        problems.add(Problem(f"{error.subject} {error.cause}", error.fix, file, value.line))
+
+
+def _events(file: Path, problems: Problems) -> Iterator[SavedMessage]:
     reducer = Reducer()
     messages: list[dict[str, Any]] = []
     lines: dict[int, int] = {}
@@ -87,62 +133,26 @@ def _events(file: Path, problems: Problems) -> Iterator[Saved]:
             if chunk["type"] == "error":
                 cause = f"the server sent an error: {json.dumps(chunk['errorText'])}"
                 problems.add(Problem(cause, "The reply may be incomplete.", file, line))
-    messages += [reducer.message] if reducer.message["parts"] else []
-    yield Saved(messages, lambda part: lines[id(part)])
+    for message in [*messages, reducer.message] if reducer.message["parts"] else messages:
+        calls = [
+            SavedCall(part, dict.fromkeys(("input", "output"), lines[id(part)]))
+            for part in message["parts"]
+            if is_tool_part(part)
+        ]
+        yield SavedMessage(message, calls)
 
 
-def _values(text: str, file: Path, line: int) -> Iterator[Saved]:
-    """The JSON values in a text, which may hold several in a row."""
-    require_utf8(text, file, line)
-    decoder, start, end, first_line = json.JSONDecoder(), 0, 0, line
-    while (at := (space.end() if (space := _SPACE.match(text, end)) else end)) < len(text):
-        line, start = line + text.count("\n", start, at), at
-        try:
-            value, end = decoder.raw_decode(text, at)
-        except json.JSONDecodeError as error:
-            raise GalleryError(explain_json(error, file, first_line)) from None
-        except (ValueError, RecursionError) as error:
-            raise GalleryError(explain_json(error, file, line)) from None
-        yield Saved(list(_messages_in(value, file, line)), _line_finder(text[at:end], line))
-
-
-def _line_finder(text: str, first_line: int) -> Callable[[dict[str, Any]], int]:
-    @cache
-    def lines_by_id() -> dict[str | None, deque[int]]:
-        """The lines of each call's id. An id can have several, since ids repeat across steps."""
-        lines: dict[str | None, deque[int]] = defaultdict(deque)
-        line, at = first_line, 0
-        for found in _CALL_ID.finditer(text) if "\n" in text else ():
+def _line_finder(value: Value) -> Callable[[str | None], int]:
+    """A call's id has a line for each mention, since ids repeat across steps and chats."""
+    lines: dict[str | None, deque[int]] = defaultdict(deque)
+    text, line, at = value.text, value.line, 0
+    if "\n" in text:
+        for found in (_AI_SDK_ID if '"toolCallId"' in text else _OTHER_ID).finditer(text):
             line, at = line + text.count("\n", at, found.start()), found.start()
-            lines[json.loads(found[1])].append(line)
-        return lines
+            lines[json.loads(f'"{found[1]}"')].append(line)
 
-    def line_of(part: dict[str, Any]) -> int:
-        own = lines_by_id().get(text_at(part, "toolCallId"))
-        return own.popleft() if own else first_line
+    def line_of(call_id: str | None) -> int:
+        own = lines.get(call_id) or deque([value.line])
+        return own.popleft() if len(own) > 1 else own[0]
 
     return line_of
-
-
-def _messages_in(value: Any, file: Path, line: int) -> Iterator[dict[str, Any]]:
-    if isinstance(value, dict) and isinstance(value.get("messages"), list):
-        value = value["messages"]
-    for number, item in enumerate(value if isinstance(value, list) else [value], 1):
-        this = f"item {number} of this list" if isinstance(value, list) else "this"
-        kind, role = text_at(item, "type"), (text_at(item, "role") or "assistant").lower()
-        has_parts = isinstance(item, dict) and isinstance(item.get("parts"), list)
-        if has_parts and kind != "steering-message":
-            if role in ("user", "assistant", "system"):
-                yield item | {"role": role}
-                continue
-            cause, fix = f"{this} has the role `{role}`", "Write user, assistant or system."
-        elif kind in SHAPES and _CHUNK.match(kind) and "state" not in item:
-            cause = f"{this} is a chunk of a stream, not a message"
-            fix = "Save the response as it came, with `data:` before each chunk."
-        elif kind and "role" not in item:
-            yield {"role": "assistant", "parts": [item]}
-            continue
-        else:
-            cause = f"{this} is neither a message nor a part"
-            fix = "A message has `role` and `parts`, and a part has `type`."
-        raise GalleryError(Problem(cause, fix, file, line))

@@ -19,14 +19,17 @@ lazy from fable_gallery.tooling.gallery.loader import Gallery
 @options.gallery
 @click.option("--output", "-o", type=options.PATH, metavar="PAGE", help="Write it here.")
 def render(file: Path, gallery: Path, output: Path | None) -> None:
-    """Draw a saved part, message, chat or SSE recording, and print the page."""
+    """Draw a saved part, message, chat or SSE recording, and print the page.
+
+    The chat may be the AI SDK's, pydantic-ai's, LangChain's, OpenAI's or Anthropic's.
+    """
     problems = Problems()
     with terminal.running():
         if output and output.resolve() == file.resolve():
             raise GalleryError(Problem("the page would replace the chat", "Name another output."))
         loaded = Gallery(gallery)
         loaded.require_loaded()
-        messages = read_chat(file.absolute(), problems)
+        messages = read_chat(file.absolute(), problems, loaded.registry)
         if not messages:
             problems.raise_any()
         page = chat_page(loaded, messages, file.name).encode(errors="replace")
