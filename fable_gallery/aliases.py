@@ -4,10 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from pydantic_core import core_schema
+
 type Node = dict[str, Any]
 type Paths = list[list[str | int]]
 
 _RECORDS = ("model-fields", "typed-dict", "dataclass-args")
+# Nothing is valid, not even the default, so the field's key is known and its value is left out.
+_OMITTED = core_schema.with_default_schema(
+    core_schema.literal_schema([object()]), default=None, validate_default=True, on_error="omit"
+)
 
 
 class TwoWaySchema:
@@ -16,17 +22,20 @@ class TwoWaySchema:
     A tool's output is written as JSON and read back to be drawn, so both names must lead to it.
     """
 
-    def __init__(self, core_schema: Mapping[str, Any]) -> None:
+    def __init__(self, original: Mapping[str, Any]) -> None:
         self._unions: list[Node] = []
         self._added: defaultdict[str, Paths] = defaultdict(list)
         self.clashes: list[str] = []
         """A sentence for each field whose written name leads to another field."""
         self.renames = False
         """Whether some field is written under a name other than the first that it reads."""
-        self.core_schema = self._copy(dict(core_schema))
-        self.differs = bool(self._added)
+        self.computed: set[str] = set()
+        """The keys of computed fields, which are written and never read."""
+        self.differs = False
+        self.core_schema = self._copy(dict(original))
+        self.differs |= bool(self._added)
         for union in self._unions:
-            paths = _paths(union["discriminator"])
+            paths = alias_paths(union["discriminator"])
             union["discriminator"] = paths + self._added.get(str(paths[0][0]), [])
 
     def _copy(self, value: Any) -> Any:
@@ -36,13 +45,24 @@ class TwoWaySchema:
             return value
         node = {key: self._copy(held) for key, held in value.items()}
         if node.get("type") in _RECORDS:
-            self._add_names(dict(_fields(node)))
+            self._add_names(dict(fields_of(node)))
+            self._pass_over_computed(node)
         elif node.get("type") == "tagged-union" and not callable(node["discriminator"]):
             self._unions.append(node)
         return node
 
+    def _pass_over_computed(self, record: Node) -> None:
+        """A model that forbids unknown keys must still read what it has computed."""
+        for field in record.get("computed_fields") or ():
+            name = field["property_name"]
+            self.computed |= (keys := {name, field.get("alias", name)})
+            if record["type"] == "model-fields":
+                aliases: list[list[str | int]] = [[key] for key in sorted(keys)]
+                record["fields"][name] = core_schema.model_field(_OMITTED, validation_alias=aliases)
+                self.differs = True
+
     def _add_names(self, fields: dict[str, Node]) -> None:
-        reads = {name: _paths(f.get("validation_alias", name)) for name, f in fields.items()}
+        reads = {name: alias_paths(f.get("validation_alias", name)) for name, f in fields.items()}
         readers = {path[0]: name for name in reads for path in reads[name] if len(path) == 1}
         for name, field in fields.items():
             written = field.get("serialization_alias", name)
@@ -58,12 +78,12 @@ class TwoWaySchema:
                 self._added[name].append([key])
 
 
-def _fields(record: Node) -> Iterator[tuple[str, Node]]:
+def fields_of(record: Node) -> Iterator[tuple[str, Node]]:
     held = record["fields"]
     return iter(held.items()) if isinstance(held, dict) else ((f["name"], f) for f in held)
 
 
-def _paths(alias: Any) -> Paths:
+def alias_paths(alias: Any) -> Paths:
     """An alias is a key, a path of keys or a list of paths."""
     if isinstance(alias, str):
         return [[alias]]

@@ -52,6 +52,10 @@ class Schema[T]:
         """The fields that cannot be read back once they are written, each as a sentence."""
         return self._two_way.clashes
 
+    @property
+    def computed_keys(self) -> set[str]:
+        return self._two_way.computed
+
     @cached_property
     def json_schema(self) -> dict[str, Any]:
         return self._adapter.json_schema(by_alias=True, schema_generator=_JsonSchemaGenerator)

@@ -108,9 +108,8 @@ def test_a_real_call_draws_what_was_sent(tmp_path, kind, schema, payload):
             "`a` is written as `b`, which `b` reads",
         ),
         (
-            "model_config = {'extra': 'forbid'}\n"
-            "    size = __import__('pydantic').computed_field(lambda _: 1, return_type=int)",
-            "size: Extra inputs are not permitted",
+            "text: __import__('typing').Annotated[str, __import__('pydantic').PlainSerializer(len, int)]",
+            "text: Input should be a valid string",
         ),
     ],
 )

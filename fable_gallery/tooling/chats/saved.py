@@ -10,6 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from fable_gallery.adapters.chats.results import result_of
 from fable_gallery.adapters.chats.transcript import (
     FormatError,
@@ -18,17 +20,18 @@ from fable_gallery.adapters.chats.transcript import (
     Transcript,
 )
 from fable_gallery.adapters.chats.wrappers import read_into
-from fable_gallery.errors import Problem, Problems
+from fable_gallery.errors import GalleryError, Problem, Problems
 from fable_gallery.folder.text import read_lines
 from fable_gallery.parts import is_tool_part
 from fable_gallery.registry import Registry
 from fable_gallery.stream import Reducer
+from fable_gallery.tooling.chats.fields import restore_aliases
 from fable_gallery.tooling.chats.scanner import WINDOW, Scanner, Value
 from fable_gallery.tooling.gallery.recordings import recorded_chunks
 
 # A call counts as unanswered once this many messages have followed it.
 _MOST_HELD = 2000
-_MOST_PROBLEMS = 20
+_MOST_MISTAKES = 20
 _EVENTS = re.compile(r"\s*(data|event|id|retry)?:")
 _WHOLE_LINE = re.compile(r"[\[{].*[\]}]\s*$")
 _ID = r'(?<!\\)"(?:{})"\s*:\s*"((?:[^"\\]|\\.)*+)"'
@@ -52,27 +55,29 @@ def saved_calls(
 
 def _messages(file: Path, problems: Problems, registry: Registry | None) -> Iterator[SavedMessage]:
     """The file's messages. A broken value is a problem, and the rest are kept."""
-    own, is_empty = Problems(), True
-    for saved in _read(file, own, Transcript(partial(_output, registry))):
+    known, is_empty = len(problems), True
+    for saved in _read(file, problems, Transcript(partial(_output, registry))):
         is_empty = False
         yield saved
-    problems.add(*own)
-    if is_empty and not own:
+    if is_empty and len(problems) == known:
         fix = "Give a part, a message, a list of messages or an SSE recording."
         problems.add(Problem("there is no chat in this file", fix, file, 1))
 
 
 def _output(registry: Registry | None, name: str, content: Any) -> Any:
-    """A result as data, unless the tool is one that returns text."""
+    """A result as the tool's schema reads it. A tool that returns text may return `[42]`."""
     data = result_of(content)
-    if data is content or not registry or name not in registry:
+    if not registry or name not in registry:
         return data
     schema = registry[name].returned
-    if schema.json_schema.get("type") != "object":
-        for reading in (data, content):
-            with suppress(Exception):
-                schema.validate(reading)
-                return reading
+    with suppress(Exception):  # A schema that is broken has been reported.
+        restore_aliases(data, schema)
+        if data is not content and schema.json_schema.get("type") != "object":
+            try:
+                schema.validate(data)
+            except ValidationError:
+                schema.validate(content)
+                return content
     return data
 
 
@@ -80,26 +85,34 @@ def _read(file: Path, problems: Problems, chat: Transcript) -> Iterator[SavedMes
     pieces = read_lines(file, WINDOW)
     lines = enumerate(pieces, 1)
     number, first = next((line for line in lines if not line[1].isspace()), (1, ""))
-    suffix = file.suffix.lower()
-    if suffix == ".sse" or _EVENTS.match(first):
+    if file.suffix.lower() == ".sse" or _EVENTS.match(first):
         yield from _events(file, problems)
         return
-    # An editor's formatter spreads each value of JSON Lines over many lines.
-    is_lines = suffix in (".jsonl", ".ndjson") and first.strip() not in ("[", "{")
-    is_lines |= len(first) <= WINDOW and bool(_WHOLE_LINE.match(first))
-    rest, most = chain([first], pieces), _MOST_PROBLEMS
-    for line, text in enumerate(_lines(rest) if is_lines else [rest], number):
-        with problems.collect():
-            for value in Scanner(text, file, line).values():
-                _add(value, chat, file, problems)
-                yield from chat.finished(_MOST_HELD)
-                if len(problems) >= most:
-                    break
-        if len(problems) >= most:
-            cause = f"the rest of the file was not read, after {most} mistakes"
-            problems.add(Problem(cause, "Put those right first.", file, list(problems)[-1].line))
-            break
+    mistakes = 0
+    for problem in _values(chain([first], pieces), first, number, file, chat):
+        yield from chat.finished(_MOST_HELD)
+        if problem:
+            problems.add(problem)
+            if (mistakes := mistakes + 1) == _MOST_MISTAKES:
+                cause = f"the rest of the file was not read, after {mistakes} mistakes"
+                problems.add(Problem(cause, "Put those right first.", file, problem.line))
+                break
     yield from chat.finished()
+
+
+def _values(
+    rest: Iterator[str], first: str, number: int, file: Path, chat: Transcript
+) -> Iterator[Problem | None]:
+    """Add each value to the chat, and stop after it with its mistake, if it has one."""
+    # An editor's formatter spreads each value of JSON Lines over many lines.
+    is_lines = file.suffix.lower() in (".jsonl", ".ndjson") and first.strip() not in ("[", "{")
+    is_lines |= len(first) <= WINDOW and bool(_WHOLE_LINE.match(first))
+    for line, text in enumerate(_lines(rest) if is_lines else [rest], number):
+        try:
+            for value in Scanner(text, file, line).values():
+                yield _add(value, chat, file)
+        except GalleryError as error:
+            yield from error.problems
 
 
 def _lines(pieces: Iterator[str]) -> Iterator[Iterator[str]]:
@@ -115,12 +128,13 @@ def _lines(pieces: Iterator[str]) -> Iterator[Iterator[str]]:
         deque(line, 0)
 
 
-def _add(value: Value, chat: Transcript, file: Path, problems: Problems) -> None:
+def _add(value: Value, chat: Transcript, file: Path) -> Problem | None:
     chat.line_of = _line_finder(value)
     try:
         read_into(chat, value.data)
     except FormatError as error:
-        problems.add(Problem(f"{error.subject} {error.cause}", error.fix, file, value.line))
+        return Problem(f"{error.subject} {error.cause}", error.fix, file, value.line)
+    return None
 
 
 def _events(file: Path, problems: Problems) -> Iterator[SavedMessage]:
@@ -135,7 +149,7 @@ def _events(file: Path, problems: Problems) -> Iterator[SavedMessage]:
                 problems.add(Problem(cause, "The reply may be incomplete.", file, line))
     for message in [*messages, reducer.message] if reducer.message["parts"] else messages:
         calls = [
-            SavedCall(part, dict.fromkeys(("input", "output"), lines[id(part)]))
+            SavedCall(dict(part), dict.fromkeys(("input", "output"), lines[id(part)]))
             for part in message["parts"]
             if is_tool_part(part)
         ]

@@ -105,7 +105,7 @@ def _dropped(sample: Sample, key: str, schema: Schema[Any]) -> Iterator[Problem]
         fields = slot.node.fields
         if slot.is_mapping or not isinstance(slot.value, dict):
             continue
-        for name in (name for name in slot.value if name not in fields):
+        for name in (n for n in slot.value if n not in fields and n not in schema.computed_keys):
             without = edited(sample.written, [((*slot.path, name), ABSENT)])
             # A second alias or a validator can read a key that the JSON Schema does not list.
             if validated(without[key], schema) == whole:

@@ -30,7 +30,7 @@ def render(file: Path, gallery: Path, output: Path | None) -> None:
         loaded = Gallery(gallery)
         loaded.require_loaded()
         messages = read_chat(file.absolute(), problems, loaded.registry)
-        if not messages:
+        if not any(message["parts"] for message in messages):
             problems.raise_any()
         page = chat_page(loaded, messages, file.name).encode(errors="replace")
         if output:

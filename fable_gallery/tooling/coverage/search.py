@@ -1,7 +1,7 @@
 """Searches for the fewest samples that take a component's untaken branches."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from fable_gallery.tooling.branches import BranchId, constants_in
@@ -10,12 +10,10 @@ from fable_gallery.tooling.coverage.variations import Variation, variations
 from fable_gallery.tooling.edge_cases.edits import ABSENT, Payloads, edited
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
-from fable_gallery.tooling.gallery.previews import OTHER_VIEWS
+from fable_gallery.tooling.gallery.sample_files import sample_name
 from fable_gallery.tooling.gallery.samples import complete_part, schema_errors
-from fable_gallery.tooling.gallery.slugs import sample_slug
 
 _MOST_TRIALS = 3000
-_MOST_NAMED = 3
 _KEPT = ("state", "input", "output", "errorText", "preliminary", "approval", "toolMetadata")
 
 
@@ -95,13 +93,8 @@ class SampleSearch:
         return _Trial(base, changes, written, taken)
 
     def _name(self, trial: _Trial, found: dict[str, Payloads]) -> str:
-        """A name of plain words, which no other preview has."""
-        words = " and ".join(list(dict.fromkeys(c.name for c in trial.changes))[-_MOST_NAMED:])
-        name = " ".join("".join(c if c.isalnum() else " " for c in words.lower()).split())
-        used = {preview.key for preview in self._entry.previews}
-        used |= {sample_slug(other, OTHER_VIEWS) for other in found}
-        names = chain([name], (f"{name} {number}" for number in count(2)))
-        return next(each for each in names if sample_slug(each, OTHER_VIEWS) not in used)
+        changes = [change.name for change in trial.changes]
+        return sample_name(changes, [*(p.sample.name for p in self._entry.previews), *found])
 
 
 def _without_boilerplate(written: Payloads) -> Payloads:

@@ -39,25 +39,25 @@ def variations(
     """The variations of a sample. `constants` are the values that its templates compare with."""
     slots = edges.slots(written)
     for choice in kinds.choices_in(slots, edges.examples):
-        name = f"{_noun(field_of(choice.path))} is {choice.label}"
+        name = f"{field_noun(field_of(choice.path))} is {choice.label}"
         yield Variation(name, [(choice.path, choice.value)])
     firsts = {field_of(slot.path): slot for slot in reversed(slots)}
     for field, slot in reversed(firsts.items()):
         for constant in constants:
             for name, value in _near(constant, slot):
-                yield Variation(f"{_noun(field)} {name}", [(slot.path, value)])
+                yield Variation(f"{field_noun(field)} {name}", [(slot.path, value)])
     for kind, name in _KINDS.items():
         for field, edits in edges.edits(kinds.KINDS[kind], slots).items():
             # The edge cases' filler says nothing, where the field's name says what belongs there.
-            edits = [(at, _noun(field).capitalize() if v == "Text" else v) for at, v in edits]
-            yield Variation(name.format(_noun(field)), edits)
+            edits = [(at, field_noun(field).capitalize() if v == "Text" else v) for at, v in edits]
+            yield Variation(name.format(field_noun(field)), edits)
     if "state" not in written and "errorText" not in written:
         yield from _states(written, component)
     if "output" not in written and "input" in written:
         yield Variation("no input", [(("input",), ABSENT)])
 
 
-def _noun(field: str) -> str:
+def field_noun(field: str) -> str:
     """The last name in a field's path, as words."""
     name = field.replace("[]", "").rpartition(".")[2]
     return "".join(f" {c.lower()}" if c.isupper() else c for c in name).replace("_", " ").strip()

@@ -107,7 +107,7 @@ def test_another_encoding_is_refused(tmp_path, name, encoding):
         ("a.yaml", "a: @ada", 1, "starts with a symbol"),
         ("a.json", "```json\n{}\n```", 1, "Remove the Markdown fence"),
         ("chat.json", "\n```json\n{}\n```", 2, "Remove the Markdown fence"),
-        ("chat.json", '\n[\n{"type": "text",\n}]', 4, "no comma after the last"),
+        ("chat.json", '\n[\n{"type": "text",\n}]', 3, "no comma after the last"),
         ("chat.json", '[\n{"type": "te\n\n', 2, "stops short"),
         ("chat.sse", SSE.replace("\n\n", "\n"), 1, "a blank line after each event"),
     ],
