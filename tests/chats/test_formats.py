@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum
 from pathlib import Path
+from typing import get_args
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openai.types.responses import ResponseOutputItem
 from pydantic import BaseModel
+from pydantic_ai.messages import ModelMessagesTypeAdapter
 
 from fable_gallery import Registry, get_tool_name
 from fable_gallery.adapters import to_messages
@@ -112,8 +115,6 @@ def test_each_line_of_a_log_of_requests_is_a_chat():
 
 
 def test_a_frameworks_own_objects_are_read():
-    from pydantic_ai.messages import ModelMessagesTypeAdapter
-
     messages = ModelMessagesTypeAdapter.validate_python(loaded("pydantic-ai.json"))
     assert calls_in(to_messages(messages)) == expected("pydantic-ai.json")
 
@@ -179,6 +180,23 @@ def test_a_call_that_went_wrong_stays_so():
         assert (call["type"], call["state"], call.get("errorText")) == ("tool-note", state, text)
 
 
+def test_calls_that_share_an_id_are_answered_in_order():
+    asking, first = answered("1")
+    asking["tool_calls"] *= 2
+    found = calls_in(to_messages([answered("")[0], asking, first, answered("2")[1]]))
+    assert [part.get("output") for part in found] == [None, 1, 2]
+
+
+def test_every_kind_of_item_that_openai_declares_is_read():
+    members = get_args(get_args(ResponseOutputItem)[0])
+    kinds = {get_args(member.model_fields["type"].annotation)[0] for member in members}
+    keys = {"id": "c", "call_id": "c", "name": "note", "summary": [], "approval_request_id": None}
+    read = {kind: calls_in(to_messages(keys | {"type": kind})) for kind in kinds - {"message"}}
+    assert [part["state"] for part in read["mcp_approval_request"]] == ["approval-requested"]
+    calls = {kind for kind in read if kind.endswith("_call")} - {"tool_search_call"}
+    assert len(calls) > 8 and all(len(read[kind]) == 1 for kind in calls)
+
+
 def test_a_call_that_langchain_has_twice_is_one_call():
     block = {"type": "tool_use", "id": "c", "name": "note", "input": {}}
     message = {"type": "ai", "content": [block], "tool_calls": [{"id": "c", "name": "note"}]}
@@ -191,6 +209,11 @@ UNKNOWN = {
     "telemetry": [{"role": "assistant", "parts": [{"type": "tool_call", "name": "note"}]}],
     "own calls": [{"role": "assistant", "content": "", "toolCalls": [{"tool": "note"}]}],
     "own blocks": [{"role": "assistant", "content": [{"type": "call_tool", "name": "note"}]}],
+    "misspelt": {
+        "type": "ai.",
+        "content": "Hi",
+        "tool_calls": [{"type": "tool_call", "name": "a"}],
+    },
     "events": [{"type": "click", "x": 1}],
     "a package": {"name": "shop", "type": "module"},
     "rows": [{"speaker": "bot", "text": "Hi"}],
@@ -222,7 +245,7 @@ def test_a_damaged_chat_is_read_or_refused(name, random):
     try:
         messages = to_messages(chat)
     except ValueError as error:
-        assert "known format" in str(error) or " has " in str(error) or " is " in str(error)
+        assert str(error).startswith(("this ", "item "))
     else:
         assert all(isinstance(part["type"], str) for m in messages for part in m["parts"])
 

@@ -8,6 +8,12 @@ from fable_gallery.adapters.chats.transcript import FormatError, Json, Transcrip
 from fable_gallery.parts import text_at
 
 _ABOUT_A_CALL = re.compile("tool|function|call", re.IGNORECASE)
+BOOKKEEPING = re.compile(
+    r"mcp_(list_tools|tool_listing)|tool_search_(call|output)|additional_tools|item_reference"
+    r"|compaction(_trigger)?|configuration_update|reasoning_deadline|current_time_reminder"
+    r"|program(_output)?|tool-approval-(request|response)"
+)
+"""What providers keep in a chat for themselves, and no card is drawn for."""
 _FILES = re.compile("image|file|document|audio|video|binary")
 
 
@@ -15,6 +21,8 @@ def read_content(content: Any, role: str, chat: Transcript) -> None:
     for block in content if isinstance(content, list) else [content]:
         if isinstance(block, str):
             chat.add(role, *text_part(block))
+        elif BOOKKEEPING.fullmatch(text_at(block, "type") or ""):
+            continue
         elif block is not None and not read_call(block, chat):
             chat.add(role, *_parts_of(block))
 
@@ -46,10 +54,17 @@ def read_call(block: Any, chat: Transcript) -> bool:
             chat.call(block.get("call_id"), name, block.get("arguments"))
         case {"type": "custom_tool_call", "name": name}:
             chat.call(block.get("call_id"), name, {"input": block.get("input")})
-        case {"type": str(kind), "call_id": call_id} if kind.endswith("_call_output"):
+        case {"type": str(kind)} if kind.endswith("_call_output"):
+            call_id = block.get("call_id", block.get("id"))
             failed = block.get("status") in ("incomplete", "failed")
             chat.answer(call_id, unblocked(block.get("output")), block.get("name"), failed=failed)
-        case {"type": str(kind), "id": _} if kind.endswith("_call") and "tool_call" not in kind:
+        case {"type": "mcp_approval_request", "id": call_id, "name": name}:
+            asking = {"state": "approval-requested", "approval": {"id": call_id}}
+            chat.call(call_id, name, block.get("arguments"), providerExecuted=True, **asking)
+        case {"type": "mcp_approval_response", "approval_request_id": call_id}:
+            if not block.get("approve"):
+                chat.deny(call_id, block.get("reason"))
+        case {"type": str(kind)} if kind.endswith("_call") and "tool_call" not in kind:
             _read_hosted(block, chat)
         # The AI SDK's model messages.
         case {"type": "tool-call", "toolName": name, "toolCallId": call_id}:
@@ -77,13 +92,14 @@ def read_call(block: Any, chat: Transcript) -> bool:
 
 def _read_hosted(item: Json, chat: Transcript) -> None:
     """A tool that OpenAI runs has its call and its result in one item."""
-    call_id, name = item.get("call_id") or item["id"], item.get("name")
-    given = item.get("arguments", item.get("action"))
-    chat.call(call_id, name or item["type"].removesuffix("_call"), given, providerExecuted=True)
+    call_id = item.get("approval_request_id") or item.get("call_id") or item.get("id")
+    if not item.get("approval_request_id"):
+        name = item.get("name") or item["type"].removesuffix("_call")
+        chat.call(call_id, name, item.get("arguments", item.get("action")), providerExecuted=True)
     if item.get("error") or item.get("status") == "failed":
-        chat.answer(call_id, item.get("error"), failed=True)
+        chat.answer(call_id, item.get("error"), item.get("name"), failed=True)
     elif not item.get("call_id") and (item.get("status") == "completed" or item.get("output")):
-        chat.answer(call_id, item.get("output", item.get("results")))
+        chat.answer(call_id, item.get("output", item.get("results")), item.get("name"))
 
 
 def _parts_of(block: Any) -> list[Json]:
@@ -104,7 +120,7 @@ def _parts_of(block: Any) -> list[Json]:
             return [{"type": "source-url", "sourceId": source.get("id"), "url": url} | title]
         case {"type": str(kind)} | {"kind": str(kind)}:
             # To pass over a call would make a chat look as if it had none.
-            if _ABOUT_A_CALL.search(kind) and not kind.startswith(("mcp_list", "tool-approval")):
+            if _ABOUT_A_CALL.search(kind):
                 raise FormatError(f"has a `{kind}` that is in no known format")
             return [_file_part(block)] if _FILES.search(kind) else []
     raise FormatError("has content that is in no known format")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from fable_gallery.adapters.chats.blocks import read_call, read_content, text_part
-from fable_gallery.adapters.chats.results import unblocked
+from fable_gallery.adapters.chats.blocks import BOOKKEEPING, read_call, read_content, text_part
+from fable_gallery.adapters.chats.results import parsed, unblocked
 from fable_gallery.adapters.chats.transcript import FormatError, Json, Transcript
 from fable_gallery.parts import text_at
 from fable_gallery.stream.chunks import SHAPES
@@ -17,7 +17,7 @@ _ROLES |= {"system": "system", "developer": "system"}
 _LANGCHAIN = re.compile(r"(human|ai|system|tool|function|chat|remove)(?:message(?:chunk)?)?")
 _CHUNK = re.compile(r"start|finish|text-|tool-|reasoning-(?!file)")
 _PART = re.compile(r"(tool|source|data)-.+|dynamic-tool|step-start|steering-message|reasoning-file")
-_ITEM = re.compile(r"\w+_call(_output)?|mcp_\w+|item_reference|compaction|tool_use|tool_result")
+_ITEM = re.compile(r"\w+_call(_output)?|mcp_approval_\w+|tool_use|tool_result")
 _REPEAT = re.compile(r"tool_use|function_call|(custom_|invalid_)?tool_call(_chunk)?")
 _CALLS = re.compile(r"(tool|function)_?(call|use|invocation|result)s?", re.IGNORECASE)
 
@@ -34,7 +34,8 @@ def reader_for(item: Any) -> Reader | None:
         return _langchain
     if isinstance(item.get("role"), str) and any(k == "content" or _CALLS.match(k) for k in item):
         return _with_role
-    if _ITEM.fullmatch(kind) or (kind == "reasoning" and "summary" in item):
+    is_thought = kind == "reasoning" and "summary" in item
+    if is_thought or _ITEM.fullmatch(kind) or BOOKKEEPING.fullmatch(kind):
         return _responses_item
     is_part = kind in ("text", "reasoning") and "text" in item
     is_part |= (kind == "file" and "url" in item) or (kind == "custom" and "kind" in item)
@@ -83,7 +84,7 @@ def _with_role(message: Json, chat: Transcript) -> None:
         role = "assistant" if role == "tool" else _role(role)
         read_content(content or message.get("refusal"), role, chat)
         for key in filter(_CALLS.fullmatch, message):
-            _read_calls(key, message[key], chat)
+            _read_calls(key, parsed(message[key]), chat)
 
 
 def _read_calls(key: str, held: Any, chat: Transcript) -> None:
@@ -113,7 +114,9 @@ def _langchain_fields(item: Json) -> Json | None:
         case _:
             return None
     known = _LANGCHAIN.fullmatch(kind.lower())
-    return fields | {"type": known[1]} if known else None
+    if not known or (known[1] == "chat" and "role" not in fields):
+        return None
+    return fields | {"type": known[1]}
 
 
 def _langchain(item: Json, chat: Transcript) -> None:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fable_gallery.adapters.chats.results import parsed, result_of
@@ -28,10 +29,15 @@ class FormatError(ValueError):
         self.cause, self.fix, self.subject = cause, fix, subject
 
 
-class SavedCall(NamedTuple):
+@dataclass(eq=False)
+class SavedCall:
     part: Json
     lines: dict[str, int]
     """The lines of the `input` and the `output`, where the chat is read from a file."""
+
+    @property
+    def id(self) -> str:
+        return text_at(self.part, "toolCallId") or ""
 
 
 class SavedMessage(NamedTuple):
@@ -53,7 +59,7 @@ class Transcript:
         """Gives the line of the next mention of a call's id."""
         self._read_result, self._count, self._is_open = read_result, 0, False
         self._queue: deque[SavedMessage] = deque()
-        self._waiting: dict[str, SavedCall] = {}
+        self._waiting: dict[str, list[SavedCall]] = {}
 
     def keep(self, message: Json) -> None:
         """Add a message that is the AI SDK's already."""
@@ -83,7 +89,10 @@ class Transcript:
         part: Json = {"type": f"tool-{name}", "toolCallId": str(call_id or name), "state": state}
         part |= {"rawInput" if isinstance(given, str) else "input": given} | keys
         self.add("assistant", part)
-        self._waiting[part["toolCallId"]] = self._note(part)
+        # Some models give one id to every call of a step, or the same ids in every step.
+        own, call_id = self._queue[-1].calls, part["toolCallId"]
+        beside = [call for call in self._waiting.get(call_id, ()) if call in own]
+        self._waiting[call_id] = [*beside, self._note(part)]
 
     def answer(self, call_id: Any, content: Any, name: Any = None, *, failed: Any = False) -> None:
         if isinstance(content, str) and content.startswith(_DENIED):
@@ -103,11 +112,8 @@ class Transcript:
     def finished(self, most_held: int = 0) -> Iterator[SavedMessage]:
         """Hand over the oldest messages. Up to `most_held` stay behind one that waits."""
         while self._queue:
-            waiting = [
-                call_id
-                for call in self._queue[0].calls
-                if self._waiting.get(call_id := text_at(call.part, "toolCallId") or "") is call
-            ]
+            calls = self._queue[0].calls
+            waiting = {c.id for c in calls if c in self._waiting.get(c.id, ())}
             if waiting and len(self._queue) <= most_held:
                 return
             for call_id in waiting:
@@ -121,14 +127,14 @@ class Transcript:
 
     def _settle(self, call_id: Any, name: Any) -> Json:
         key = str(call_id or name)
-        if call := self._waiting.pop(key, None):
-            call.lines["output"] = self.line_of(key)
-            return call.part
-        # A history that was trimmed can start with a result.
-        self.call(key, name if isinstance(name, str) else "(unnamed)", None)
-        part = self._waiting.pop(key).part
-        del part["input"]
-        return part
+        if key not in self._waiting:  # A history that was trimmed can start with a result.
+            self.call(key, name if isinstance(name, str) else "(unnamed)", None)
+            del self._waiting[key][0].part["input"]
+        call = self._waiting[key].pop(0)
+        if not self._waiting[key]:
+            del self._waiting[key]
+        call.lines["output"] = self.line_of(key)
+        return call.part
 
 
 def _as_text(error: Any) -> str:

@@ -13,7 +13,7 @@ _DEEPEST = 12
 # Beside its chat, a LangGraph state has copies of the last messages, and a request has settings.
 _CHAT_KEYS = ("messages", "values", "channel_values")
 _REPLY_KEYS = ("response", "choices")
-_NO_CHAT_KEYS = ("system", "instructions", "tools", "metadata")
+_NO_CHAT_KEYS = ("system", "instructions", "tools", "tool_calls", "metadata")
 
 
 def to_messages(saved: Any) -> list[dict[str, Any]]:

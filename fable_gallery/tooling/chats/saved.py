@@ -47,10 +47,11 @@ def read_chat(
 
 def saved_calls(
     files: Iterable[Path], problems: Problems, registry: Registry
-) -> Iterator[tuple[Path, SavedCall]]:
+) -> Iterator[tuple[Path, dict[str, Any], dict[str, int]]]:
+    """Each call's file, its part, and the lines of its `input` and its `output`."""
     for file in files:
         for saved in _messages(file, problems, registry):
-            yield from ((file, call) for call in saved.calls)
+            yield from ((file, call.part, call.lines) for call in saved.calls)
 
 
 def _messages(file: Path, problems: Problems, registry: Registry | None) -> Iterator[SavedMessage]:

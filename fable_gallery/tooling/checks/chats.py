@@ -26,7 +26,7 @@ class CallCounts(NamedTuple):
 
 def check_chats(files: Iterable[Path], registry: Registry, problems: Problems) -> CallCounts:
     checked, without_card = 0, Counter[str]()
-    for file, (part, lines) in saved_calls(files, problems, registry):
+    for file, part, lines in saved_calls(files, problems, registry):
         name = get_tool_name(part) or ""
         if name not in registry:
             without_card[name] += 1

@@ -31,7 +31,7 @@ class Sampling:
     @in_utc
     def read(self, files: Iterable[Path]) -> None:
         registry, failures = self._gallery.registry, dict[object, Problem]()
-        for file, (part, lines) in saved_calls(files, self.problems, registry):
+        for file, part, lines in saved_calls(files, self.problems, registry):
             self.calls += 1
             if (name := get_tool_name(part) or "") not in registry:
                 self.without_card[name] += 1
