@@ -2,10 +2,8 @@
 
 import inspect
 import sys
-from annotationlib import Format
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
 from pathlib import Path
 from types import FrameType
 from typing import Any, Literal, TypeForm, overload
@@ -14,10 +12,16 @@ lazy import asyncio
 from pydantic import BaseModel, ValidationError
 
 from fable_gallery.errors import GalleryError, Problem
+from fable_gallery.json_schemas import schema_of
 from fable_gallery.parts import ToolPart, WirePart, get_tool_name, parse_part
-from fable_gallery.schema import Schema
+from fable_gallery.schema import Schema, UnusableSchemaError
+from fable_gallery.tools.execute import parameter_for_a_field
+from fable_gallery.tools.existing import UnusableToolError
+from fable_gallery.tools.signatures import bind_execute
+lazy from fable_gallery.tools.reading import read_tool
 
 Kind = Literal["echo", "result", "answer"]
+type JsonSchemaDict = Mapping[str, Any]
 type Props = Mapping[str, Any]
 type Execute[Given, Value] = (
     Callable[[Given], Value | Awaitable[Value]] | Callable[[Given, Any], Value | Awaitable[Value]]
@@ -80,7 +84,8 @@ class Component[In = Any, Out = Any]:
 
     Args:
         name: The tool's name, as the model calls it.
-        schema: The input's type: a Pydantic model, or another type that JSON can carry.
+        schema: The input's type: a Pydantic model, or another type that JSON can carry. Any of
+            the three schemas may also be a JSON Schema, and its values are then plain JSON.
         output_schema: The output's type, which makes the card's `kind` "result".
         answer_schema: The type of a person's answer, which makes the card's `kind` "answer".
             With neither, the kind is "echo", and the output has the input's type.
@@ -93,8 +98,8 @@ class Component[In = Any, Out = Any]:
         self,
         *,
         name: str,
-        schema: TypeForm[In],
-        output_schema: TypeForm[Out],
+        schema: TypeForm[In] | JsonSchemaDict,
+        output_schema: TypeForm[Out] | JsonSchemaDict,
         tool: Tool[In, Out],
         renderer: Renderer[Out],
         title: str | None = None,
@@ -106,8 +111,8 @@ class Component[In = Any, Out = Any]:
         self: Component[In, Answer | None],
         *,
         name: str,
-        schema: TypeForm[In],
-        answer_schema: TypeForm[Answer],
+        schema: TypeForm[In] | JsonSchemaDict,
+        answer_schema: TypeForm[Answer] | JsonSchemaDict,
         tool: Tool[In, Any],
         renderer: Renderer[In],
         title: str | None = None,
@@ -119,7 +124,7 @@ class Component[In = Any, Out = Any]:
         self: Component[In, In],
         *,
         name: str,
-        schema: TypeForm[In],
+        schema: TypeForm[In] | JsonSchemaDict,
         tool: Tool[In, In],
         renderer: Renderer[In],
         title: str | None = None,
@@ -146,19 +151,62 @@ class Component[In = Any, Out = Any]:
         self.schema = schema
         self.output_schema = output_schema
         self.answer_schema = answer_schema
-        self.input: Schema[In] = Schema(schema)
-        self.output: Schema[Any] | None = None if output_schema is None else Schema(output_schema)
-        self.answer: Schema[Any] | None = None if answer_schema is None else Schema(answer_schema)
-        self.kind: Kind = "result" if self.output else "answer" if self.answer else "echo"
-        self.drawn: Schema[Any] = self.output or self.input  # A card's payload fits this schema.
-        self.returned: Schema[Any] = self.answer or self.drawn  # A tool's output fits this schema.
-
         caller = _calling_frame()
         self.file = Path(caller.f_code.co_filename).absolute()
         self.line = caller.f_lineno
         # Discovery changes `folder` when a gallery folder imports its component from the app.
         self.folder = self.file.parent
+
+        self.input: Schema[In] = self._schema("schema")
+        self.output = None if output_schema is None else self._schema("output_schema")
+        self.answer = None if answer_schema is None else self._schema("answer_schema")
+        self.kind: Kind = "result" if self.output else "answer" if self.answer else "echo"
+        self.drawn: Schema[Any] = self.output or self.input  # A card's payload fits this schema.
+        self.returned: Schema[Any] = self.answer or self.drawn  # A tool's output fits this schema.
+
         self._check_arguments()
+
+    @classmethod
+    def from_tool(
+        cls,
+        source: Any,
+        /,
+        *,
+        renderer: Renderer[Any],
+        description: str | None = None,
+        needs_approval: bool | None = None,
+        **overrides: Any,
+    ) -> Component:
+        """A component for a tool that exists, with the name, description and schemas that it has.
+
+        Args:
+            source: A typed function, a framework's tool object, or a definition as a dict. Or an
+                agent or a list of tools, with `name` to say which.
+            description, needs_approval: As for `Tool`, in place of the tool's own.
+            overrides: Any argument of `Component`, in place of what the tool says.
+        """
+        try:
+            found = read_tool(source, overrides.get("name"))
+        except UnusableToolError as error:
+            caller = _calling_frame()
+            file = Path(caller.f_code.co_filename).absolute()
+            raise GalleryError(
+                Problem(error.args[0], error.args[1], file, caller.f_lineno)
+            ) from None
+        tool = overrides.pop("tool", Tool(found.description))
+        if isinstance(tool, Tool):
+            asks = tool.needs_approval or found.needs_approval
+            execute = (
+                found.execute_for(overrides["schema"]) if "schema" in overrides else found.execute
+            )
+            tool = Tool(
+                tool.description if description is None else description,
+                execute=tool.execute or execute,
+                needs_approval=asks if needs_approval is None else needs_approval,
+            )
+        given = {"name": found.name, "title": found.title, "schema": found.schema}
+        given["output_schema"] = None if "answer_schema" in overrides else found.output_schema
+        return Component(tool=tool, renderer=renderer, **given | overrides)
 
     def __repr__(self) -> str:
         return f"Component(name={self.name!r})"
@@ -198,6 +246,8 @@ class Component[In = Any, Out = Any]:
         schemas = {"input": self.input, "output": self.output, "answer": self.answer}
         try:
             return {role: schema.json_schema for role, schema in schemas.items() if schema}
+        except UnusableSchemaError as error:
+            raise GalleryError(self.problem(f"a schema {error.args[0]}", error.args[1])) from None
         except Exception as error:
             reason = str(error).splitlines()[0]
             cause = f"Pydantic cannot make a JSON Schema of this: {reason}"
@@ -232,6 +282,13 @@ class Component[In = Any, Out = Any]:
     def problem(self, cause: str, fix: str) -> Problem:
         return Problem(cause, fix, self.file, self.line)
 
+    def _schema(self, argument: str) -> Schema[Any]:
+        try:
+            return schema_of(getattr(self, argument))
+        except UnusableSchemaError as error:
+            cause, fix = error.args
+            raise GalleryError(self.problem(f"`{argument}` {cause}", fix)) from None
+
     def _read_output(self, part: WirePart) -> Any:
         key, schema = self.drawn_from(part)
         return self.read_answer(part) if self.kind == "answer" else schema.validate(part.get(key))
@@ -249,6 +306,10 @@ class Component[In = Any, Out = Any]:
         require(isinstance(tool.description, str), "description", "a string")
         require(isinstance(tool.needs_approval, bool), "needs_approval", "True or False")
         require(tool.execute is None or callable(tool.execute), "execute", "a function")
+        if tool.execute and (field := parameter_for_a_field(tool.execute, self.schema)):
+            cause = f"`execute` is given the whole input, but its parameter `{field}` is one value"
+            fix = "Take the input as one parameter, or use `Component.from_tool(function, …)`."
+            raise GalleryError(self.problem(cause, fix))
         require(isinstance(renderer, Renderer), "renderer", 'a `Renderer("view.html.jinja")`')
         is_drawable = isinstance(renderer.template, str | Path) or callable(renderer.template)
         is_drawable &= not inspect.iscoroutinefunction(renderer.template)
@@ -268,33 +329,9 @@ class Component[In = Any, Out = Any]:
             require(function is None or callable(function), name, "a function")
 
 
-def signature_of(function: Callable[..., Any]) -> inspect.Signature:
-    """A function's signature, even if an annotation names what only a type checker imports."""
-    try:
-        return inspect.signature(function, annotation_format=Format.FORWARDREF)
-    except ValueError:  # A built-in such as `dict` has no signature.
-        return inspect.signature(lambda _: None)
-
-
-def bind_execute(execute: Callable[..., Any], value: Any, context: Any) -> partial[Any]:
-    """Give `execute` its input, and the context if one of its other parameters is meant for it."""
-    others = list(signature_of(execute).parameters.values())[1:]
-    named = [p for p in others if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    takers = [
-        *(p for p in named if p.name == "context"),
-        *(p for p in named if p.default is p.empty),
-        *(p for p in named if p.name == "ctx"),
-        *(p for p in named if p.kind is not p.KEYWORD_ONLY),
-    ]
-    if takers and takers[0].kind is inspect.Parameter.POSITIONAL_ONLY:
-        skipped = (p.default for p in others[: others.index(takers[0])] if p.default is not p.empty)
-        return partial(execute, value, *skipped, context)
-    return partial(execute, value, **{p.name: context for p in takers[:1]})
-
-
 def _calling_frame() -> FrameType:
     frame = sys._getframe(2)
     # `Component[In, Out](…)` is called through `typing`.
-    while frame.f_globals.get("__name__") == "typing" and frame.f_back:
+    while frame.f_globals.get("__name__") in ("typing", __name__) and frame.f_back:
         frame = frame.f_back
     return frame

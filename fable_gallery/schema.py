@@ -1,11 +1,13 @@
 """A payload's type, with its validator and its JSON Schema."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
-from pydantic import TypeAdapter
+from pydantic import PydanticUserError, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import SchemaValidator
 
@@ -14,6 +16,10 @@ from fable_gallery.limits import to_json
 
 # Each gallery folder is imported as a package named with this and a hash of its path.
 PACKAGE_PREFIX = "_fable_gallery_"
+
+
+class UnusableSchemaError(TypeError):
+    """The arguments are a cause, which follows the schema's name, and a fix."""
 
 
 class _JsonSchemaGenerator(GenerateJsonSchema):
@@ -34,7 +40,20 @@ class Schema[T]:
 
     @cached_property
     def _adapter(self) -> TypeAdapter[T]:
-        return TypeAdapter(self.annotation)
+        adapter = TypeAdapter[T](self.annotation)
+        # Pydantic takes a function for a type, and validates a payload by calling it.
+        for function in _called_by(adapter.core_schema):
+            name = getattr(function, "__name__", type(function).__name__)
+            cause = f"holds the function `{name}`, which validating would call"
+            raise UnusableSchemaError(cause, "Give a type, or use `Component.from_tool`.")
+        return adapter
+
+    def refuse_functions(self) -> None:
+        """Raise now what the first use would, unless that means building a class's validator."""
+        kind = self.annotation
+        if not isinstance(kind, type) or getattr(kind, "__pydantic_complete__", False):
+            with suppress(PydanticUserError, NameError):
+                _ = self._adapter
 
     @cached_property
     def _two_way(self) -> TwoWaySchema:
@@ -84,6 +103,16 @@ class Schema[T]:
             exclude_none=exclude_none,
             exclude_unset=exclude_unset,
         )
+
+
+def _called_by(core_schema: Any) -> Iterator[Any]:
+    """What a core schema calls to make a value, other than classes."""
+    nodes = [dict(core_schema)]
+    for node in nodes:
+        if type(node) is dict and node.get("type") == "call" and "arguments_schema" in node:
+            yield from (f for f in [node["function"]] if not isinstance(f, type))
+        held = node.values() if type(node) is dict else node
+        nodes += [each for each in held if type(each) in (dict, list, tuple)]
 
 
 def resolve(schema: dict[str, Any], root: dict[str, Any]) -> Any:

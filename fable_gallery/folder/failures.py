@@ -11,8 +11,9 @@ from types import FrameType
 from jinja2 import Environment, TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError
 from jinja2.utils import missing
 
-from fable_gallery.component import Component, signature_of
+from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, did_you_mean
+from fable_gallery.tools.signatures import signature_of
 
 _PACKAGE = str(Path(__file__).parent.parent)
 _INSTALLED = {"site-packages", "dist-packages", "node_modules"}

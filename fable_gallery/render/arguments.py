@@ -58,7 +58,7 @@ class _Reader:
     ) -> Iterator[Row]:
         for key, field in fields.items():
             field = field if isinstance(field, dict) else {}
-            place = [*path, _title(key, field)]
+            place = [*path, field_title(key, field)]
             made = [run[key] for run in runs if isinstance(run, dict) and key in run]
             if key in sent:
                 yield from self.rows(place, sent[key], field, made)
@@ -106,7 +106,7 @@ def _fits(sent: Any, schema: dict[str, Any]) -> bool:
     )
 
 
-def _title(key: str, field: dict[str, Any]) -> str:
+def field_title(key: str, field: dict[str, Any]) -> str:
     """The author's title. The one that Pydantic makes of `orderId` is "Orderid"."""
     if (title := field.get("title")) and title != key.title().replace("_", " ").strip():
         return str(title)

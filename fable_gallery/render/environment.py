@@ -20,6 +20,7 @@ from fable_gallery.folder.text import read_text
 from fable_gallery.folder.words import WORDS
 from fable_gallery.render.addresses import COMPUTED, MAY_HAVE_ADDRESS
 from fable_gallery.render.app_templates import AppTemplates
+from fable_gallery.render.data import DataLayout
 from fable_gallery.render.functions import FunctionTemplate, asset_names, code_of, templates_in
 from fable_gallery.render.public_files import CODE, files_in, suffix
 from fable_gallery.render.template_names import TemplateNames, asset_calls
@@ -100,7 +101,7 @@ class CardEnvironment(EscapingEnvironment):
         """The file of each template that is not the app's, with the folders it may include from."""
         super().__init__(_Loader(self), finalize=_as_printed)
         self.policies["json.dumps_kwargs"] = {"default": partial(to_jsonable_python, by_alias=True)}
-        self.globals.update(overrides, fable_word=self.word)
+        self.globals.update(overrides, fable_word=self.word, fable_data=DataLayout(self.word))
         self.shared_folders: list[Path] = []
         self._words, self._overrides = words or {}, overrides
         self._joined: dict[tuple[str, str], str] = {}

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from fable_gallery.component import Component, bind_execute, signature_of
+from fable_gallery.component import Component
 from fable_gallery.errors import Problem, did_you_mean
 from fable_gallery.folder.mismatches import in_pydantics_words
 from fable_gallery.folder.text import read_text
@@ -18,6 +18,7 @@ from fable_gallery.tooling.edge_cases.slots import slots_of
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.samples import Sample
 from fable_gallery.tooling.json_schema import SchemaNode
+from fable_gallery.tools.signatures import bind_execute, signature_of
 
 _OPTIONAL_FILES = ("style.css", "script.js", "manifest.md")
 

@@ -6,23 +6,36 @@ import click
 
 from fable_gallery.errors import GalleryError, Problem, short_path
 from fable_gallery.tooling.cli import options, terminal
-lazy from fable_gallery.tooling.scaffold.component import start_component
+lazy from fable_gallery.tooling.scaffold.component import start_component, start_from_tool
 
 
 @click.command()
 @click.argument("name")
 @options.gallery
+@click.option("--tool", metavar="MODULE:NAME", help="Draw the results of this tool of yours.")
 @click.option("--model", metavar="MODULE:CLASS", help="Use this model of yours as the schema.")
-@click.option("--payload", type=options.PATH, metavar="FILE", help="Start from this JSON input.")
-def new(name: str, gallery: Path, model: str | None, payload: Path | None) -> None:
+@click.option(
+    "--payload", type=options.PATH, metavar="FILE", help="Start from this JSON input or tool part."
+)
+def new(
+    name: str, gallery: Path, tool: str | None, model: str | None, payload: Path | None
+) -> None:
     """Write a new component. NAME is its tool's name."""
+    if tool and model:
+        raise click.UsageError("A tool has its own schema, so give --tool or --model.")
     with terminal.running():
         refuse_nesting(gallery)
-        folder = start_component(name, gallery, model, payload)
-    click.echo(f"added   {short_path(folder)}")
-    click.echo(
-        "Say what it is for in component.py and manifest.md, and see it with `mkdocs serve`."
-    )
+        if tool:
+            started = start_from_tool(name, gallery, tool, payload)
+        else:
+            started = start_component(name, gallery, model, payload)
+    click.echo(f"added   {short_path(started.folder)}")
+    if started.name != name:
+        click.echo(f"The tool keeps its own name, {started.name!r}, by which its calls are known.")
+    step = "Say what it is for in component.py and manifest.md"
+    if tool:
+        step = "Add real calls with `fable-gallery sample CHATS`"
+    click.echo(f"{step}, and see it with `mkdocs serve`.")
 
 
 def refuse_nesting(gallery: Path) -> None:

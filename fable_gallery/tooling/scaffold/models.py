@@ -19,15 +19,29 @@ OUR_IMPORT = f"from fable_gallery import {', '.join(OUR_NAMES)}"
 
 
 class DraftModels:
-    """The source of the models that a payload fits. `root` names the outermost model."""
+    """The source of the models that payloads fit."""
 
-    def __init__(self, name: str, payload: dict[str, Any]) -> None:
+    def __init__(self) -> None:
+        self.taken = {*keyword.kwlist, "Any", "BaseModel", "Field", *OUR_NAMES}
         self._classes: dict[str, str] = {}
-        self.root = self._model(name, [payload], 1)
-        classes = "\n\n\n".join(self._classes.values())
-        imports = "from typing import Any\n\n" if re.search(r"[ \[]Any\b", classes) else ""
+        self._roots: list[str] = []
+
+    def record(self, name: str, payload: dict[str, Any]) -> str:
+        """The name of a new model for an object, even for an empty one."""
+        return self._model(name, [payload], 1)
+
+    def annotation(self, name: str, payload: Any) -> str:
+        self._roots.append(self._annotation(name, [payload], 0))
+        return self._roots[-1]
+
+    def source(self, imports: str = "") -> str:
+        """The start of a module, with `imports` after those that the models need."""
+        classes = "".join(f"\n{each}\n\n" for each in self._classes.values())
+        uses_any = re.search(r"[ \[]Any\b", " ".join([classes, *self._roots]))
         names = "BaseModel, Field" if "Field(" in classes else "BaseModel"
-        self.source = f"{imports}from pydantic import {names}\n\n{OUR_IMPORT}\n\n\n{classes}\n"
+        head = "from typing import Any\n\n" * bool(uses_any)
+        head += f"from pydantic import {names}\n\n" * bool(classes)
+        return f"{head}{imports}\n\n{classes}" + "\n" * bool(classes)
 
     def _model(self, name: str, objects: list[dict[str, Any]], depth: int) -> str:
         lines: dict[str, str] = {}
@@ -41,9 +55,10 @@ class DraftModels:
             elif None in values:
                 line += " = None"
             lines[field] = line
-        taken = {*self._classes, *keyword.kwlist, "Any", "BaseModel", "Field", *OUR_NAMES}
-        name = _unique(to_pascal(_identifier(name)), taken)
-        self._classes[name] = f"class {name}(BaseModel):\n" + "\n".join(lines.values())
+        name = _unique(to_pascal(_identifier(name)), self.taken)
+        self.taken.add(name)
+        body = "\n".join(lines.values()) or "    pass"
+        self._classes[name] = f"class {name}(BaseModel):\n{body}"
         return name
 
     def _annotation(self, name: str, values: list[Any], depth: int) -> str:
