@@ -22,7 +22,8 @@ _STYLES = (
 
 def read_docstring(docstring: str) -> tuple[str, dict[str, str]]:
     """The text without its list of parameters, and what that list says of each."""
-    text, parameters = f"{docstring}\n", {}
+    text = f"{docstring}\n"
+    parameters: dict[str, str] = {}
     for section, parameter in _STYLES:
         for body in re.findall(section, text, re.MULTILINE):
             for found in re.finditer(parameter, body, re.MULTILINE):

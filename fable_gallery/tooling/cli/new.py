@@ -32,6 +32,8 @@ def new(
     click.echo(f"added   {short_path(started.folder)}")
     if started.name != name:
         click.echo(f"The tool keeps its own name, {started.name!r}, by which its calls are known.")
+    if not started.has_result:
+        click.echo("No result that was made up fits its schema, so `check` fails until it has one.")
     step = "Say what it is for in component.py and manifest.md"
     if tool:
         step = "Add real calls with `fable-gallery sample CHATS`"

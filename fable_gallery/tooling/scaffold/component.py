@@ -38,6 +38,8 @@ class Started(NamedTuple):
     folder: Path
     name: str
     """The tool's name. A tool that exists keeps its own."""
+    has_result: bool = True
+    """Whether the sample shows the card. No result can be made up for some schemas."""
 
 
 def start_component(name: str, gallery: Path, model: str | None, payload: Path | None) -> Started:
@@ -98,7 +100,7 @@ def start_from_tool(name: str, gallery: Path, tool: str, payload: Path | None) -
     head = f"{imports}from fable_gallery import Component, Renderer\n\n"
     definition = _definition("Component.from_tool", arguments, view)
     _write(folder, view, sample, {"component.py": head + definition})
-    return Started(folder, component.name)
+    return Started(folder, component.name, "output" in sample)
 
 
 def _component_of(source: Any, name: str) -> Component:

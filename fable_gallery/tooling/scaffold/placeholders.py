@@ -9,7 +9,7 @@ from fable_gallery.tooling.json_schema import SchemaNode
 _ROWS = 3
 _DEEPEST = 4
 _WHOLE_NUMBERS = (3, 12, 7)
-_NUMBERS = (24.5, 129.95, 8.25)
+_NUMBERS = (24.75, 129.95, 8.25)
 _ORDINALS = ("First", "Second", "Third")
 _UNKNOWN = {"name": "Example", "count": 3}
 # A field's last word says what it holds. Each text takes the number of its row.
@@ -33,7 +33,7 @@ def placeholder_of(
     node, at = (schema.non_null or schema.members)[0], row or 0
     if given := schema.get("examples") or node.get("examples") or node.fixed:
         return given[at % len(given)]
-    if schema.get("default") not in (None, "", [], {}):
+    if row is None and schema.get("default") not in (None, "", [], {}):
         return schema.get("default")
     if node in within or len(within) > _DEEPEST:
         may_be_null = len(schema.non_null) < len(schema.members)

@@ -7,6 +7,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from pydantic import RootModel, TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
 
 from fable_gallery.json_schemas import JsonSchema
 from fable_gallery.render.arguments import field_title
@@ -14,6 +15,9 @@ from fable_gallery.render.data import LONG_TEXT, MOST_COLUMNS
 from fable_gallery.schema import Schema
 from fable_gallery.tooling.json_schema import ANYTHING, SchemaNode
 from fable_gallery.tools.signatures import classes_in
+
+type _Records = tuple[SchemaNode, ...]
+"""The objects around a field. One that holds itself is not written out again."""
 
 _DEEPEST = 3
 _PROSE = {"answer", "body", "content", "description", "details", "message", "summary", "text"}
@@ -65,16 +69,16 @@ def draft_template(title: str, schema: Schema[Any], sample: Any, *, is_result: b
         fields = writer.fields(node, owner)
         if len(fields) == 1 and fields[0].node.type == "array" and not fields[0].may_be_missing:
             nothing = ["{% else %}", '  {{ ui.empty(ui.word("Nothing to show")) }}', "{% endif %}"]
-            rows = writer.section(fields[0]._replace(label=title), 0)
+            rows = writer.section(fields[0]._replace(label=title), (node,))
             body = [*_block("if", fields[0].value, rows)[:-1], *nothing]
         else:
             header = [f"{{{{ ui.header({json.dumps(title)}) }}}}"]
             if status := next(filter(_is_status, fields), None):
                 header = _badged_header(title, status.value)
-            body = writer.record([field for field in fields if field is not status], 0)
+            body = writer.record([field for field in fields if field is not status], (node,))
     elif node.type == "array" and not is_wrapped:
         options.append("is_empty=lambda items: not items")
-        body = writer.section(_Field("", title, "value", node, False, False), 0)
+        body = writer.section(_Field("", title, "value", node, False, False), ())
     else:
         options += [_WHOLE, 'is_empty=lambda result: result in (None, "", [], {})']
         body = ["{{ data.show(result) }}"]
@@ -101,7 +105,7 @@ class _Writer(NamedTuple):
             found.append(_Field(*place, not is_there, _may_be_null(schema)))
         return found
 
-    def record(self, fields: list[_Field], depth: int) -> list[str]:
+    def record(self, fields: list[_Field], within: _Records) -> list[str]:
         """The short fields as facts, and then each other field under its label."""
         facts, sections = [], []
         for field in fields:
@@ -110,18 +114,19 @@ class _Writer(NamedTuple):
                 facts += field.when_present([f"<dt>{label}</dt>", f"<dd>{_printed(field)}</dd>"])
             else:
                 heading = [f'<p class="fable-strong">{label}</p>'] * (field.node.type != "string")
-                sections += field.when_present([*heading, *self.section(field, depth + 1)])
+                sections += field.when_present([*heading, *self.section(field, within)])
         return [*(_element('dl class="fable-facts"', facts) if facts else ()), *sections]
 
-    def section(self, field: _Field, depth: int) -> list[str]:
-        node, item = field.node, f"item{depth if depth > 1 else ''}"
+    def section(self, field: _Field, within: _Records) -> list[str]:
+        node, item = field.node, f"item{len(within) if len(within) > 1 else ''}"
         items = _merged(node.child("items"))
         present = f" if {item} is not none" * _may_be_null(node.child("items"))
         loop = f"{item} in {field.value}{present}"
         if node.type == "string":
             return [f'<p class="fable-text">{{{{ {field.value} }}}}</p>']
-        if node.fields and depth <= _DEEPEST:
-            return self.record(self.fields(node, field.value), depth)
+        is_too_deep = len(within) > _DEEPEST or node in within or items in within
+        if node.fields and not is_too_deep:
+            return self.record(self.fields(node, field.value), (*within, node))
         if node.type == "object" and _merged(node.child("additionalProperties")).type in _SCALARS:
             pair = ["<dt>{{ key }}</dt>", f"<dd>{{{{ data.text({item}) }}}}</dd>"]
             pairs = _block("for", f"key, {item} in {field.value} | items", pair)
@@ -129,12 +134,12 @@ class _Writer(NamedTuple):
         if items.type in _SCALARS:
             line = f"<li>{_printed(_Field('', '', item, items, False, False))}</li>"
             return _element('ul class="fable-list"', _block("for", loop, [line]))
-        if not items.fields or depth > _DEEPEST:
+        if not items.fields or is_too_deep:
             return [f"{{{{ data.show({field.value}) }}}}"]
         columns = self.fields(items, item)
         if 1 < len(columns) <= MOST_COLUMNS and all(map(self._is_cell, columns)):
             return _table(field.label, loop, columns)
-        return _block("for", loop, self.record(columns, depth))
+        return _block("for", loop, self.record(columns, (*within, items)))
 
     def _is_fact(self, field: _Field) -> bool:
         if field.node.type == "array":
@@ -157,7 +162,7 @@ def _badged_header(title: str, badge: str) -> list[str]:
 def _table(label: str, loop: str, columns: list[_Field]) -> list[str]:
     heads, cells = [], []
     for column in columns:
-        kind = ' class="fable-number"' * _is_number(column.node)
+        kind = ' class="fable-number"' * (column.node.type in ("integer", "number"))
         heads.append(f'<th scope="col"{kind}>{_as_text(column.label)}</th>')
         cells.append(f"<td{kind}>{_printed(column, is_guarded=False)}</td>")
     rows = _element("tbody", _block("for", loop, _element("tr", cells)))
@@ -176,9 +181,17 @@ def _printed(field: _Field, *, is_guarded: bool = True) -> str:
     return f"{{{{ {field.value} }}}}" if is_bare else f"{{{{ data.text({field.value}) }}}}"
 
 
+class _DecimalsAsNumbers(GenerateJsonSchema):
+    def decimal_schema(self, schema: Any) -> dict[str, Any]:
+        return {"type": "number"}
+
+
 def _by_python_name(schema: Schema[Any], is_result: bool) -> dict[str, Any]:
-    adapter = TypeAdapter[Any](schema.annotation)
-    return adapter.json_schema(by_alias=False, mode="serialization" if is_result else "validation")
+    return TypeAdapter(schema.annotation).json_schema(
+        by_alias=False,
+        mode="serialization" if is_result else "validation",
+        schema_generator=_DecimalsAsNumbers,
+    )
 
 
 def _needs_owner(root: SchemaNode, record: SchemaNode) -> bool:
@@ -192,11 +205,6 @@ def _is_status(field: _Field) -> bool:
     return is_word and (
         field.name == "status" or (field.name == "state" and bool(field.node.fixed))
     )
-
-
-def _is_number(node: SchemaNode) -> bool:
-    """Pydantic writes a `Decimal` as text with a pattern of digits."""
-    return node.type in ("integer", "number") or node.get("pattern", "").startswith("^(?!^[-+.]")
 
 
 def _long_texts(value: Any, key: str = "") -> Iterator[str]:

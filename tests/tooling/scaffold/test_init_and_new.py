@@ -100,7 +100,8 @@ PAYLOAD = {
 
 def test_new_components_pass_check_and_show_their_payloads(project):
     project.write("shop/models.py", MODELS)
-    project.write("payload.json", json.dumps(PAYLOAD))
+    # A model's API refuses such keys in an input, and `check` says so.
+    project.write("payload.json", json.dumps({"type": "tool-odd", "input": {}, "output": PAYLOAD}))
     for arguments in (
         "plain",
         "showOrder --model shop.models:Order",

@@ -99,10 +99,9 @@ SHAPES = {
     "tree": ["<dd>Example name</dd>"],
     "wrapped": ["<td>Third street</td>"],
     "either": ["<dd>Example city</dd>"],
-    "coded": ["Preparing"],
     "card": ["<dd>Example city</dd>"],
     "search": ["<dd>Example</dd>"],
-    "odd": ["<dd>Example from</dd>", "<dd>24.5</dd>"],
+    "odd": ["<dd>Example from</dd>", "<dd>24.75</dd>"],
 }  # fmt: skip
 
 
@@ -130,6 +129,16 @@ def test_each_shape_of_result_gets_a_card_that_suits_it_and_no_tool_is_called(pr
         assert [text for text in expected if text not in html] == [], html
         assert "Cost price" not in html
     assert not (project.root / "called").exists()
+
+
+def test_a_tool_whose_result_cannot_be_made_up_waits_for_a_real_one(project):
+    project.write("shop/tools.py", TOOLS)
+    assert "`check` fails until" in new(project, "coded", "--tool", "shop.tools:coded").stdout
+    call = {"type": "tool-coded", "toolCallId": "1", "state": "output-available"}
+    call |= {"input": {"code": "X1"}, "output": {"code": "X2"}}
+    project.write("chat.json", json.dumps([{"id": "1", "role": "assistant", "parts": [call]}]))
+    assert project.command("sample", "chat.json").returncode == 0
+    assert project.command("check").returncode == 0
 
 
 def test_nothing_of_the_tool_is_written_again(project):
