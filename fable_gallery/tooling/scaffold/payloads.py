@@ -54,9 +54,10 @@ def sample_payload(key: str, schema: Schema[Any], given: GivenCall | None, folde
             raise GalleryError(*explain_mismatch(error, given.document, at, value))
         return value
     root = SchemaNode(schema.json_schema)
-    for value in placeholder_of(root), example_of(root.members[0], {}):
-        if not (error := _mismatch(schema, value, folder)):
-            return value
+    if not _mismatch(schema, value := placeholder_of(root), folder):
+        return value
+    if not (error := _mismatch(schema, value := example_of(root.members[0], {}), folder)):
+        return value
     fields = ", ".join(dict.fromkeys(f"`{dotted(e['loc']) or key}`" for e in error.errors()))
     cause = f"no sample could be made up: what was tried for {fields} does not fit"
     fix = "Give such a field `examples`, or give a sample with `--payload FILE`."
