@@ -1,94 +1,125 @@
-"""Decides which keys of the rows are names and which are numbers."""
+"""Reads the cells under one key, as names and as numbers."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from fable_gallery.resources.values import as_number
+from fable_gallery.resources.values import Amount, as_amount, as_text
 
-from .payload import Cell, Chart, ChartType, Series
+from .._shared.words import in_words
+from .payload import Cell
 
 # Past these, an axis cannot be computed in floating point.
 _SMALLEST, _LARGEST = 1e-100, 1e100
+_TIME_KEY = re.compile(r"(.* )?(year|fy|quarter|month|week|day|date|hour|period|timestamp)", re.I)
+_RATE_KEY = re.compile(r"\b(per|this|last|previous|prior|next)\b", re.I)
+_ID_KEY = re.compile(r"(.* )?(id|rank)|index", re.I)
+_SCALE_WORD = re.compile(r"(.* )?([kmb万億亿]|m[mn]|bn|mio|mrd|lakhs?|crores?)", re.I)
+_EITHER_MARK = re.compile(r"(?<![\d.,])([1-9]\d{0,2})([.,])(\d{3})(?![\d.,])")
+_ONLY_DECIMAL = {
+    ",": re.compile(r"\d,(\d\d?|\d{4,})(?![\d,])|\.\d{3}[.,]\d"),
+    ".": re.compile(r"\d\.(\d\d?|\d{4,})(?![\d.])|,\d{3}[.,]\d|\b0\.\d"),
+}
 
 
-def number(cell: Cell) -> float | None:
-    """A number or a numeric string as a float. Anything else is a gap."""
-    value = as_number(cell)
-    if value is None:
-        return None
-    return None if abs(value) > _LARGEST else 0.0 if abs(value) < _SMALLEST else float(value)
-
-
-def name(cell: Cell) -> str:
+def as_sent(cell: Cell) -> str:
     if isinstance(cell, bool):
         return "Yes" if cell else "No"
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    return (cell or "").strip() or "–"
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+        return str(int(cell))
+    return as_text(cell).strip() or "–"
 
 
-def offered_types(chart: Chart) -> tuple[list[ChartType], ChartType]:
-    """The types to offer, and the one to show first."""
-    wanted = chart.default_chart_type
-    offered = list(dict.fromkeys(chart.available_chart_types or [wanted or "line"]))
-    if wanted and wanted not in offered:
-        wanted = "line"
-    return offered, wanted if wanted and wanted in offered else offered[0]
+def is_blank(cell: Cell) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-@dataclass
-class Columns:
-    chart: Chart
+@dataclass(eq=False)
+class Column:
+    key: str
+    cells: list[Cell]
+    decimal_mark: str
+    """The locale's, which decides "1.200" if no other cell does."""
 
     @cached_property
-    def _cells(self) -> dict[str, list[Cell]]:
-        cells: dict[str, list[Cell]] = {}
-        for row in self.chart.data:
-            for key, cell in row.items():
-                cells.setdefault(key, []).append(cell)
-        return cells
+    def label(self) -> str:
+        return in_words(self.key) or "–"
 
     @cached_property
-    def _numeric(self) -> dict[str, None]:
-        return {k: None for k, cells in self._cells.items() if any(map(_is_number, cells))}
-
-    def _name_key(self, given: str | None, fallback: list[str]) -> str | None:
-        if given in self._cells:
-            return given
-        textual = [key for key, cells in self._cells.items() if any(map(_is_text, cells))]
-        return next(iter([*textual, *fallback]), None)
+    def names(self) -> list[str]:
+        return list(map(as_sent, self.cells))
 
     @cached_property
-    def x_key(self) -> str | None:
-        return self._name_key(self.chart.x_key, [k for k in self._cells if k not in self._numeric])
+    def amounts(self) -> list[Amount | None]:
+        cells = self.cells
+        texts = "\n".join(cell[:60] for cell in cells if isinstance(cell, str))
+        if _EITHER_MARK.search(texts):
+            marks = [mark for mark, proof in _ONLY_DECIMAL.items() if proof.search(texts)]
+            if (marks or [self.decimal_mark]) == [","]:
+                cells = [_with_decimal_comma(cell) for cell in cells]
+        return list(map(as_amount, cells))
 
     @cached_property
-    def series(self) -> list[Series]:
-        usable = [key for key in self._numeric if key != self.x_key]
-        listed = [series for series in self.chart.series or () if series.key in usable]
-        return listed or [Series.model_construct(key=key) for key in usable[:4]]
+    def unit(self) -> str:
+        """What most cells were written with, such as `$` or `kg`."""
+        units = Counter(amount.unit for amount in self.amounts if amount and amount.unit)
+        return units.most_common(1)[0][0] if units else ""
 
     @cached_property
-    def category_key(self) -> str | None:
-        others = [key for key in self._cells if key != self.chart.value_key]
-        return self._name_key(self.chart.category_key, others)
+    def values(self) -> list[float | None]:
+        """The numbers that can share an axis. Any other cell is None."""
+        # Beside "1.2m", a bare 900000 is not in millions. Beside "15 kg", a bare 14 is in kg.
+        units = {_singular(self.unit), self.unit if _SCALE_WORD.fullmatch(self.unit) else ""}
+        return [
+            float(amount.number)
+            if amount
+            and (_singular(amount.unit) in units or amount.number == 0)
+            and (_SMALLEST < abs(amount.number) < _LARGEST or amount.number == 0)
+            else None
+            for amount in self.amounts
+        ]
 
     @cached_property
-    def value_key(self) -> str | None:
-        if self.chart.value_key in self._numeric:
-            return self.chart.value_key
-        return next((key for key in self._numeric if key != self.category_key), None)
+    def has_numbers(self) -> bool:
+        return any(value is not None for value in self.values)
 
-    def names(self, key: str) -> list[str]:
-        return [name(row.get(key)) for row in self.chart.data]
+    @cached_property
+    def is_text(self) -> bool:
+        written = sum(isinstance(cell, str) and not is_blank(cell) for cell in self.cells)
+        read = [cell for cell, amount in zip(self.cells, self.amounts, strict=True) if amount]
+        return written - sum(isinstance(cell, str) for cell in read) > len(read)
 
-    def numbers(self, key: str) -> list[float | None]:
-        return [number(row.get(key)) for row in self.chart.data]
+    @cached_property
+    def is_years(self) -> bool:
+        return all(re.fullmatch(r"(1[89]|2[01])\d\d", name) for name in self.names)
+
+    @cached_property
+    def is_time(self) -> bool:
+        return bool(_TIME_KEY.fullmatch(self.label)) and not _RATE_KEY.search(self.label)
+
+    @cached_property
+    def is_id(self) -> bool:
+        return bool(_ID_KEY.fullmatch(self.label))
+
+    @cached_property
+    def is_distinct(self) -> bool:
+        return len(set(self.names)) == len(self.names)
+
+    @cached_property
+    def is_ordered(self) -> bool:
+        """Whether the cells are numbers that only rise, or only fall."""
+        numbers = [value for value in self.values if value is not None]
+        is_whole = len(set(numbers)) == len(self.cells)
+        return is_whole and sorted(numbers) in (numbers, numbers[::-1])
 
 
-def _is_number(cell: Cell) -> bool:
-    return number(cell) is not None
+def _with_decimal_comma(cell: Cell) -> Cell:
+    """Respells "1.200" as "1200" and "1,200" as "1,2000", which each have one reading."""
+    if not isinstance(cell, str):
+        return cell
+    return _EITHER_MARK.sub(lambda it: it[1] + it[3] if it[2] == "." else f"{it[0]}0", cell)
 
 
-def _is_text(cell: Cell) -> bool:
-    return isinstance(cell, str) and bool(cell.strip())
+def _singular(unit: str) -> str:
+    return unit.removesuffix("s") if len(unit) > 2 else unit

@@ -6,11 +6,10 @@ Across is in percent and down is in pixels, so a chart fills any width and its t
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 HEIGHT = 200
 _CORNER = 4
-_CHARACTER_WIDTH = 7
 _RING_RADIUS = 66
 
 
@@ -46,6 +45,23 @@ def centre(index: int, count: int) -> float:
     return round(100 * (index + 0.5) / count, 2)
 
 
+def places(count: int, times: Sequence[float] | None) -> list[float]:
+    """Where each row stands. Times in order keep their distances, unless those are about even."""
+    even = [centre(index, count) for index in range(count)]
+    gaps = [later - earlier for earlier, later in pairwise(times or ())]
+    is_ordered = gaps and (min(gaps) > 0 or max(gaps) < 0)
+    if not times or not is_ordered or max(map(abs, gaps)) < 1.2 * min(map(abs, gaps)):
+        return even
+    stretch = (even[-1] - even[0]) / (times[-1] - times[0])
+    return [round(even[0] + (time - times[0]) * stretch, 2) for time in times]
+
+
+def bands(places: Sequence[float]) -> list[tuple[float, float]]:
+    """The start and width of the strip that is nearest to each place."""
+    edges = [0, *((left + right) / 2 for left, right in pairwise(places)), 100]
+    return [(round(left, 2), round(right - left, 2)) for left, right in pairwise(edges)]
+
+
 @dataclass(frozen=True)
 class Line:
     path: str
@@ -53,10 +69,10 @@ class Line:
     """Points with a gap on both sides, which a line cannot show."""
 
 
-def line(values: Sequence[float | None], scale: Scale) -> Line:
+def line(values: Sequence[float | None], places: Sequence[float], scale: Scale) -> Line:
     points = [
-        None if value is None else (centre(index, len(values)), scale.y(value))
-        for index, value in enumerate(values)
+        None if value is None else (x, scale.y(value))
+        for x, value in zip(places, values, strict=True)
     ]
     runs = [list(filter(None, run)) for is_there, run in groupby(points, bool) if is_there]
     path = "".join("M" + "L".join(f"{x:g} {y:g}" for x, y in run) for run in runs)
@@ -89,24 +105,23 @@ def bars(values: Sequence[float | None], position: int, among: int, scale: Scale
 
 
 @dataclass(frozen=True)
-class Label:
-    x: float
-    width: float
-    text: str
+class Rows:
+    """Bars on their side: where zero is, and the start and length of each series' bars."""
+
+    zero: float
+    spans: list[list[tuple[float, float] | None]]
 
 
-def labels(names: Sequence[str], plot_width: int) -> list[Label]:
-    """As many names as fit under a plot of about this many pixels."""
-    count, longest = len(names), max(map(len, names))
-    # A few categories are all named, even if cut short. A long run is sampled.
-    needed = min(longest, 4 if count <= 6 else 11) * _CHARACTER_WIDTH + 8
-    every = min(math.ceil(needed * count / plot_width), count)
-    width = 100 * every / count
-    return [
-        Label(round(x, 2), round(width, 2), names[index])
-        for index in range(0, count, every)
-        if (x := centre(index, count) - width / 2) + width <= 106
-    ]
+def rows(series: Sequence[Sequence[float | None]]) -> Rows:
+    values = [0, *(value for each in series for value in each if value)]
+    low, reach = min(values), max(values) - min(values) or 1
+
+    def span(value: float) -> tuple[float, float]:
+        length = max(100 * abs(value) / reach, 1)
+        return round(zero - length if value < 0 else zero, 2), round(length, 2)
+
+    zero = round(-100 * low / reach, 2)
+    return Rows(zero, [[span(value) if value else None for value in each] for each in series])
 
 
 def arcs(shares: Sequence[float]) -> list[str]:

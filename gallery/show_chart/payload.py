@@ -47,10 +47,14 @@ class Chart(Payload):
         None, description="The key along a line or bar chart. The first with text by default."
     )
     series: Omittable[Annotated[list[Series], Field(min_length=1, max_length=8)]] = Field(
-        None, description="What to plot. The first four keys with numbers by default."
+        None, description="What to plot. The keys with numbers by default."
     )
-    category_key: Omittable[Text] = Field(None, description="The key that names a pie's slices.")
-    value_key: Omittable[Text] = Field(None, description="The key that sizes a pie's slices.")
+    category_key: Omittable[Text] = Field(
+        None, description="The key that names a pie's slices, if not `xKey`."
+    )
+    value_key: Omittable[Text] = Field(
+        None, description="The key that sizes a pie's slices, if not the first series."
+    )
     available_chart_types: Omittable[
         Annotated[list[ChartType], Field(min_length=1, max_length=3)]
     ] = Field(None, description="The types that the person can switch between.")

@@ -60,7 +60,7 @@ gaps in a narrow range:
     format: {value: percent}
 
 losses and long names:
-  description: Negative values, a zero, a German locale and names that do not fit.
+  description: Negative values, a zero, a German locale and names that do not fit under bars.
   input:
     title: Ergebnis nach Warengruppe
     data:
@@ -72,6 +72,47 @@ losses and long names:
     series: [{key: result, label: Ergebnis vor Steuern, color: "#0f9a8a"}]
     availableChartTypes: [bar, line, pie]
     format: {value: currency, currency: EUR, locale: de-DE, compact: true}
+
+numbers as text:
+  description: Amounts are read from text, and a note names what could not be read.
+  input:
+    title: Sales by shop
+    data:
+      - {shop: Newcastle upon Tyne, remark: Closed for a refit, thisYear: n/a, lastYear: "£8,400"}
+      - {shop: Leeds, thisYear: "£12,000", lastYear: "£10,950"}
+      - {shop: Kingston upon Hull, thisYear: £9.5K, lastYear: "£9,900"}
+      - {shop: York, thisYear: "£7,250", lastYear: "£5,100"}
+      - {shop: Bath, thisYear: £950, lastYear: null}
+    defaultChartType: bar
+
+twelve months:
+  description: ISO dates are shortened, and slanted where they would touch.
+  input:
+    title: Euro in dollars
+    data:
+      - {month: 2026-01, rate: 1.0842}
+      - {month: 2026-02, rate: 1.0811}
+      - {month: 2026-03, rate: 1.0794}
+      - {month: 2026-04, rate: 1.0823}
+      - {month: 2026-05, rate: 1.0887}
+      - {month: 2026-06, rate: 1.0902}
+      - {month: 2026-07, rate: 1.0874}
+      - {month: 2026-08, rate: 1.0931}
+      - {month: 2026-09, rate: 1.0968}
+      - {month: 2026-10, rate: 1.0925}
+      - {month: 2026-11, rate: 1.0949}
+      - {month: 2026-12, rate: 1.0986}
+
+a loss in a pie:
+  description: A loss has no slice, and the card says so.
+  input:
+    title: Profit by division
+    data:
+      - {division: Retail, profit: 18400000}
+      - {division: Wholesale, profit: 7250000}
+      - {division: Events, profit: -1300000}
+    defaultChartType: pie
+    format: {value: currency}
 
 no rows:
   description: With no rows, the payload's own words are shown.

@@ -1,10 +1,14 @@
-from typing import Literal
+import re
+from typing import Any, Literal
 
 from pydantic import Field
 
 from fable_gallery import Component, Renderer, Tool
 
 from .._shared.wire import Omittable, Payload, Text
+
+# The sign that a change starts with, as in "+12%", "-€40" or "▼ 3". "+/-2" has none.
+_SIGN = re.compile(r"\s*(?:(?P<up>[+↑▲])|(?P<down>[-−–↓▼]))\s*[^\d\s/+-]{0,3}\s?\d")
 
 
 class Trend(Payload):
@@ -23,6 +27,18 @@ class Metric(Payload):
     context: Omittable[Text] = Field(None, description="One line on the period or the source.")
 
 
+def to_props(metric: Metric) -> dict[str, Any]:
+    """The arrow follows the change's own sign, so that the badge cannot contradict itself."""
+    trend = metric.trend
+    direction = trend.direction if trend else "neutral"
+    sign = _SIGN.match(trend.delta) if trend else None
+    moved = sign.lastgroup if sign else direction
+    delta = trend.delta.strip().lstrip("↑▲↓▼ " if sign else "") if trend else ""
+    colour = direction if moved == direction else "neutral"
+    context = (metric.context or "").strip()
+    return dict(metric) | {"delta": delta, "moved": moved, "colour": colour, "context": context}
+
+
 show_metric = Component(
     name="show_metric",
     title="Metric",
@@ -31,9 +47,10 @@ show_metric = Component(
     tool=Tool(description="Show one key figure, with its trend and a line of context."),
     renderer=Renderer(
         "view.html.jinja",
+        to_props=to_props,
         loading_props={},
         empty_props={},
         error_props=lambda text: {"error": text},
-        is_empty=lambda metric: not (metric.label.strip() and metric.value.strip()),
+        is_empty=lambda metric: not metric.value.strip(),
     ),
 )

@@ -79,7 +79,7 @@ def test_axes_have_round_ticks(catalogue, numbers, kind, expected):
     ("number", "format", "expected"),
     [
         (1234.565, {}, "1,234.57"),
-        (0.00042, {}, "0.0004"),
+        (0.00042, {}, "0.00042"),
         (0.125, {"value": "currency"}, "$0.13"),
         (1234.5, {"value": "currency", "currency": "jpy"}, "¥1,235"),
         (1234.5, {"value": "currency", "currency": "EUR", "locale": "de-DE"}, "1.234,50\xa0€"),
@@ -150,5 +150,5 @@ def test_switch_hover_and_table_work_and_two_charts_do_not_interfere(catalogue, 
     card.locator(".chart-ring").hover(position={"x": 14, "y": 80})
     expect(card.locator(".chart-middle:visible")).to_have_text("Tue30")
     card.locator("summary:visible").click()
-    expect(card.locator("td:visible")).to_have_text(["10", "30"])
+    expect(card.locator("td:visible")).to_have_text(["10", "4", "30", "6"])
     expect(other.locator("figure:visible")).to_have_attribute("data-type", "line")
