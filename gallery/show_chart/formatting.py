@@ -10,6 +10,9 @@ from babel import Locale, numbers
 from .._shared.formats import Formats, leading_zeros
 from .._shared.precision import decimals_needed
 
+# The same few round numbers are on most axes.
+_compact_tick = lru_cache(maxsize=1024)(Formats.compact)
+
 
 class Formatter:
     def __init__(
@@ -47,7 +50,7 @@ class Formatter:
         if value and (_is_extreme(value) or _is_extreme(step)):
             return self._scientific(value)
         if self.unit != "%" and step >= 500 and 1000 <= abs(value) <= step * 50:
-            return self.formats.compact(value, 2, self._currency) + self._suffix
+            return _compact_tick(self.formats, value, 2, self._currency) + self._suffix
         decimals = leading_zeros(step)
         return self._digits(value, 2 if self._currency and decimals else 0, max(2, decimals))
 

@@ -33,7 +33,11 @@ def series_of(dataset: Dataset, selection: Selection) -> list[Series]:
     # Orders that are plotted beside revenue are not in euros.
     counts = [column for column in selection.plotted if _COUNT_KEY.fullmatch(column.label)]
     counts = [] if counts == selection.plotted else counts
-    measured = {c: _measure(c, "" if c in counts else unit) for c in selection.plotted}
+    is_shares = unit == "%" and _adds_up_to_100([c for c in selection.plotted if c not in counts])
+    measured = {
+        column: _measure(column, "" if column in counts else unit, is_shares=is_shares)
+        for column in selection.plotted
+    }
     by_unit: dict[str, list[float]] = {}
     for values, own_unit, _ in measured.values():
         by_unit.setdefault(own_unit, []).extend(value for value in values if value is not None)
@@ -63,7 +67,18 @@ def _asked_unit(dataset: Dataset) -> str:
     return "%" if given and given.value == "percent" else ""
 
 
-def _measure(column: Column, asked: str) -> tuple[list[float | None], str, list[str]]:
+def _adds_up_to_100(columns: list[Column]) -> bool:
+    """Whether every series, or every row, is the parts of 100. They cannot then be fractions."""
+    down = [column.values for column in columns]
+    return any(
+        all(len(parts) > 1 and abs(sum(filter(None, parts)) - 100) <= 1 for parts in wholes)
+        for wholes in (down, zip(*down, strict=True))
+    )
+
+
+def _measure(
+    column: Column, asked: str, *, is_shares: bool
+) -> tuple[list[float | None], str, list[str]]:
     """The values, their unit, and notes. A unit in the cells outranks the one that was asked."""
     unit = column.unit or asked
     if unit != "%":
@@ -81,12 +96,12 @@ def _measure(column: Column, asked: str) -> tuple[list[float | None], str, list[
             for value, amount in pairs
         ]
         return (values if any(values) else column.values), unit, []
-    if len(bare) > 1 and abs(sum(filter(None, column.values)) - 100) <= 1:
+    if is_shares:
         return column.values, unit, []
     notes = []
     if bare and median(map(abs, bare)) > 2:
         sent = max(bare, key=abs)
-        notes = [f"Percentages are read as fractions, so {sent:g} is shown as {sent * 100:g}%."]
+        notes = [f"Percentages are read as fractions, so {sent:g} is shown as {sent * 100:,g}%."]
     return list(map(_in_percent, column.values)), unit, notes
 
 

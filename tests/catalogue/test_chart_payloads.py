@@ -97,6 +97,15 @@ CASES = {
         {"values": ["45%", "0.3"], "notes": ["Not drawn, as the unit or scale differs: B (0.3)."]},
     ),
     "shares of a hundred": (of("pie", 52, 28, 20, format=PERCENT), {"slices": ["A 52%", "B 28%", "C 20%"], "total": ["Total 100%"]}),
+    "equal shares": (of("pie", 33.3, 33.3, 33.3, format=PERCENT), {"values": ["33.3%"] * 3}),
+    "shares in each row": (chart("bar", {"x": ["A", "B"], "yes": [60, 45], "no": [40, 55]}, format=PERCENT), {"values": ["60%", "40%", "45%", "55%"]}),
+    "one series that adds up by chance": (
+        chart("line", {"x": ["A", "B"], "y": [60, 40], "z": [30, 44]}, format=PERCENT),
+        {"values": ["6,000%", "3,000%", "4,000%", "4,400%"], "notes": [f"Percentages are read as fractions, so {n} is shown as {n * 100:,}%." for n in (60, 44)]},
+    ),
+    "a price per month": (of("bar", "$9/mo", "$19.50/mo"), {"values": ["$9.00/mo", "$19.50/mo"]}),
+    "euros with either mark": (of("pie", "€1.200", "€950"), {"total": ["Total shown €950"], "notes": ["Not drawn, as no number could be read: A (€1.200)."]}),
+    "ratings": (by("bar", ["5 stars", "4 stars", "1 star"]), {"axis": ["5 stars", "4 stars", "1 star"], "legend": ["Y"]}),
     "percentages that are not fractions": (
         of("line", 4.2, 3.1, format=PERCENT),
         {"values": ["420%", "310%"], "notes": ["Percentages are read as fractions, so 4.2 is shown as 420%."]},

@@ -25,8 +25,8 @@ PLANTED = {
     "a lost element": ("show_metric/view.html.jinja", "{%- if context %}", "{%- if false %}"),
     "logic": (
         "show_metric/component.py",
-        "not (metric.label",
-        "metric.value == '0' or not (metric.label",
+        "not metric.value",
+        "metric.value == '0' or not metric.value",
     ),
     "a script error": ("request_confirmation/script.js", "pressed.parentElement", "pressed.parent"),
     "a narrower schema": (
