@@ -111,7 +111,7 @@ a loss in a pie:
       - {division: Retail, profit: 18400000}
       - {division: Wholesale, profit: 7250000}
       - {division: Events, profit: -1300000}
-    defaultChartType: pie
+    availableChartTypes: [pie, bar]
     format: {value: currency}
 
 no rows:

@@ -28,15 +28,27 @@ class Metric(Payload):
 
 
 def to_props(metric: Metric) -> dict[str, Any]:
+    return {
+        "label": metric.label.strip() or "Metric",
+        "value": metric.value,
+        "trend": metric.trend and _badge(metric.trend),
+        "context": (metric.context or "").strip(),
+    }
+
+
+def _badge(trend: Trend) -> dict[str, str]:
     """The arrow follows the change's own sign, so that the badge cannot contradict itself."""
-    trend = metric.trend
-    direction = trend.direction if trend else "neutral"
-    sign = _SIGN.match(trend.delta) if trend else None
-    moved = sign.lastgroup if sign else direction
-    delta = trend.delta.strip().lstrip("↑▲↓▼ " if sign else "") if trend else ""
-    colour = direction if moved == direction else "neutral"
-    context = (metric.context or "").strip()
-    return dict(metric) | {"delta": delta, "moved": moved, "colour": colour, "context": context}
+    sign = _SIGN.match(trend.delta)
+    moved = (sign and sign.lastgroup) or trend.direction
+    word = {"up": "Up", "down": "Down"}.get(moved, "")
+    delta = trend.delta.strip().lstrip("↑▲↓▼ " if sign else "")
+    tones = {"up": "success", "down": "danger"} if moved == trend.direction else {}
+    return {
+        "tone": tones.get(moved, "neutral"),
+        "arrow": word and f"arrow-{moved}",
+        "spoken": delta and word,
+        "text": delta or word or "Steady",
+    }
 
 
 show_metric = Component(
