@@ -26,8 +26,9 @@ class Formatter:
             self._most = decimals_needed([*plain, 100], 1)
         else:
             self._most = decimals_needed(plain, self._fewest if self._currency else 2)
-        if not (self._currency or "").isalpha() and all(value.is_integer() for value in plain):
-            self._fewest = 0  # "$1,200" was written with no cents.
+        is_brief = is_compact or not (self._currency or "").isalpha()
+        if is_brief and all(value.is_integer() for value in plain):
+            self._fewest = 0  # Cents were not written in "$1,200", and look odd beside $1.2M.
         self._compact = self._compact_decimals(plain) if is_compact and unit != "%" else None
 
     def _compact_decimals(self, values: list[float]) -> int | None:
