@@ -46,6 +46,7 @@ nav:
   - components/index.md
   - Starting:
       - starting.md
+      - agents.md
       - catalogue.md
       - apps.md
       - flask.md
