@@ -3,11 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Hashable
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
 from fable_gallery.component import Component
-from fable_gallery.errors import Problems
+from fable_gallery.errors import GalleryError, Problems
 from fable_gallery.folder.documents import Location, read_document
 from fable_gallery.folder.text import Folder
 from fable_gallery.limits import encoded
@@ -17,15 +18,14 @@ from fable_gallery.render.views import fable_state
 from fable_gallery.tooling.coverage.templates import Coverage
 from fable_gallery.tooling.edge_cases.edits import ABSENT, Payloads, edited
 from fable_gallery.tooling.edge_cases.slots import field_of
-from fable_gallery.tooling.edge_cases.values import example_of
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.sample_files import sample_name
 from fable_gallery.tooling.gallery.samples import Sample, complete_part, read_samples, schema_errors
-from fable_gallery.tooling.json_schema import SchemaNode
 from fable_gallery.tooling.sampling.names import phrases
 from fable_gallery.tooling.sampling.privacy import Anonymous, slots_in, unknown_keys, without_keys
 from fable_gallery.tooling.sampling.traits import Shown, Viewer
+from fable_gallery.tooling.scaffold.payloads import sample_payload
 
 # A trait that never survives the replacing is given up, or every call would be tried for it.
 _MOST_TRIES = 25
@@ -170,5 +170,7 @@ def _as_sample(part: dict[str, Any], component: Component) -> Payloads | None:
 def _is_made_up(sample: Sample, component: Component) -> bool:
     """Whether this is the sample that `new` wrote, which does not stand for a real call."""
     key = "output" if component.kind == "result" else "input"
-    root = SchemaNode(component.drawn.json_schema)
-    return sample.name == "first" and sample.written.get(key) in (example_of(root.members[0], {}),)
+    with suppress(GalleryError):
+        made_up = sample_payload(key, component.drawn, None, component.folder)
+        return sample.name == "first" and sample.written.get(key) == made_up
+    return False
