@@ -51,7 +51,7 @@ def test_an_agent_and_its_chats_become_a_tested_gallery(tmp_path, block, chat):
     follow(commands, project.root, run)
     samples = (project.gallery / "find_order/samples.yaml").read_text()
     assert all(text in samples for text in ("Teapot", "items: []", "There is no order 3."))
-    assert "\ntypical:" in samples and "buyer@" not in samples
+    assert "buyer@" not in samples
     assert project.command("check", "--chats", "chats.jsonl").returncode == 0
 
     project.edit("shop.py", "Look up an order", "Find an order")

@@ -7,12 +7,12 @@ from fable_gallery.tooling.coverage.variations import field_noun
 from fable_gallery.tooling.edge_cases.edits import ABSENT, Payloads, edited
 from fable_gallery.tooling.edge_cases.slots import Slot, field_of
 from fable_gallery.tooling.gallery.samples import complete_part
-from fable_gallery.tooling.sampling.traits import Shown, Viewer
+from fable_gallery.tooling.sampling.traits import TYPICAL, Shown, Viewer
 
 _MOST_TRIED = 300
 _LONGEST_WORD = 20
 _VIEWS = {
-    "ready": "typical",
+    "ready": TYPICAL,
     "empty": "nothing to show",
     "error": "failed",
     "loading": "unanswered",
@@ -25,7 +25,7 @@ _VIEWS = {
 def phrases(shown: Shown, new: set[Hashable], usual: Payloads | None, viewer: Viewer) -> list[str]:
     """`new` has the traits that only this call has, and `usual` is a sample to compare it with."""
     view = shown.card.view
-    if view != "ready" or view in new:
+    if view != "ready" or TYPICAL in new:
         return [_VIEWS.get(view, view)]
     extremes = {slot.path: key.word for key, slot in shown.extremes.items() if key in new}
     found = {path: f"{word} {field_noun(field_of(path))}" for path, word in extremes.items()}
@@ -33,7 +33,9 @@ def phrases(shown: Shown, new: set[Hashable], usual: Payloads | None, viewer: Vi
         causes = {slot.path: _phrase(slot) for slot in _causes(shown, branches, usual, viewer)}
         found = {path: found.pop(path, phrase) for path, phrase in causes.items()} | found
     is_answered = viewer.component.kind == "answer" and "output" in shown.written
-    return [*["answered"] * is_answered, *found.values()][:2] or ["another branch"]
+    return [*["answered"] * is_answered, *found.values()][:2] or [
+        TYPICAL if view in new else "another branch"
+    ]
 
 
 def _causes(shown: Shown, wanted: set[Hashable], usual: Payloads, viewer: Viewer) -> Iterator[Slot]:

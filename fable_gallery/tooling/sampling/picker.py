@@ -24,7 +24,7 @@ from fable_gallery.tooling.gallery.sample_files import sample_name
 from fable_gallery.tooling.gallery.samples import Sample, complete_part, read_samples, schema_errors
 from fable_gallery.tooling.sampling.names import phrases
 from fable_gallery.tooling.sampling.privacy import Anonymous, slots_in, unknown_keys, without_keys
-from fable_gallery.tooling.sampling.traits import Shown, Viewer
+from fable_gallery.tooling.sampling.traits import TYPICAL, Shown, Viewer
 from fable_gallery.tooling.scaffold.payloads import sample_payload
 
 # A trait that never survives the replacing is given up, or every call would be tried for it.
@@ -56,6 +56,8 @@ class Picker:
         for sample in samples:
             if not sample.invalid and not _is_made_up(sample, component):
                 self._known |= self._viewer.show(sample.written).traits
+        if "ready" in self._known:
+            self._known.add(TYPICAL)
         self._seen, self._tries = set(self._known), Counter[Hashable]()
         self._picked: list[Shown] = []
         self.misfits = 0
@@ -88,7 +90,7 @@ class Picker:
             if shown.traits <= self._known.union(*(o.traits for o in picked if o is not shown)):
                 picked.remove(shown)
         # The plainest comes first, since the other views may be made from it.
-        picked.sort(key=lambda shown: (shown.card.view != "ready", bool(shown.extremes)))
+        picked.sort(key=lambda shown: (shown.card.view != "ready", TYPICAL not in shown.traits))
         found: dict[str, Payloads] = {}
         known, usual = set(self._known), self._usual
         for shown in picked:

@@ -14,6 +14,8 @@ from fable_gallery.tooling.gallery.previews import Previewer
 from fable_gallery.tooling.gallery.samples import complete_part
 from fable_gallery.tooling.json_schema import SchemaNode
 
+TYPICAL = "typical"
+"""The trait of a ready card with nothing empty or very long in it."""
 _LONG_TEXT = 200
 _LONG_LIST = 20
 
@@ -33,7 +35,8 @@ class Shown(NamedTuple):
 
     @property
     def traits(self) -> set[Hashable]:
-        return {self.card.view, *self.branches, *self.extremes}
+        is_typical = self.card.view == "ready" and all(e.word == "no" for e in self.extremes)
+        return {self.card.view, *self.branches, *self.extremes, *[TYPICAL] * is_typical}
 
 
 class Viewer:
