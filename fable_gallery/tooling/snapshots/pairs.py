@@ -10,6 +10,7 @@ from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.slugs import tool_slug
 from fable_gallery.tooling.snapshots.baselines import Baselines, ComponentSnapshot, Source
 from fable_gallery.tooling.snapshots.components import component_snapshots
+from fable_gallery.tooling.snapshots.migration import in_todays_frame
 from fable_gallery.tooling.snapshots.requested import expect_requests
 from fable_gallery.tooling.snapshots.shared_files import edited_shared_files, with_latest_copies
 
@@ -60,7 +61,7 @@ def read_pairs(
         old = baselines.read(new.slug)
         if old and old.source and new.source and edited_shared_files(old.source, new.source):
             old = replace(old, source=with_latest_copies(old.source, new.source, revised_sources()))
-        return Pair(*expect_requests(new, old)) if old else Pair(new, None)
+        return Pair(*expect_requests(new, in_todays_frame(old, new))) if old else Pair(new, None)
 
     pairs = list(map(pair, today))
     orphans = set(baselines.slugs() if slugs is None else slugs) - {c.slug for c in today}
