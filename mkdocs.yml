@@ -62,6 +62,7 @@ nav:
       - streams.md
       - tools.md
       - resources.md
+      - mcp-server.md
       - production.md
   - Testing:
       - checking.md

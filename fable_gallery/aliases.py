@@ -27,8 +27,6 @@ class TwoWaySchema:
         self._added: defaultdict[str, Paths] = defaultdict(list)
         self.clashes: list[str] = []
         """A sentence for each field whose written name leads to another field."""
-        self.renames = False
-        """Whether some field is written under a name other than the first that it reads."""
         self.computed: set[str] = set()
         """The keys of computed fields, which are written and never read."""
         self.differs = False
@@ -66,7 +64,6 @@ class TwoWaySchema:
         readers = {path[0]: name for name in reads for path in reads[name] if len(path) == 1}
         for name, field in fields.items():
             written = field.get("serialization_alias", name)
-            self.renames |= [written] != reads[name][0]
             keys = [] if field.get("serialization_exclude") else [written]
             if all(len(path) > 1 for path in reads[name]):
                 keys.append(name)  # JSON Schema cannot show a path, and gives the field's name.

@@ -81,9 +81,7 @@ class Schema[T]:
 
     @property
     def written_json_schema(self) -> dict[str, Any]:
-        """The JSON Schema of what `dump` gives, in which a field may have another name."""
-        if not self._two_way.renames:
-            return self.json_schema
+        """The JSON Schema of what `dump` gives, with aliases, computed fields and serialisers."""
         return self._adapter.json_schema(
             by_alias=True, schema_generator=_JsonSchemaGenerator, mode="serialization"
         )

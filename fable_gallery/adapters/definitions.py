@@ -84,6 +84,8 @@ def _definition(component: Component, format: Format) -> dict[str, Any]:
             return about | {"input_schema": given}
         case "mcp":
             # Older versions of the protocol take only an object as an output.
-            output = result if result and result.get("type") == "object" else None
+            # With no `execute`, a call's result is not a person's answer or a made output.
+            is_object = result and result.get("type") == "object"
+            output = result if is_object and component.tool.execute else None
             return about | _given(inputSchema=given, title=component.title, outputSchema=output)
     raise ValueError(f"there is no format {format!r}")

@@ -110,6 +110,7 @@ def test_the_tutorial_works_in_an_empty_folder(run, tmp_path):
         "lifecycle",
         "streams",
         "tools",
+        "mcp-server",
         "apps",
         "settings",
         "hosts",

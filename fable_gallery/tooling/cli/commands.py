@@ -11,6 +11,7 @@ from fable_gallery.tooling.cli.eval import evaluate
 from fable_gallery.tooling.cli.export import export
 from fable_gallery.tooling.cli.fetch import fetch
 from fable_gallery.tooling.cli.init import init
+from fable_gallery.tooling.cli.mcp import mcp
 from fable_gallery.tooling.cli.new import new
 from fable_gallery.tooling.cli.render import render
 from fable_gallery.tooling.cli.sample import sample
@@ -28,7 +29,10 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[init, new, add, sample, check, test, approve, fetch, evaluate, tools, render, export],
+    commands=[
+        *(init, new, add, sample, check, test, approve, fetch),
+        *(evaluate, tools, mcp, render, export),
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="fable-gallery")

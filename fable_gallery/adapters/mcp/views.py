@@ -1,0 +1,97 @@
+"""A component's page for a host, and the cards that the page shows."""
+
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from fable_gallery.adapters.mcp.page import Page
+from fable_gallery.component import Component
+from fable_gallery.errors import GalleryError, Problem
+from fable_gallery.registry import Registry
+from fable_gallery.render.assets import (
+    Assets,
+    Script,
+    is_module,
+    merge,
+    project_address,
+    project_files,
+)
+
+log = logging.getLogger("fable_gallery")
+CARD_TOOL = "fable_card"
+META_KEY = "fable-gallery/card"
+_ERROR_SLOT = "FABLEERRORTEXT"
+
+
+def app_assets(
+    registry: Registry, stylesheets: Sequence[str | Path], scripts: Sequence[str | Path]
+) -> Assets:
+    """The app's own files, at the addresses that they have when a renderer names them."""
+    gallery = next((component.folder.parent for component in registry), Path.cwd())
+    sheets, code = (
+        {project_address(path, gallery): path for path in map(_existing, names)}
+        for names in (stylesheets, scripts)
+    )
+    loaded = tuple(Script(address, is_module(path)) for address, path in code.items())
+    return Assets(tuple(sheets), loaded, project_files(sheets | code, gallery))
+
+
+def _existing(name: str | Path) -> Path:
+    if not (path := Path(os.path.normpath(Path(name).absolute()))).is_file():
+        fix = "Build it first, or correct the path."
+        raise GalleryError(Problem("there is no such file", fix, path))
+    return path
+
+
+class Views:
+    """Draws one component for a host. A page holds one card, so every view has the same id."""
+
+    def __init__(self, registry: Registry, component: Component, shared: Assets) -> None:
+        self.uri = f"ui://fable-gallery/{component.name}.html"
+        self._registry, self._component = registry, component
+        assets = merge([registry.assets(only=()), shared, registry.assets(only=[component.name])])
+        self._page = Page(assets, registry.assets_url)
+
+    def page(self, marks: Mapping[str, str]) -> str:
+        """The page holds the views that it must show when the server cannot be reached."""
+        component, renderer = self._component, self._component.renderer
+        streaming = self._part(state="input-streaming")
+        settings = {
+            "tool": component.name,
+            "cardTool": CARD_TOOL,
+            "metaKey": META_KEY,
+            "handlers": [*renderer.handlers, *("approve", "deny") * component.tool.needs_approval],
+            "asks": component.kind == "answer",
+            "marks": marks,
+            "drawsInput": {
+                "loading": bool(renderer.streaming_props),
+                "stopped": bool(renderer.stopped_props),
+            },
+            "loading": self._blank(streaming),
+            "stopped": self._blank(streaming, finished=True),
+            "error": self._blank(self._part(state="output-error", errorText=_ERROR_SLOT)),
+            "errorSlot": _ERROR_SLOT,
+        }
+        return self._page.html(component.title or component.name, settings)
+
+    def draw(self, part: Mapping[str, Any], context: Any, finished: bool = False) -> str:
+        name = self._component.name
+        card = self._registry.draw(part, context=context, finished=finished, place=name)
+        if card.failure:
+            log.error("Could not draw a part of %r", name, exc_info=card.failure)
+        return self._page.inlined(card.html)
+
+    def unfinished(self, given: Mapping[str, Any], context: Any, is_stopped: bool) -> str:
+        return self.draw(self._part(state="input-streaming", input=given), context, is_stopped)
+
+    def _part(self, **fields: Any) -> dict[str, Any]:
+        return {"type": f"tool-{self._component.name}", **fields}
+
+    def _blank(self, part: Mapping[str, Any], finished: bool = False) -> str:
+        """A view with no input and no context. If a template needs them, the built-in card."""
+        card = self._registry.draw(part, finished=finished, place=self._component.name)
+        if card.failure:
+            card = Registry([]).draw(part, finished=finished, place=self._component.name)
+        return self._page.inlined(card.html)
