@@ -1,5 +1,6 @@
 """A JSON Schema as a payload's type. `jsonschema` validates, and values stay plain JSON."""
 
+import dataclasses
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -8,7 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import (
     InitErrorDetails,
     PydanticCustomError,
@@ -54,6 +55,11 @@ _RULES = {
 
 def schema_of(given: Any) -> Schema[Any]:
     """The schema of a type or of a JSON Schema. An unusable one raises `UnusableSchemaError`."""
+    # Pydantic would take a framework's tool object for its class.
+    is_object = isinstance(given, BaseModel) or dataclasses.is_dataclass(type(given))
+    if is_object or (hasattr(given, "__wrapped__") and not isinstance(given, type)):
+        fix = "Give a type, or use `Component.from_tool`."
+        raise UnusableSchemaError("is a function, a tool or a value", fix)
     schema: Schema[Any] = JsonSchema(given) if isinstance(given, Mapping) else Schema(given)
     schema.refuse_functions()
     return schema

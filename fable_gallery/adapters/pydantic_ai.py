@@ -3,6 +3,7 @@
 import json
 import uuid
 from collections.abc import AsyncIterator, Mapping, Sequence
+from copy import copy
 from itertools import dropwhile
 from typing import Any
 
@@ -14,6 +15,7 @@ from pydantic_ai.ui.vercel_ai.request_types import SubmitMessage
 from pydantic_ai.ui.vercel_ai.response_types import DoneChunk
 from pydantic_core import SchemaValidator, core_schema
 
+from fable_gallery.adapters.agent_tools import YieldingToolset
 from fable_gallery.adapters.calls import OnError, error_text
 from fable_gallery.adapters.definitions import routing_prompt, tool_definitions
 from fable_gallery.component import Component
@@ -27,6 +29,7 @@ from fable_gallery.parts import (
     is_tool_part,
 )
 from fable_gallery.registry import Registry
+from fable_gallery.tools.frameworks import PydanticAiCall
 
 _CORRECTIONS = 3
 _AN_OBJECT = SchemaValidator(core_schema.dict_schema())
@@ -39,15 +42,23 @@ _SENT_PARTS = ("step-start", "text", "reasoning", "file")
 def toolset(registry: Registry, *, on_error: OnError | None = None) -> FunctionToolset[Any]:
     """Each component as a tool, with the manifests as instructions and the deps as context.
 
+    A tool that the agent has already is left to it.
     For approvals and answered cards, put `DeferredToolRequests` among the agent's output types.
     """
     definitions = tool_definitions(registry, "openai")  # It refuses only what every API does.
     tools = [_tool(registry[each["name"]], each["parameters"], on_error) for each in definitions]
     instructions = routing_prompt(registry) or None
-    return FunctionToolset(tools, max_retries=_CORRECTIONS, instructions=instructions)
+    return YieldingToolset(tools, max_retries=_CORRECTIONS, instructions=instructions)
 
 
 def _tool(component: Component, schema: dict[str, Any], on_error: OnError | None) -> Tool[Any]:
+    if isinstance(execute := component.tool.execute, PydanticAiCall):
+        # The tool keeps its run's context, its retries and whatever guards it.
+        own: Tool[Any] = copy(execute.tool)
+        own.name, own.description = component.name, component.tool.description
+        own.requires_approval = component.tool.needs_approval
+        return own
+
     # `from_schema` checks nothing itself. `validate` runs before anyone is asked for approval.
     def validate(ctx: RunContext[Any], /, **payload: Any) -> None:
         try:

@@ -11,7 +11,13 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
-from fable_gallery.tools.signatures import CONTEXT_NAMES, classes_in, evaluated, signature_of
+from fable_gallery.tools.signatures import (
+    CONTEXT_NAMES,
+    classes_in,
+    evaluated,
+    innermost,
+    signature_of,
+)
 
 _NO_RECORDS = (str, bytes, Number, list, set, frozenset, date, time, UUID, Enum, NoneType)
 
@@ -33,6 +39,20 @@ def parameter_for_a_field(execute: Callable[..., Any], schema: Any) -> str | Non
     if first.name in fields and set(later) - set(CONTEXT_NAMES):
         return first.name
     return later[0] if later and first.name in CONTEXT_NAMES else None
+
+
+def parameter_named_as_a_field(execute: Callable[..., Any], schema: Any) -> str | None:
+    """A first parameter with no type and a field's name, in a function that reads no field.
+
+    The function may only pass the whole input on, so this is for `check` and not for an app.
+    """
+    first = next(iter(signature_of(execute).parameters.values()), None)
+    code, fields = getattr(innermost(execute), "__code__", None), record_of(schema)[1]
+    if not (first and code) or first.name not in fields or first.annotation is not first.empty:
+        return None
+    read = {*code.co_names, *(each for each in code.co_consts if isinstance(each, str))}
+    as_keys = record_of(schema)[0] is dict
+    return first.name if fields.isdisjoint(read if as_keys else code.co_names) else None
 
 
 def record_of(schema: Any) -> tuple[type | None, set[str]]:

@@ -17,6 +17,11 @@ from fable_gallery.tools.signatures import classes_in, evaluated, signature_of
 
 type Arguments = dict[str, Any]
 
+_OF_A_GRAPH = (
+    *("langgraph.InjectedState", "langgraph.InjectedStore"),
+    "langchain_core.InjectedToolCallId",
+)
+
 
 def read_object(tool: Any) -> ExistingTool | None:
     return next((read(tool) for kind, read in _READERS.items() if is_a(tool, kind)), None)
@@ -33,26 +38,26 @@ def as_frameworks_tool(function: Callable[..., Any]) -> Any:
         return import_module("pydantic_ai").Tool(function)
     if any(descends_from(kind, "agents.RunContextWrapper") for kind in kinds):
         return import_module("agents").function_tool(function)
-    if any(map(_is_injected, annotations)):
+    takes_config = any(descends_from(kind, "langchain_core.RunnableConfig") for kind in kinds)
+    if takes_config or any(map(_is_injected, annotations)):
         return import_module("langchain_core.tools").tool(function)
     return None
 
 
 @dataclass(frozen=True)
 class PydanticAiCall:
-    """Runs a pydantic-ai tool. The context is a run's own, or else becomes the deps of one."""
+    """Runs a pydantic-ai tool outside any agent, with the context as its deps."""
 
     tool: Any
 
     async def __call__(self, arguments: Arguments, context: Any) -> Any:
         tool, library = self.tool, import_module("pydantic_ai")
-        if not isinstance(context, library.RunContext):
-            _refuse_if_guarded(tool.name, prepare=tool.prepare, args_validator=tool.args_validator)
-            context = library.RunContext(
-                deps=context, model=None, usage=library.RunUsage(), tool_name=tool.name
-            )
+        _refuse_if_guarded(tool.name, prepare=tool.prepare, args_validator=tool.args_validator)
+        run = library.RunContext(
+            deps=context, model=None, usage=library.RunUsage(), tool_name=tool.name
+        )
         schema = tool.function_schema
-        result = await schema.call(schema.validator.validate_json(json.dumps(arguments)), context)
+        result = await schema.call(schema.validator.validate_json(json.dumps(arguments)), run)
         return result.return_value if isinstance(result, library.ToolReturn) else result
 
 
@@ -95,6 +100,9 @@ def _is_injected(annotation: Any) -> bool:
 
 def _injection(annotation: Any, context: Any) -> Any:
     kind = next(classes_in(annotation))
+    marks = getattr(annotation, "__metadata__", ())
+    if any(descends_from(mark, *_OF_A_GRAPH) or is_a(mark, *_OF_A_GRAPH) for mark in marks):
+        raise RuntimeError("This tool takes part of a graph's run, so only its agent can run it.")
     if not descends_from(kind, "langgraph.ToolRuntime"):
         return context
     own = {"state": {}, "config": {}, "context": context, "stream_writer": lambda _: None}

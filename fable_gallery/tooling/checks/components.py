@@ -18,6 +18,7 @@ from fable_gallery.tooling.edge_cases.slots import slots_of
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.samples import Sample
 from fable_gallery.tooling.json_schema import SchemaNode
+from fable_gallery.tools.execute import parameter_named_as_a_field
 from fable_gallery.tools.signatures import bind_execute, signature_of
 
 _OPTIONAL_FILES = ("style.css", "script.js", "manifest.md")
@@ -33,6 +34,10 @@ def uncallable_execute(component: Component) -> Iterator[Problem]:
     except TypeError as error:
         fix = "It is given the input and, if it has a second parameter, the context."
         yield component.problem(f"`execute` cannot be called: {error}", fix)
+    if name := parameter_named_as_a_field(execute, component.schema):
+        cause = f"`execute` is given the whole input as `{name}`, which is one field's name"
+        fix = "Annotate it with the input's type, or use `Component.from_tool(function, …)`."
+        yield component.problem(cause, fix)
 
 
 def unreadable_output(entry: Entry) -> Iterator[Problem]:
