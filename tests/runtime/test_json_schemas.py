@@ -3,9 +3,11 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 from pydantic import ValidationError
 
 from fable_gallery import Component, GalleryError, Renderer, Tool
+from tests.live import served
 from tests.support import finish
 
 ASKED = {
@@ -143,3 +145,19 @@ def test_the_library_is_imported_only_for_a_json_schema_and_is_named_if_absent(p
     project.write("slim.py", script)
     said = project.run("slim").stdout
     assert said.startswith("set()\n") and "with its `jsonschema` extra" in said
+
+
+def test_a_narrower_schema_is_a_breaking_change_of_the_contract(forecast):
+    forecast.approve("forecast")
+    forecast.edit("gallery/forecast/component.py", "'maximum': 7", "'maximum': 5")
+    result = forecast.command("test", "forecast")
+    assert (result.returncode, "input.days has a tighter maximum" in result.stdout) == (1, True)
+
+
+def test_the_playground_has_a_control_for_each_field(forecast, page):
+    with served(forecast) as site:
+        page.goto(f"{site.url}components/forecast/")
+        page.get_by_label("output days 0 sky").fill("blue")
+        expect(page.frame_locator(".fg-stage iframe").locator(".fable")).to_have_text("blue")
+        page.get_by_label("input days", exact=True).fill("9")
+        expect(page.get_by_text("expected at most 7, got 9")).to_be_visible()

@@ -39,8 +39,9 @@ def placeholder_of(
         may_be_null = len(schema.non_null) < len(schema.members)
         return None if may_be_null else example_of(node, {}, depth=2)
     within = (*within, node)
-    if node.is_record:
-        return {key: placeholder_of(field, key, row, within) for key, field in node.fields.items()}
+    pieces = (*node.children("allOf"), node)
+    if fields := {key: field for each in pieces for key, field in each.target.fields.items()}:
+        return {key: placeholder_of(field, key, row, within) for key, field in fields.items()}
     match node.type:
         case "array" if "prefixItems" not in node.keywords:
             items = node.child("items")

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Iterator
 from html import escape
 from typing import Any, NamedTuple
 
+from jinja2.defaults import DEFAULT_NAMESPACE
 from pydantic import RootModel, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
@@ -22,6 +23,7 @@ type _Records = tuple[SchemaNode, ...]
 _DEEPEST = 3
 _PROSE = {"answer", "body", "content", "description", "details", "message", "summary", "text"}
 _NOT_PROPS = {*keyword.kwlist, "fable", "ui", "data", "self", "loop", "true", "false", "none"}
+_NOT_PROPS |= {*DEFAULT_NAMESPACE}  # A missing `range` would be Jinja's function.
 _SCALARS = ("string", "integer", "number", "boolean")
 _WHOLE = 'to_props=lambda result: {"result": result}'
 
@@ -107,15 +109,18 @@ class _Writer(NamedTuple):
 
     def record(self, fields: list[_Field], within: _Records) -> list[str]:
         """The short fields as facts, and then each other field under its label."""
+        lead: list[str] = []
         facts, sections = [], []
         for field in fields:
             label = _as_text(field.label)
             if self._is_fact(field):
                 facts += field.when_present([f"<dt>{label}</dt>", f"<dd>{_printed(field)}</dd>"])
+            elif not lead and field.node.type == "string" and field.name in _PROSE:
+                lead += field.when_present(self.section(field, within))
             else:
-                heading = [f'<p class="fable-strong">{label}</p>'] * (field.node.type != "string")
-                sections += field.when_present([*heading, *self.section(field, within)])
-        return [*(_element('dl class="fable-facts"', facts) if facts else ()), *sections]
+                heading = f'<h4 class="fable-heading">{label}</h4>'
+                sections += field.when_present([heading, *self.section(field, within)])
+        return [*lead, *(_element('dl class="fable-facts"', facts) if facts else ()), *sections]
 
     def section(self, field: _Field, within: _Records) -> list[str]:
         node, item = field.node, f"item{len(within) if len(within) > 1 else ''}"
@@ -167,7 +172,7 @@ def _table(label: str, loop: str, columns: list[_Field]) -> list[str]:
         cells.append(f"<td{kind}>{_printed(column, is_guarded=False)}</td>")
     rows = _element("tbody", _block("for", loop, _element("tr", cells)))
     table = _element(
-        'table class="fable-table"', [*_element("thead", _element("tr", heads)), *rows]
+        'table class="fable-table" data-wide', [*_element("thead", _element("tr", heads)), *rows]
     )
     scroll = f'div class="fable-scroll" tabindex="0" role="group" aria-label="{_as_text(label)}"'
     return _element(scroll, table)

@@ -84,6 +84,7 @@ DEFINITIONS = [
     {"type": "web_search"},
     {"name": "search", "input_schema": {"type": "object", "properties": {"q": {"type": "string"}}}},
     {"name": "odd", "inputSchema": {"type": "object"}, "outputSchema": {"properties": ODD}},
+    {"name": "joined", "outputSchema": {"allOf": [{"properties": ODD, "required": ["from"]}]}},
 ]
 '''
 SHAPES = {
@@ -100,6 +101,7 @@ SHAPES = {
     "wrapped": ["<td>Third street</td>"],
     "either": ["<dd>Example city</dd>"],
     "card": ["<dd>Example city</dd>"],
+    "joined": ["<dd>Example from</dd>"],
     "search": ["<dd>Example</dd>"],
     "odd": ["<dd>Example from</dd>", "<dd>24.75</dd>"],
 }  # fmt: skip
@@ -120,7 +122,7 @@ def first_card(project, name):
 def test_each_shape_of_result_gets_a_card_that_suits_it_and_no_tool_is_called(project):
     project.write("shop/tools.py", TOOLS)
     for name in SHAPES:
-        source = "DEFINITIONS" if name in ("search", "odd") else name
+        source = "DEFINITIONS" if name in ("search", "odd", "joined") else name
         new(project, name, "--tool", f"shop.tools:{source}")
     checked = project.command("check")
     assert checked.returncode == 0, checked.stdout + checked.stderr
