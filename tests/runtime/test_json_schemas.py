@@ -161,3 +161,4 @@ def test_the_playground_has_a_control_for_each_field(forecast, page):
         expect(page.frame_locator(".fg-stage iframe").locator(".fable")).to_have_text("blue")
         page.get_by_label("input days", exact=True).fill("9")
         expect(page.get_by_text("expected at most 7, got 9")).to_be_visible()
+        page.goto("about:blank")  # The page would otherwise poll a server that has stopped.
