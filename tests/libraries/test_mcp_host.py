@@ -110,8 +110,11 @@ def test_a_card_streams_stops_and_fails(host):
     host.expect_view("stopped")
     expect(host.card.locator("code")).to_have_text("import th")
 
+    host.load("lookupOrder")
+    host.send("sendToolInput", {"arguments": {"orderId": "ORD-1042"}})
+    expect(host.card.locator(".fable-card")).to_contain_text("Running")
     host.show("show_metric", {})
-    host.expect_view("error")
+    expect(host.card.locator(".fable-alert")).to_contain_text("expected data contract")
     text = "<img src=x> $& timed out"
     host.show("show_metric", {}, {"isError": True, "content": [{"type": "text", "text": text}]})
     expect(host.card.locator(".fable-alert")).to_contain_text(text)

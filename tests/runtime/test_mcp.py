@@ -138,11 +138,11 @@ def test_an_approval_needs_its_key_and_runs_the_kept_input_once(bank, paid, mode
         assert "Nothing has run" in text_of(asked) and key not in json.dumps(asked["content"])
         for wrong in (None, "", key[:-1]):
             assert client.fire("pay", wrong, "approve")["isError"]
-        reopening = {"action": "reopen", "tool": "pay", "input": {"amount": 9}}
-        assert client.call("fable_card", reopening)["isError"]
+        forged = {"action": "show", "tool": "pay", "input": {"amount": 9}}
+        assert client.call("fable_card", forged)["isError"]
         assert paid == []
 
-        approval = reopening | {"action": "fire", "key": key, "fired": {"name": "approve"}}
+        approval = forged | {"action": "fire", "key": key, "fired": {"name": "approve"}}
 
         async def all_at_once():
             calls = (client.client.call_tool("fable_card", approval) for _ in range(5))

@@ -31,13 +31,14 @@ from fable_gallery.parts import CONTRACT_ERROR
 from fable_gallery.registry import Registry
 
 type Request = Context[Any, Any]
+_INVALID = "The input is not valid."
 _EXPIRED = "This card has expired. Ask for it again if you still need it."
 
 
 class _CardRequest(BaseModel):
     """What a card's page asks for. Any client can send this, so only `key` proves anything."""
 
-    action: Literal["loading", "stopped", "reopen", "show", "fire", "delivered"]
+    action: Literal["loading", "stopped", "show", "fire", "delivered"]
     tool: str
     key: str | None = None
     input: dict[str, Any] = {}
@@ -173,7 +174,7 @@ class Cards(Apps):
         try:
             component.input.validate(arguments)
         except ValidationError as error:
-            fault = f"The input is not valid. {in_pydantics_words(error, most=10)}"
+            fault = f"{_INVALID} {in_pydantics_words(error, most=10)}"
         except LimitError as error:
             fault = str(error)
         except Exception as error:
@@ -188,6 +189,8 @@ class Cards(Apps):
 
     async def _card(self, call: OpenCall, context: Any) -> dict[str, Any]:
         part = call.undelivered or call.part
+        if part.get("errorText", "").startswith(_INVALID):  # The details are for the model.
+            part = part | {"errorText": CONTRACT_ERROR}
         html = await asyncio.to_thread(self._views[call.component.name].draw, part, context)
         waits = part["state"] in ("approval-requested", "approval-responded", "input-available")
         return {"key": call.key, "html": html, "waits": waits}
@@ -216,8 +219,6 @@ class Cards(Apps):
             draw, is_stopped = self._views[asked.tool].unfinished, asked.action == "stopped"
             return {"html": await asyncio.to_thread(draw, asked.input, context, is_stopped)}
         call = self._ledger.find(asked.key, _owner(request))
-        if asked.action == "reopen" and _can_repeat(component):
-            call = await self._start(component, asked.input, request, context)
         if call is None or call.component is not component:
             raise RefusalError(_EXPIRED)
         undelivered, call.undelivered, report = call.undelivered, None, Report()
@@ -238,12 +239,6 @@ class Cards(Apps):
 
 def _owner(request: Request) -> str | None:
     return authenticated_principal(request.request_context)
-
-
-def _can_repeat(component: Component) -> bool:
-    """Whether a call only reads, so a card that the server has forgotten may make it again."""
-    only_reads = not component.tool.execute or "onQuery" in component.renderer.handlers
-    return only_reads and not component.tool.needs_approval
 
 
 def _lacks_output(component: Component, part: dict[str, Any]) -> bool:

@@ -58,18 +58,23 @@ class Views:
         """The page holds the views that it must show when the server cannot be reached."""
         component, renderer = self._component, self._component.renderer
         streaming = self._part(state="input-streaming")
+        # Without `execute`, a call with its whole input would be drawn as ready.
+        running = self._part(state="input-available") if component.tool.execute else streaming
+        only_reads = not component.tool.execute or "onQuery" in renderer.handlers
         settings = {
             "tool": component.name,
             "cardTool": CARD_TOOL,
             "metaKey": META_KEY,
             "handlers": [*renderer.handlers, *("approve", "deny") * component.tool.needs_approval],
             "asks": component.kind == "answer",
+            "canRepeat": only_reads and not component.tool.needs_approval,
             "marks": marks,
             "drawsInput": {
                 "loading": bool(renderer.streaming_props),
                 "stopped": bool(renderer.stopped_props),
             },
             "loading": self._blank(streaming),
+            "running": self._blank(running),
             "stopped": self._blank(streaming, finished=True),
             "error": self._blank(self._part(state="output-error", errorText=_ERROR_SLOT)),
             "errorSlot": _ERROR_SLOT,

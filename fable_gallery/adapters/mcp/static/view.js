@@ -52,23 +52,24 @@
 
   const textOf = (result) => result.content?.find((block) => block.type === "text")?.text ?? "";
 
-  async function ask(action, rest = { key }) {
-    const request = { name: settings.cardTool, arguments: { action, tool: settings.tool, ...rest } };
-    const result = await host.request("tools/call", request);
+  async function callTool(name, given) {
+    const result = await host.request("tools/call", { name, arguments: given });
     const card = result._meta?.[settings.metaKey];
     if (result.isError || !card) throw Object.assign(new Error(), { text: result.isError && textOf(result), ...card });
     key = card.key ?? key;
     return card;
   }
 
-  /** A server that has restarted makes the call again, if that changes nothing. */
-  async function askOrReopen(action, rest) {
+  const ask = (action, rest) => callTool(settings.cardTool, { action, tool: settings.tool, key, ...rest });
+
+  /** If the server has forgotten a call that only reads, the call is made again. */
+  async function askOrRepeat(action, rest) {
     try {
-      return await ask(action, { key, ...rest });
+      return await ask(action, rest);
     } catch (error) {
-      if (!error.expired) throw error;
-      await ask("reopen", { input });
-      return ask(action, { key, ...rest });
+      if (!error.expired || !settings.canRepeat) throw error;
+      await callTool(settings.tool, input);
+      return ask(action, rest);
     }
   }
 
@@ -93,6 +94,11 @@
     drawInput();
   }
 
+  function start(params) {
+    if (stage === "loading" && !settings.drawsInput.loading) show(settings.running);
+    takeInput(params);
+  }
+
   function stop() {
     if (stage !== "loading") return;
     stage = "stopped";
@@ -108,7 +114,7 @@
     else if (result.isError) return showError(textOf(result) || "An error occurred.");
     // When a chat is opened again, its result still shows a question that may have been answered.
     try {
-      if (!card.html) show((await askOrReopen("show")).html);
+      if (!card.html) show((await askOrRepeat("show")).html);
       else if (card.waits) await inTurn(async () => show((await ask("show")).html));
     } catch (error) {
       if (!card.html) showError(error.text || "This card could not be loaded.");
@@ -140,8 +146,9 @@
       await say(payload.prompt);
       return fable.succeed(element);
     }
-    const card = await askOrReopen("fire", { fired: { name, payload, value, values } });
     const isDecision = name === "approve" || name === "deny";
+    if (isDecision && !element.isConnected) return; // A second press has waited behind a slow run.
+    const card = await askOrRepeat("fire", { fired: { name, payload, value, values } });
     // A decision has taken effect whatever the host does next. An answer has not, until it is sent.
     if (isDecision) show(card.html);
     await tell(card).catch((error) => {
@@ -203,7 +210,7 @@
   show(settings.loading);
   const host = fableBridge(parent, {
     "ui/notifications/tool-input-partial": takeInput,
-    "ui/notifications/tool-input": takeInput,
+    "ui/notifications/tool-input": start,
     "ui/notifications/tool-result": takeResult,
     "ui/notifications/tool-cancelled": stop,
     "ui/notifications/host-context-changed": followHost,
