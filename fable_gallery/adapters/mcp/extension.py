@@ -22,7 +22,14 @@ from fable_gallery.adapters.definitions import tool_definitions
 from fable_gallery.adapters.mcp.handlers import Fired, RefusalError, Report, decide, handle
 from fable_gallery.adapters.mcp.ledger import Ledger, OpenCall
 from fable_gallery.adapters.mcp.results import approval_form, can_elicit, model_result, text_result
-from fable_gallery.adapters.mcp.views import CARD_TOOL, META_KEY, Views, app_assets
+from fable_gallery.adapters.mcp.views import (
+    CARD_TOOL,
+    META_KEY,
+    Surroundings,
+    Views,
+    app_assets,
+    static_files,
+)
 from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problems
 from fable_gallery.folder.mismatches import in_pydantics_words
@@ -56,6 +63,7 @@ class Cards(Apps):
             makes it from the SDK's `Context`, for each request.
         on_error: A function from a tool's exception to the text that may be shown.
         stylesheets, scripts: The app's own files, which every card's page holds.
+        static: The app's static folders, by their address, for the images that cards name.
         dark_mode, light_mode: The selector that those stylesheets go by, such as `html.dark`.
     """
 
@@ -67,6 +75,7 @@ class Cards(Apps):
         on_error: OnError | None = None,
         stylesheets: Sequence[str | Path] = (),
         scripts: Sequence[str | Path] = (),
+        static: Mapping[str, str | Path] = {},
         dark_mode: str = "",
         light_mode: str = "",
     ) -> None:
@@ -74,11 +83,12 @@ class Cards(Apps):
         self._registry, self._context, self._on_error = registry, context, on_error
         self._ledger, self._views = Ledger(), dict[str, Views]()
         self._definitions = {each["name"]: each for each in tool_definitions(registry, "mcp")}
-        shared, problems = app_assets(registry, stylesheets, scripts), Problems()
+        assets, problems = app_assets(registry, stylesheets, scripts), Problems()
+        app = Surroundings(assets, static_files(static), {"dark": dark_mode, "light": light_mode})
         for component in registry:
             with problems.collect():
-                self._views[component.name] = Views(registry, component, shared)
-                self._add(component, {"dark": dark_mode, "light": light_mode})
+                self._views[component.name] = Views(registry, component, app)
+                self._add(component)
         problems.raise_any()
         self._definitions[CARD_TOOL] = {"inputSchema": _CardRequest.model_json_schema()}
         if self._views:
@@ -88,7 +98,7 @@ class Cards(Apps):
     def middleware_layers(self) -> Sequence[ExtensionMiddleware]:
         return [self._with_schemas]
 
-    def _add(self, component: Component, marks: Mapping[str, str]) -> None:
+    def _add(self, component: Component) -> None:
         if component.name == CARD_TOOL:
             raise GalleryError(component.problem("the cards' own tool has this name", "Rename it."))
         if component.tool.needs_approval:  # Its first result is a request, and not its output.
@@ -96,7 +106,7 @@ class Cards(Apps):
         views = self._views[component.name]
         self.add_html_resource(
             views.uri,
-            views.page(marks),
+            views.page(),
             name=component.name,
             title=component.title,
             permissions=ResourcePermissions(clipboard_write={}),

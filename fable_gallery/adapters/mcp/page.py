@@ -31,10 +31,14 @@ _LOADING_TAG = re.compile(
 
 
 class Page:
-    """Inlines one card's assets, which its templates name under `assets_url`."""
+    """Inlines one card's assets, which its templates name under `assets_url`.
 
-    def __init__(self, assets: Assets, assets_url: str) -> None:
+    `static` has the files of the app's static folders, by their whole path in the app.
+    """
+
+    def __init__(self, assets: Assets, assets_url: str, static: Mapping[str, Path]) -> None:
         self._assets, self._base = assets, posixpath.join(assets_url, "")
+        self._files, self._has_static = {**static, **assets.files}, bool(static)
 
     def html(self, title: str, settings: Mapping[str, Any]) -> str:
         """The whole page. `static/view.js` reads the settings."""
@@ -59,7 +63,7 @@ class Page:
 
     def inlined(self, card: str) -> str:
         """A drawn card, with the files that it names in place of their addresses."""
-        if self._base not in card:
+        if not self._has_static and self._base not in card:
             return str(card)
         return rewrite_html(_LOADING_TAG.sub(self._tag, card), partial(self._embedded, None))
 
@@ -68,8 +72,8 @@ class Page:
         scripts = [at for at in self._assets.files if suffix(at) in (".js", ".mjs")]
         wanted = {script.address for script in self._assets.scripts if script.is_module}
         for at in (at for at in scripts if at not in classic):
-            wanted |= {at} if is_module(self._assets.files[at]) else set()
-            named = find(rewrite_script, _read(self._assets.files[at]))
+            wanted |= {at} if is_module(self._files[at]) else set()
+            named = find(rewrite_script, _read(self._files[at]))
             wanted |= {self._find(at, each.text) or "" for each in named if each.starts_at_file}
         return [at for at in scripts if at in wanted]
 
@@ -78,7 +82,7 @@ class Page:
             return tag[0]
         if tag["sheet"]:
             return _style_tag(self._css(address))
-        if is_module(self._assets.files[address]):
+        if address in self._assets.files and is_module(self._files[address]):
             return _script_tag(f"fableModules.start({json.dumps(quote(address))});")
         return _script_tag(self._script(address))
 
@@ -87,34 +91,37 @@ class Page:
         path = re.split("[?#]", written)[0]
         if path.startswith(self._base):
             path = unquote(path.removeprefix(self._base))
-        elif holder and path:
-            path = posixpath.join(posixpath.dirname(holder), unquote(path))
+        elif path.startswith("/") or (holder and path):
+            path = posixpath.join(posixpath.dirname(holder or ""), unquote(path))
         else:
             return None
-        return path if (path := posixpath.normpath(path)) in self._assets.files else None
+        return path if (path := posixpath.normpath(path)) in self._files else None
+
+    def _is_asset(self, holder: str, written: str) -> bool:
+        return not written.startswith("/") and bool(self._find(holder, written))
 
     def _embedded(self, holder: str | None, address: Address) -> str:
         found = self._find(holder if address.starts_at_file else None, address.text)
         if not found or suffix(found) not in MEDIA:
             return address.text
         kind = mimetypes.guess_file_type(found)[0] or "application/octet-stream"
-        data = b64encode(self._assets.files[found].read_bytes()).decode()
+        data = b64encode(self._files[found].read_bytes()).decode()
         return f"data:{kind};base64,{data}{''.join(address.text.partition('#')[1:])}"
 
     def _script(self, address: str) -> str:
-        return rewrite_script(_read(self._assets.files[address]), partial(self._embedded, address))
+        return rewrite_script(_read(self._files[address]), partial(self._embedded, address))
 
     def _module(self, address: str) -> str:
         try:
             source = self._script(address)
-            return as_classic(quote(address), source, lambda name: bool(self._find(address, name)))
+            return as_classic(quote(address), source, partial(self._is_asset, address))
         except LookupError as missing:
             cause = f"it imports `{missing.args[0]}`, which an MCP host's page cannot load"
             fix = "Save that file in the project, and import it by a relative path."
-            raise GalleryError(Problem(cause, fix, self._assets.files[address])) from None
+            raise GalleryError(Problem(cause, fix, self._files[address])) from None
 
     def _css(self, address: str, importers: tuple[str, ...] = ()) -> str:
-        css, pieces = _read(self._assets.files[address]), []
+        css, pieces = _read(self._files[address]), []
         for rule in tinycss2.parse_stylesheet(css) if "@import" in css.lower() else ():
             if rule.type == "error":
                 continue

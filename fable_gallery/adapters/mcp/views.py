@@ -2,9 +2,10 @@
 
 import logging
 import os
+import posixpath
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fable_gallery.adapters.mcp.page import Page
 from fable_gallery.component import Component
@@ -14,15 +15,26 @@ from fable_gallery.render.assets import (
     Assets,
     Script,
     is_module,
+    library_assets,
     merge,
     project_address,
     project_files,
 )
+from fable_gallery.render.public_files import Roots, files_in
 
 log = logging.getLogger("fable_gallery")
 CARD_TOOL = "fable_card"
 META_KEY = "fable-gallery/card"
 _ERROR_SLOT = "FABLEERRORTEXT"
+
+
+class Surroundings(NamedTuple):
+    """What every card's page gets of the app's own."""
+
+    assets: Assets
+    static: Mapping[str, Path]
+    marks: Mapping[str, str]
+    """The selector for each theme."""
 
 
 def app_assets(
@@ -38,23 +50,36 @@ def app_assets(
     return Assets(tuple(sheets), loaded, project_files(sheets | code, gallery))
 
 
+def static_files(static: Mapping[str, str | Path]) -> dict[str, Path]:
+    """Each file of the folders, by its path in the app. A payload can name no other."""
+    folders = {prefix: _existing(name) for prefix, name in static.items()}
+    return {
+        posixpath.join("/", prefix, name): folder / name
+        for prefix, folder in folders.items()
+        for name in files_in(folder)
+        if Roots([folder]).allow(folder / name)
+    }
+
+
 def _existing(name: str | Path) -> Path:
-    if not (path := Path(os.path.normpath(Path(name).absolute()))).is_file():
+    if not (path := Path(os.path.normpath(Path(name).absolute()))).exists():
         fix = "Build it first, or correct the path."
-        raise GalleryError(Problem("there is no such file", fix, path))
+        raise GalleryError(Problem("there is no such file or folder", fix, path))
     return path
 
 
 class Views:
     """Draws one component for a host. A page holds one card, so every view has the same id."""
 
-    def __init__(self, registry: Registry, component: Component, shared: Assets) -> None:
+    def __init__(self, registry: Registry, component: Component, app: Surroundings) -> None:
         self.uri = f"ui://fable-gallery/{component.name}.html"
         self._registry, self._component = registry, component
-        assets = merge([registry.assets(only=()), shared, registry.assets(only=[component.name])])
-        self._page = Page(assets, registry.assets_url)
+        shared, own = registry.assets(only=()), registry.assets(only=[component.name])
+        # Later stylesheets win, in a preview's order: ours, the app's, then the gallery's.
+        assets = merge([library_assets(), app.assets, shared, own])
+        self._page, self._marks = Page(assets, registry.assets_url, app.static), app.marks
 
-    def page(self, marks: Mapping[str, str]) -> str:
+    def page(self) -> str:
         """The page holds the views that it must show when the server cannot be reached."""
         component, renderer = self._component, self._component.renderer
         streaming = self._part(state="input-streaming")
@@ -68,7 +93,7 @@ class Views:
             "handlers": [*renderer.handlers, *("approve", "deny") * component.tool.needs_approval],
             "asks": component.kind == "answer",
             "canRepeat": only_reads and not component.tool.needs_approval,
-            "marks": marks,
+            "marks": self._marks,
             "drawsInput": {
                 "loading": bool(renderer.streaming_props),
                 "stopped": bool(renderer.stopped_props),

@@ -4,6 +4,7 @@ import socket
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import click
 lazy import uvicorn
@@ -17,8 +18,14 @@ lazy from fable_gallery.adapters.definitions import routing_prompt
 lazy from fable_gallery.adapters.mcp import Cards
 lazy from fable_gallery.folder.settings import read_settings
 lazy from fable_gallery.registry import Registry
+lazy from fable_gallery.render.addresses import find, rewrite_html
+lazy from fable_gallery.render.public_files import CODE, suffix
 lazy from fable_gallery.tooling.gallery.app_files import AppFiles
+lazy from fable_gallery.tooling.gallery.app_page import read_page
+lazy from fable_gallery.tooling.gallery.loader import Gallery
+lazy from fable_gallery.tooling.gallery.static_files import FROM_A_PREVIEW
 
+_SECONDS_FOR_PAGE = 15
 _LOOPBACK = "127.0.0.1"
 _LOCAL_ORIGIN = r"http://(127\.0\.0\.1|localhost|\[::1\]):\d+"
 
@@ -64,11 +71,14 @@ def _server(gallery: Path) -> MCPServer[Any]:
     app = AppFiles(gallery, settings, written)
     problems.add(*app.problems, *app.missing.values())
     problems.raise_any()
+    named = [*app.assets.stylesheets, *(script.address for script in app.assets.scripts)]
+    files = [*_files_of_page(gallery, app.page), *(app.assets.files[at] for at in named)]
     cards = Cards(
         registry,
         context=settings.context,
-        stylesheets=[app.assets.files[address] for address in app.assets.stylesheets],
-        scripts=[app.assets.files[script.address] for script in app.assets.scripts],
+        stylesheets=[file for file in files if file.suffix == ".css"],
+        scripts=[file for file in files if file.suffix != ".css"],
+        static={folder.prefix: folder.path for folder in app.static.folders},
         dark_mode=settings.dark_mode,
         light_mode=settings.light_mode,
     )
@@ -76,6 +86,17 @@ def _server(gallery: Path) -> MCPServer[Any]:
     return MCPServer(
         "fable-gallery", instructions=instructions, extensions=[cards], log_level="WARNING"
     )
+
+
+def _files_of_page(gallery: Path, file: Path | None) -> list[Path]:
+    """The stylesheets and scripts that the `page` setting's template loads, in its order."""
+    if file is None:
+        return []
+    previews = Gallery(gallery, is_measured=False)
+    page = read_page(file, previews.app_files, previews.templates, _SECONDS_FOR_PAGE)
+    found = (each.text for each in find(rewrite_html, page.head + page.body) if each.is_certain)
+    named = (unquote(urlsplit(text).path).removeprefix(f"{FROM_A_PREVIEW}/") for text in found)
+    return [page.files[at] for at in named if at in page.files and suffix(at) in CODE]
 
 
 def _listen(port: int) -> socket.socket:

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import socket
 import sys
@@ -13,14 +14,24 @@ from tests.mcp_client import META, connected
 
 
 def test_it_serves_a_gallery_with_its_settings_on_standard_input(project):
-    project.add(template="<p>{{ text }} {{ fable.context.plan }}</p>", fields="print('loading')")
+    template = '<p>{{ text }} {{ fable.context.plan }}</p><img src="/static/{{ text }}.png">'
+    project.add(template=template, fields="print('loading')")
+    project.write("static/Hi.png", b"png")
+    project.write("private.png", b"png")
+    project.write("static/base.css", ".from-the-page { background: url(/static/Hi.png) }")
+    project.write("gallery/page.html", '<link rel="stylesheet" href="/static/base.css">{{ card }}')
     project.write("app.css", ".from-the-app { color: red }")
-    project.write("gallery/gallery.yml", "context: {plan: pro}\nstylesheets: [../app.css]")
+    project.write(
+        "gallery/gallery.yml",
+        "context: {plan: pro}\nstylesheets: [../app.css]\npage: page.html\nstatic: {/static: ../static}",
+    )
     arguments = ["-m", "fable_gallery", "mcp", "--gallery", str(project.gallery)]
     command = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
     with connected(command, mode="legacy") as client:
-        assert "<p>Hi pro</p>" in client.call("note", {"text": "Hi"})["_meta"][META]["html"]
-        assert ".from-the-app" in client.page("note")
+        html = client.call("note", {"text": "Hi"})["_meta"][META]["html"]
+        assert '<p>Hi pro</p><img src="data:image/png;base64,cG5n">' in html
+        assert "data:" not in client.call("note", {"text": "../private"})["_meta"][META]["html"]
+        assert re.search(r"(?s)from-the-page[^}]*base64,cG5n.*from-the-app", client.page("note"))
 
 
 def test_over_http_it_answers_only_local_hosts_and_origins(project):
