@@ -14,6 +14,7 @@ lazy from fable_gallery.parts import (
 )
 lazy from fable_gallery.registry import Registry
 lazy from fable_gallery.render.assets import Assets
+lazy from fable_gallery.render.mcp_app import McpApp
 lazy from fable_gallery.render.scope import Call
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "CardError",
     "Component",
     "GalleryError",
+    "McpApp",
     "Registry",
     "Renderer",
     "Tool",

@@ -53,7 +53,7 @@ class Renderer[Value]:
 
     Args:
         template: The name of a Jinja file beside the component. Or a function from one dict, of
-            the props and `fable`, to HTML. A function must escape what it prints.
+            the props and `fable`, to HTML. A function must escape what it prints. Or an `McpApp`.
         to_props: A function from the validated payload to the ready view's props.
         loading_props, empty_props: The props of the loading view and of the empty view.
         streaming_props: A function from a half-written input to the loading view's props.
@@ -77,6 +77,11 @@ class Renderer[Value]:
     handlers: Sequence[str] = ()
     stylesheets: Sequence[str | Path] = ()
     scripts: Sequence[str | Path] = ()
+
+    def __post_init__(self) -> None:
+        # An `McpApp` fires the protocol's handlers, which nobody should have to list.
+        if not self.handlers:
+            object.__setattr__(self, "handlers", getattr(self.template, "handlers", self.handlers))
 
 
 class Component[In = Any, Out = Any]:

@@ -190,7 +190,7 @@ class Registry:
             if choice.view == "error":
                 choice = choice._replace(error_text=word(choice.error_text))
             if component and not template:
-                props = own_props(component.renderer, wire, choice)
+                props = own_props(component, wire, choice)
             supplied = list(props or ())
             if component and props is not None:
                 template = self.templates.of_component(component)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypedDict
 from pydantic import AfterValidator, ConfigDict, Field, with_config
 
 _REQUEST = re.compile(r"(?:(get|post|put|patch|delete)\s+)?((?:/|https?://)\S*)", re.IGNORECASE)
+_TOOL_CALL = re.compile(r"tools/call \S+")
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -17,6 +18,8 @@ class Response(TypedDict, total=False):
 
 
 def _as_request(written: str) -> str:
+    if _TOOL_CALL.fullmatch(written):
+        return written
     if not (found := _REQUEST.fullmatch(written.strip())):
         raise ValueError("expected a request such as `GET /orders/*`")
     return f"{(found[1] or '*').upper()} {found[2]}"

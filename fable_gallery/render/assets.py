@@ -21,6 +21,7 @@ from fable_gallery.component import Component
 from fable_gallery.errors import GalleryError, Problem, did_you_mean, short_path
 from fable_gallery.folder.text import Folder
 from fable_gallery.render.environment import CardEnvironment
+from fable_gallery.render.mcp_app import McpApp
 from fable_gallery.render.public_files import WEB, Roots, named_files, suffix, with_dependencies
 from fable_gallery.render.template_names import TemplateNames
 
@@ -151,6 +152,9 @@ def component_assets(component: Component, environment: CardEnvironment) -> Asse
     views = (file for shared in environment.shared_folders for file in shared.glob("views/*.jinja"))
     replaced = (environment.path_of_view(file.name.partition(".")[0]) for file in views)
     files = filter(None, (environment.path_of(component), *replaced))
+    if isinstance(app := component.renderer.template, McpApp):
+        trees = {Path(key): tree for key, tree in environment.reached(files).items()}
+        return merge([_app_assets(app, component), folder_assets(component.folder, trees)])
     templates = environment.syntax_trees(component, files)
     own = folder_assets(component.folder, templates)
     if not (component.renderer.stylesheets or component.renderer.scripts):
@@ -164,6 +168,16 @@ def component_assets(component: Component, environment: CardEnvironment) -> Asse
     named = [Script(at, is_one, blocks and not is_one) for at, is_one in kinds.items()]
     loaded = project_files(sheets | scripts, component.folder.parent)
     return merge([Assets((*sheets, *own.stylesheets), (*named, *own.scripts), loaded), own])
+
+
+def _app_assets(app: McpApp, component: Component) -> Assets:
+    if not os.path.isfile(page := app.file(component)):  # noqa: PTH113
+        fix = "Build the app as one HTML file, or correct the path that `McpApp` is given."
+        raise GalleryError(Problem(f"the page of `{component.name}` is not there", fix, page))
+    names = ("bridge.js", "mcp-app.js", "mcp-frame.html")
+    files = {f"_fable/{name}": Path(__file__).parent / "static" / name for name in names}
+    files[f"{folder_address(component.folder)}/{app.asset}"] = page
+    return Assets((), tuple(Script(at, False) for at in files if at.endswith(".js")), files)
 
 
 def _named(component: Component, key: str) -> Iterator[tuple[str, Path]]:

@@ -6,14 +6,18 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from fable_gallery.component import Component, Props, Renderer
+from fable_gallery.component import Component, Props
 from fable_gallery.parts import WirePart, get_tool_name, state_label, text_at
 from fable_gallery.render.arguments import argument_rows
+from fable_gallery.render.mcp_app import McpApp, app_props
 from fable_gallery.render.views import ViewChoice
 
 
-def own_props(renderer: Renderer[Any], part: WirePart, choice: ViewChoice) -> Props | None:
+def own_props(component: Component, part: WirePart, choice: ViewChoice) -> Props | None:
     """Props for the component's template, or None where a built-in card is drawn."""
+    renderer = component.renderer
+    if isinstance(renderer.template, McpApp):
+        return app_props(component, part, choice)
     partial = {} if part.get("input") is None else part["input"]
     match choice.view:
         case "ready" | "disabled":

@@ -42,6 +42,15 @@
     }
   }
 
+  /** An MCP App keeps its frame, and is told what is new. */
+  function advanceApp(old, fresh) {
+    const [app, later] = [old, fresh].map((card) => card.querySelector(":scope > fable-mcp-app"));
+    if (!later || !app?.advanceTo?.(later)) return false;
+    for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+    return true;
+  }
+
   // Waking a card
 
   const CLASSIC = /^\s*((text|application)\/(x-)?(java|ecma)script)?\s*$/i;
@@ -161,6 +170,7 @@
     template.setHTMLUnsafe(html); // Unlike `innerHTML`, this attaches declared shadow roots.
     const fresh = template.content.firstElementChild;
     if (!fresh) return old?.remove();
+    if (old && advanceApp(old, fresh)) return void (sources.set(old, html), announce(old));
     sources.set(fresh, html);
     if (old) replace(old, fresh);
     else (document.getElementById(parent) ?? chat).append(fresh);

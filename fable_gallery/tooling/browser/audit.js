@@ -1,10 +1,14 @@
 // This script gives [rule, element, help, is certain] for each finding. axe has been loaded just before.
 (async () => {
   // A card is not a page, so rules about a whole page do not apply to it.
-  const scope = document.querySelector(".fable-preview > *") ?? document;
+  const isApp = self !== top;
+  const scope = isApp ? document.body : (document.querySelector(".fable-preview > *") ?? document);
+  // axe takes what is behind an app's transparent page for white, in either theme.
+  if (isApp) fableStill.addStyle("@layer { :where(html) { background-color: Canvas } }");
   const { violations, incomplete } = await axe.run(scope, {
     iframes: false,
     preload: false,
+    rules: isApp ? { region: { enabled: false } } : {},
     resultTypes: ["violations", "incomplete"],
   });
   const describe = ({ html }) => /^<[^>]{0,160}>?/.exec(html)?.[0] ?? html.slice(0, 160);

@@ -7,6 +7,7 @@ from pathlib import Path
 
 lazy from playwright.async_api import Page
 
+from fable_gallery.tooling.browser.apps import app_frames
 from fable_gallery.tooling.browser.images import is_blank
 
 
@@ -29,8 +30,10 @@ def _script() -> str:
 
 
 async def audit(page: Page, png: bytes, may_be_empty: bool) -> list[Finding]:
-    await page.evaluate("() => void fableStill.release()")
-    findings = [Finding(*found) for found in await page.evaluate(_script())]
+    findings = []
+    for frame in (page.main_frame, *app_frames(page)):
+        await frame.evaluate("() => void fableStill.release()")
+        findings += [Finding(*found) for found in await frame.evaluate(_script())]
     if not may_be_empty and is_blank(png):
         findings.append(Finding("blank", "the page", "Nothing is visible"))
     return findings

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from fable_gallery.tooling.browser.apps import has_app
 from fable_gallery.tooling.browser.images import is_blank
 from fable_gallery.tooling.snapshot import Snapshot
 lazy from fable_gallery.tooling.browser.camera import Camera
@@ -22,7 +23,8 @@ _SKELETON = "fable-skeleton"
 def is_meant_to_be_empty(page: Snapshot) -> bool:
     """A view that stands in for the card, such as `loading`, may be replaced with nothing."""
     stands_in = page.view not in ("ready", "disabled")
-    return bool(_MARKED.search(page.html) or (stands_in and _NO_MARKUP.search(page.html)))
+    may_be_nothing = has_app(page) or _NO_MARKUP.search(page.html)
+    return bool(_MARKED.search(page.html) or (stands_in and may_be_nothing))
 
 
 def may_be_blank(page: Snapshot) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from playwright.async_api import Error, Page
+from playwright.async_api import Error, Locator, Page
 
 
 class ShotError(Exception):
@@ -32,14 +32,14 @@ async def perform(page: Page, number: int, step: Mapping[str, Any]) -> None:
 async def _perform(page: Page, action: str, target: Any) -> str | None:
     match action:
         case "click":
-            await page.locator(target).filter(visible=True).first.click()
+            await (await _find(page, target)).click()
         case "hover":
-            await page.locator(target).filter(visible=True).first.hover()
+            await (await _find(page, target)).hover()
         case "press":
             await page.keyboard.press(target)
         case "fill":
             for selector, text in target.items():
-                field = page.locator(selector).filter(visible=True).first
+                field = await _find(page, selector)
                 is_list = await field.evaluate("field => field.matches('select')")
                 await (field.select_option(str(text)) if is_list else field.fill(str(text)))
         case "expect":
@@ -51,6 +51,15 @@ async def _perform(page: Page, action: str, target: Any) -> str | None:
                     else "nothing fired"
                 )
     return None
+
+
+async def _find(page: Page, selector: str) -> Locator:
+    """The first visible match in the page, or else in one of its frames."""
+    found = [frame.locator(selector).filter(visible=True) for frame in page.frames]
+    for matches in found if found[1:] else ():
+        if await matches.count():
+            return matches.first
+    return found[0].first
 
 
 def _is_same(a: Any, b: Any) -> bool:

@@ -210,7 +210,22 @@
     return played;
   }
 
+  let messages = 0;
+  addEventListener("message", () => messages++, true);
+
+  /** Whether a message has come since the last asking. The top page first lets its apps load and draw. */
+  async function hasHeard() {
+    if (isTop) {
+      await Promise.all(all("fable-mcp-app").map((app) => app.loaded));
+      await frame();
+      await frame();
+    }
+    const count = messages;
+    messages = 0;
+    return count > 0;
+  }
+
   const forFrames = { load, play, freeze, isMoving, isBusy, everywhere };
-  const value = { settle, settleApart, scrollThrough, fired, release, addStyle, realFrame, ...forFrames };
+  const value = { settle, settleApart, hasHeard, scrollThrough, fired, release, addStyle, realFrame, ...forFrames };
   Object.defineProperty(self, "fableStill", { value });
 }

@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from playwright.async_api import Browser, CDPSession, ConsoleMessage, Error, Frame, Page, Request
 
+from fable_gallery.tooling.browser.apps import app_errors, finish_exchange, has_app
 from fable_gallery.tooling.browser.proxy import HOLD_CLOCK, NO_MOTION, ORIGIN, content_type
 from fable_gallery.tooling.browser.remote import RemoteFile, RemoteFiles, RemoteRequest
 from fable_gallery.tooling.browser.steps import ShotError, perform
@@ -49,6 +50,7 @@ class Tab:
         """The swap key of the open page, if another card can be put in that page."""
         self.errors: list[str] = []
         self.is_dead = False
+        self._has_app = False
         self._cell: Cell | None = None
         self._window = _HEIGHT
         self._requests = 0
@@ -84,7 +86,7 @@ class Tab:
 
     async def photograph(self, snapshot: Snapshot, cell: Cell, *, swaps: bool) -> bytes:
         """With `swaps`, the card is put in the open page, and nothing is loaded."""
-        self._stand_ins = snapshot.stand_ins
+        self._stand_ins, self._has_app = snapshot.stand_ins, has_app(snapshot)
         await self._prepare(cell, clears=not swaps)
         url = f"{ORIGIN}/{quote(snapshot.address)}"
         if swaps:
@@ -100,6 +102,10 @@ class Tab:
                 size = await self._step(cell, number, step)
         if not swaps and not self.page.url.startswith(url):
             raise ShotError("it went to another page, so the card is not in the picture")
+        if self.errors and self._has_app and snapshot.view not in ("ready", "disabled"):
+            # The picture shows what the app threw, and nobody can mend an app that is not theirs.
+            thrown = {f"script error: {message}" for message in await app_errors(self.page)}
+            self.errors[:] = [error for error in self.errors if error not in thrown]
         return await self._capture(cell, size)
 
     async def _step(self, cell: Cell, number: int, step: Mapping[str, Any]) -> Size:
@@ -163,10 +169,15 @@ class Tab:
         while True:
             if self._loading:
                 await self._quiet.wait()
+            if self._has_app:
+                await finish_exchange(self.page)
             asked, plays = self._requests, play_ms if rounds < _TIMER_ROUNDS else 0
             state = await self.page.evaluate("given => fableStill.settle(...given)", [plays, swap])
             frames = [await _settle_apart(frame, plays) for frame in self.page.frames[1:]]
             rounds, swap = rounds + (state["played"] or any(frames)), None
+            if self._has_app and await finish_exchange(self.page) and plays:
+                rounds += not (state["played"] or any(frames))
+                continue
             if self._requests == asked and not (plays and (state["hasTimers"] or any(frames))):
                 return Size(**state["size"])
 

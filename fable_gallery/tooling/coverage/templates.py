@@ -13,6 +13,7 @@ from fable_gallery.errors import GalleryError, short_path
 from fable_gallery.folder.text import read_text
 from fable_gallery.registry import Card
 from fable_gallery.render.functions import templates_in
+from fable_gallery.render.mcp_app import McpApp
 from fable_gallery.tooling.branches import BranchId, branches_of
 from fable_gallery.tooling.coverage.functions import Statements
 from fable_gallery.tooling.coverage.opaque import record_opaque
@@ -141,7 +142,11 @@ class Coverage:
         if app and self._key:  # The app's loader may reach into the gallery.
             keys = environment.reached([self._key])
             files |= {app.found[key].file for key in keys if key in app.found}
-        return {file for file in files if file and self._is_inside(file)}
+        inside = {file for file in files if file and self._is_inside(file)}
+        if isinstance(built := self._entry.component.renderer.template, McpApp):
+            page = built.file(self._entry.component)  # It is the card's, wherever it is built.
+            inside |= {page} if page.is_relative_to(self._gallery.folder.parent) else set()
+        return inside
 
     def _is_inside(self, file: Path) -> bool:
         return file.is_relative_to(self._gallery.folder)

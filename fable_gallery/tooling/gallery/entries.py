@@ -15,6 +15,7 @@ from fable_gallery.folder.manifests import Manifest, read_manifest
 from fable_gallery.folder.text import Folder, read_text
 from fable_gallery.render.assets import Assets, component_assets, folder_address, merge
 from fable_gallery.render.environment import CardEnvironment
+from fable_gallery.render.mcp_app import McpApp
 from fable_gallery.tooling.gallery.function_sources import FunctionSources
 from fable_gallery.tooling.gallery.previews import Preview, Previewer
 from fable_gallery.tooling.gallery.samples import Sample, read_samples
@@ -22,7 +23,7 @@ from fable_gallery.tooling.gallery.slugs import tool_slug
 from fable_gallery.tooling.gallery.static_files import FROM_A_PREVIEW
 
 ANSWERING = Assets(files={"_fable/responses.js": Path(__file__).parent / "static/responses.js"})
-"""Only a preview with canned responses loads this script."""
+"""Only a preview with canned responses or an MCP App loads this script."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,8 @@ def make_entry(
         previews += previewer.edge_previews(component, previews)
     templates = previewer.registry.templates
     own = component_assets(component, templates)
-    if any(preview.sample.responses for preview in previews):
+    is_app = isinstance(component.renderer.template, McpApp)
+    if is_app or any(preview.sample.responses for preview in previews):
         own = merge([own, ANSWERING])
     drawn_by, assets = _drawn_by(component, templates), merge([common, own])
     if callable(component.renderer.template):

@@ -50,7 +50,7 @@ class PreviewPages:
             answers.append((request, {**response, "html": html} if html else response))
             used |= named
         head, body = (text.replace(HEAD, tags) for text in (self._page.head, self._page.body))
-        if answers:
+        if answers or "_fable/mcp-app.js" in tags:
             data = escape(json.dumps(answers, ensure_ascii=False))
             script = f"{FROM_A_PREVIEW}/_fable/responses.js"
             head = f'<script src="{script}" data-responses="{data}"></script>\n{head}'

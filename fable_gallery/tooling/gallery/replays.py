@@ -50,6 +50,8 @@ def streams_of(
     running = [*asked, answered(True)] if component.tool.needs_approval else called
 
     result = [chunk("output-available", output=sample.get("output", given))]
+    if metadata := sample.get("resultProviderMetadata"):
+        result[0]["providerMetadata"] = metadata
     if component.kind == "answer":
         alike = (p.part for p in previews if p.view == "ready" and p.part.get("input") == given)
         answers = [part["output"] for part in alike if component.is_answered(part)]

@@ -79,6 +79,7 @@ def _classes_used(pages: Iterable[str]) -> list[str]:
     return " ".join(found for html in pages for found in _CLASS_ATTRIBUTE.findall(html)).split()
 
 
+@lru_cache(maxsize=4)  # A bundle takes seconds, and each cell asks for both sides of it.
 def script_tokens(script: str) -> list[tuple[str, int]]:
     """A script's tokens, each with its offset."""
     tokens: Any = JavascriptLexer().get_tokens_unprocessed(f"{script}\n")

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fable_gallery.render.arguments import argument_rows
+from fable_gallery.render.mcp_app import VIEWS, McpApp
 from fable_gallery.tooling.files import digest
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
@@ -65,6 +66,8 @@ def differs_only_in_ours(old: Snapshot, new: Snapshot) -> bool:
 
 def _is_built_in(gallery: Gallery, entry: Entry, preview: Preview) -> bool:
     renderer = entry.component.renderer
+    if isinstance(renderer.template, McpApp) and preview.view in VIEWS:
+        return False
     is_own = {
         "ready": True,
         "disabled": True,

@@ -22,6 +22,24 @@
     return { status, type, text: kind === "json" ? JSON.stringify(body) : body };
   }
 
+  // An MCP App asks its host in place of a server. Its own tool is answered from the sample.
+  addEventListener("fable:onCallTool", ({ target, detail: { payload, toolName, respond } }) => {
+    const [, response] = canned.find(([pattern]) => fits(pattern, `tools/call ${payload?.name}`)) ?? [];
+    if (response) respond?.(toolResult(response));
+    else if (payload?.name === toolName) respond?.(target.result);
+  });
+
+  function toolResult({ status = 200, json, text, html }) {
+    if (Array.isArray(json?.content) && json.content.every((block) => block?.type)) return json;
+    const result = { content: [{ type: "text", text: text ?? html ?? JSON.stringify(json) ?? "" }] };
+    return { ...result, ...(json?.constructor === Object && { structuredContent: json }), ...(status >= 400 && { isError: true }) };
+  }
+
+  // What an app throws may leave no trace in its frame. The first error is the cause of the rest.
+  addEventListener("fable:onError", ({ target, detail }) => {
+    if (target.matches("fable-mcp-app:not(:has(.fable-problem))")) fable.fail(target, `The app has an error: ${detail.payload.message}`);
+  });
+
   const realFetch = fetch;
   self.fetch = async (resource, options) => {
     const answer = answerTo(options?.method ?? resource.method ?? "GET", resource.url ?? resource);
