@@ -52,6 +52,7 @@ nav:
       - flask.md
       - fastapi.md
       - django.md
+      - mcp-apps.md
   - Writing cards:
       - defining.md
       - samples.md
