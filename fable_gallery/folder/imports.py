@@ -39,7 +39,8 @@ def make_importable(gallery: Path) -> None:
                     sys.path.append(root)
                 if others:
                     _take_over(root, others)
-    importlib.invalidate_caches()
+        # Two threads that do this at once delete the same entry, and one gets a `KeyError`.
+        importlib.invalidate_caches()
 
 
 def import_file(file: Path) -> ModuleType:

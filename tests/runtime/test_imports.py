@@ -2,7 +2,9 @@
 
 import pickle
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -41,6 +43,15 @@ def test_a_gallery_is_imported_once_however_many_threads_load_it(project):
     assert len(sys.modules["runs"].names) == len(first) == 12
     value = first["card0"].input.validate({"text": "Hello"})
     assert pickle.loads(pickle.dumps(value)) == value
+
+
+def test_threads_take_turns_to_refresh_the_import_caches(project, monkeypatch):
+    project.add()
+    slow = SimpleNamespace(invalidate_caches=lambda: time.sleep(0.05))
+    caches = {str(project.root / "slow"): slow, str(project.root / "gone.zip"): None}
+    monkeypatch.setattr(sys, "path_importer_cache", caches)
+    with ThreadPoolExecutor(4) as pool:
+        assert all("note" in each for each in pool.map(Registry.from_folder, [project.gallery] * 4))
 
 
 def test_a_card_that_exits_is_drawn_as_an_error(project, caplog):
