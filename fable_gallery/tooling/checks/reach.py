@@ -12,14 +12,17 @@ from typing import Any, NamedTuple
 lazy from cssselect2 import ElementWrapper, SelectorError, compile_selector_list
 lazy from tinyhtml5 import parse
 
-from fable_gallery.errors import GalleryError, Problem
-from fable_gallery.render.assets import folder_assets
+from fable_gallery.component import Component
+from fable_gallery.errors import GalleryError, Problem, short_path
+from fable_gallery.render.assets import component_assets, folder_assets
 from fable_gallery.tooling.checks.selectors import simple_selectors, words_in
 from fable_gallery.tooling.checks.stylesheets import Rule, Styles, Stylesheets
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
+from fable_gallery.tooling.phrases import counted
 
 _STATES = "[data-theme=dark] [data-theme=light] [open]"
+_WHY = "An app loads every card's stylesheet on one page"
 _IMPLIED = {"tbody", "tr", "colgroup"}
 """The elements that a page may have although its HTML does not name them."""
 
@@ -53,13 +56,19 @@ class _Index:
 
 def reaching_rules(gallery: Gallery, names: Collection[str]) -> list[Problem]:
     """The rules that reach from or into the named cards, or any. Each is reported once."""
+    if len(gallery.registry) < 2:
+        return []
     settings = gallery.settings
     sheets = Stylesheets(simple_selectors(_STATES + settings.dark_mode + settings.light_mode))
     styles: dict[str, Styles] = defaultdict(lambda: Styles(set(), set()))
+    libraries: dict[str, set[Rule]] = defaultdict(set)
     for component in gallery.registry:
         with suppress(GalleryError, OSError, RecursionError):  # Other checks report what they can.
-            styles[component.name] = sheets.of(folder_assets(component.folder))
-    if len(styles) < 2 or not any(each.rules for each in styles.values()):
+            own = styles[component.name] = sheets.of(folder_assets(component.folder))
+            if component.renderer.stylesheets:
+                styles[component.name] = sheets.of(component_assets(component, gallery.templates))
+                libraries[component.name] = styles[component.name].rules - own.rules
+    if not any(each.rules for each in styles.values()):
         return []
     common = sheets.of(gallery.pages.assets)
     # A rule that several cards load belongs to the last of them, or to one that was named.
@@ -80,7 +89,13 @@ def reaching_rules(gallery: Gallery, names: Collection[str]) -> list[Problem]:
     for found in gallery.attempt([component.folder for component in gallery.registry], reaches):
         for reach in () if isinstance(found, GalleryError) else found:
             first.setdefault(reach.rule, reach)
-    problems = (_problem(reach, owners[reach.rule]) for reach in first.values())
+    problems, together = [], defaultdict(list)
+    for rule, reach in first.items():
+        if rule in libraries[owner := owners[rule]]:
+            together[owner].append(reach)
+        else:
+            problems.append(_problem(reach, owner))
+    problems += (_library_problem(found, gallery.registry[n]) for n, found in together.items())
     return sorted(problems, key=lambda problem: (str(problem.file), problem.line))
 
 
@@ -130,12 +145,33 @@ def _test(selector: str) -> Callable[[Any], bool]:
 
 
 def _problem(reach: _Reach, owner: str) -> Problem:
-    rule, why = reach.rule, "An app loads every card's stylesheet on one page"
+    rule = reach.rule
     if rule.selector is None:
-        cause = f"`{reach.component}` has another `{rule.heading}`. {why}, where only one applies"
+        cause = f"`{reach.component}` has another `{rule.heading}`. {_WHY}, where only one applies"
         fix = "Give this one a name of its own."
     else:
-        cause = f"the rule `{rule.heading}` also reaches {reach.element}. {why}"
+        cause = f"the rule `{rule.heading}` also reaches {reach.element}. {_WHY}"
         fix = f'Scope it, as in `[data-fable-tool="{owner}"] …`, or move it to `_shared/style.css`'
         fix += " if it is for every card."
     return Problem(cause, fix, rule.file, rule.line, owner)
+
+
+def _library_problem(reaches: list[_Reach], owner: Component) -> Problem:
+    """One problem for all of a renderer's `stylesheets`, as nobody edits a library rule by rule."""
+    rule, other, element = min(
+        reaches,
+        key=lambda r: (
+            not r.element,
+            r.rule.file,
+            r.rule.line,
+            len(r.rule.heading),
+            r.rule.meaning,
+        ),
+    )
+    element = element or f"`{other}`"
+    cause = (
+        f"`stylesheets` reaches other cards with {counted(len(reaches), 'rule')}:"
+        f" `{rule.heading}` at {short_path(rule.file)}:{rule.line} reaches {element}"
+    )
+    fix = "Move the file to `stylesheets` in gallery.yml, so that every preview shows what it does."
+    return owner.problem(f"{cause}. {_WHY}", f"{fix} If the file is your own, you can scope it.")

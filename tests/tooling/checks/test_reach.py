@@ -109,3 +109,19 @@ def test_copies_of_a_rule_differ_if_the_files_that_they_name_do(project):
     assert problems(project) == []
     project.write("gallery/second/a.svg", "<svg><g/></svg>")
     assert [found["component"] for found in problems(project)] == ["first", "second"]
+
+
+def test_a_renderers_stylesheets_are_one_problem_until_the_other_card_loads_them(project):
+    project.write("vendor/kit.css", '@import "reset.css";\n.kit { color: red }')
+    project.write("vendor/reset.css", "mark { color: red }\n* { margin: 0 }\nbody { margin: 0 }")
+    kit = 'stylesheets=["../../vendor/kit.css"]'
+    project.add("first", '<p class="kit">{{ text }}</p>', renderer=kit)
+    project.add("second", renderer=kit)
+    assert problems(project) == []
+    project.add("reached", "<mark>{{ text }}</mark>")
+    for names in ((), ("first",), ("reached",)):
+        [found] = problems(project, *names)
+        assert found["file"] == f"gallery/{found['component']}/component.py"
+        assert "3 rules: `mark` at vendor/reset.css:1 reaches `mark`" in found["message"]
+    project.write("gallery/gallery.yml", "stylesheets: [../vendor/kit.css]\n")
+    assert problems(project) == []
