@@ -115,7 +115,8 @@ def test_its_undrawn_lines_are_listed_and_covered(project):
         return [(each["file"], each["line"]) for each in json.loads(result.stdout)["undrawn"]]
 
     assert undrawn() == [(VIEW, 11)]
-    project.command("sample", "--cover")
+    said = project.command("sample", "--cover").stdout
+    assert "Every line that can be measured is drawn" in said and "yourself: note." in said
     assert undrawn() == []
 
 

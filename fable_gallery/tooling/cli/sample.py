@@ -107,7 +107,15 @@ def _cover(names: tuple[str, ...], gallery: Path) -> None:
                 click.echo(printable(f"added   {short_path(file)}: {name}"))
     if added:
         click.echo(f"Added {counted(added, 'sample')}. Check the values before you approve.")
+    partial = ", ".join(each.component for each in measured if not each.is_whole)
     if left := undrawn_lines(each._replace(taken=taken) for each in measured):
         click.echo(f"No sample was found that draws these lines:\n{line_list(left)}")
     else:
-        click.echo("Every line of the templates is drawn.")
+        click.echo(
+            f"Every line {'that can be measured' if partial else 'of the templates'} is drawn."
+        )
+    if partial:
+        click.echo(
+            "Templates that a function or JinjaX draws cannot be measured,"
+            f" so write the samples for their branches yourself: {partial}."
+        )

@@ -38,6 +38,8 @@ class Measurement(NamedTuple):
     taken: set[BranchId]
     untaken: dict[BranchId, set[int]]
     """The lines of each branch that has any."""
+    is_whole: bool
+    """False if a function or JinjaX may draw templates, whose branches cannot be seen."""
 
 
 def undrawn_lines(measurements: Iterable[Measurement]) -> list[UndrawnLine]:
@@ -109,7 +111,8 @@ class Coverage:
             if lines and (file, number) not in self.taken
         }
         untaken |= self._statements.untaken(self.taken)
-        return Measurement(self._entry.component.name, self.taken, untaken)
+        is_whole = not (self.function or self._opaque_templates())
+        return Measurement(self._entry.component.name, self.taken, untaken, is_whole)
 
     def outline(self) -> Outline:
         environment, folder = self._gallery.templates, self._entry.component.folder
