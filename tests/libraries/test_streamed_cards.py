@@ -87,6 +87,21 @@ def test_scripts_run_once_in_the_order_of_a_page_load(host, page):
     assert logged(page, 2) == [*first, "library", "again", *ending]
 
 
+def test_a_redrawn_card_runs_its_own_file_again_and_its_library_once(host, page):
+    template = """<script src="/library.js"></script><script>Library.start()</script>
+    <x-note>{{ text }}</x-note><script src="/card.js"></script>"""
+    library = "log.push('library'); self.Library = { start: () => log.push('start') }"
+    card = """const note = document.currentScript.previousElementSibling;
+    customElements.define("x-note", class extends HTMLElement {});
+    log.push(note.textContent);"""
+    files, expected = {"library.js": library, "card.js": card}, ["library"]
+    stream = host(page, template, files, policy="script-src 'self' 'unsafe-inline'")
+    for count, text in enumerate(["one", "two", "three"], 1):
+        stream(text)
+        expected += ["start", text, "updated c"]
+        assert logged(page, count) == expected
+
+
 def test_a_card_that_is_replaced_while_its_library_loads_is_not_woken(host, page):
     template = '<script src="/library.js"></script><script>log.push({{ text | tojson }})</script>'
     host(page, template, {"library.js": ""})("first", "second")

@@ -66,20 +66,56 @@
     return Object.assign(copy, { nonce: script.nonce, async: false, textContent: text });
   }
 
-  /** A card that is drawn again declares its `const`s again, which only a block allows. */
-  function runInline(script) {
-    const copy = copyOf(script);
+  /** Hush the error of a `const` that is declared again. The result stops that, and says if one came. */
+  function watchDeclarations() {
     let isDeclared = false;
     function notice(event) {
-      isDeclared = event.error?.name === "SyntaxError" && /been declared|redeclaration|duplicate var/.test(event.message);
-      if (!isDeclared) return;
+      if (event.error?.name !== "SyntaxError" || !/been declared|redeclaration|duplicate var/.test(event.message)) return;
+      isDeclared = true;
       event.preventDefault();
       event.stopImmediatePropagation();
     }
     addEventListener("error", notice, true);
+    return () => (removeEventListener("error", notice, true), isDeclared);
+  }
+
+  /** A card that is drawn again declares its `const`s again, which only a block allows. */
+  function runInline(script) {
+    const [copy, wasDeclared] = [copyOf(script), watchDeclarations()];
     script.replaceWith(copy);
-    removeEventListener("error", notice, true);
-    if (isDeclared) copy.replaceWith(copyOf(script, `{${script.textContent}\n}`));
+    if (wasDeclared()) copy.replaceWith(copyOf(script, `{${script.textContent}\n}`));
+  }
+
+  /** The files that set a global which an inline script of their card uses. Each runs once. */
+  const libraries = new Set();
+  let reruns = 0;
+
+  async function runFile(script) {
+    if (libraries.has(script.src)) return;
+    const inline = [...script.closest(CARD).querySelectorAll("script:not([src])")].filter(isRun);
+    const words = new Set(inline.flatMap((each) => each.textContent.match(/[\w$]+/g) ?? []));
+    const property = (name) => Object.getOwnPropertyDescriptor(window, name) ?? {};
+    const before = [...words].map((name) => [name, property(name).value]);
+    const [copy, wasDeclared] = [copyOf(script), watchDeclarations()];
+    script.replaceWith(copy);
+    await loaded(copy);
+    if (wasDeclared()) return runScoped(copy);
+    const isExported = ([name, old]) => {
+      const { value, configurable } = property(name); // A plain `function f() {}` is not configurable.
+      return value !== old && (typeof value === "function" ? configurable : typeof value === "object");
+    };
+    if (before.some(isExported)) libraries.add(script.src);
+  }
+
+  /** A file cannot be put in a block, but as a module at a new address it has a scope of its own. */
+  async function runScoped(script) {
+    if (!script.isConnected) return;
+    const copy = Object.assign(copyOf(script), { type: "module", src: `${script.src}#${++reruns}` });
+    const get = () => Reflect.get(Document.prototype, "currentScript", document) ?? copy;
+    Object.defineProperty(document, "currentScript", { get, configurable: true });
+    script.replaceWith(copy);
+    await loaded(copy);
+    delete document.currentScript;
   }
 
   /** Run a script, and give a promise if it has not ended yet. */
@@ -87,7 +123,7 @@
     if (!script.isConnected) return;
     // Under 'strict-dynamic' the copy would inherit this file's trust, so the nonce is checked here.
     if (own?.nonce && script.nonce !== own.nonce) return console.error("A card's script lacks the page's nonce.", script);
-    if (!script.src && !isModule(script)) return runInline(script);
+    if (!isModule(script)) return script.src ? runFile(script) : runInline(script);
     const copy = copyOf(script);
     script.replaceWith(copy);
     if (script.src) return loaded(copy);
@@ -108,6 +144,10 @@
       target.addEventListener = (type, ...rest) => listen.call(isMissed(type) ? late : target, type, ...rest);
       return () => (target.addEventListener = listen);
     });
+    // A card that is drawn again defines its elements again, which would throw.
+    const { define } = customElements;
+    customElements.define = (name, ...rest) => customElements.get(name) || define.call(customElements, name, ...rest);
+    restorers.push(() => (customElements.define = define));
     for (const script of scripts.toSorted((a, b) => !!isDeferred(a) - !!isDeferred(b))) {
       const running = run(script);
       if (running) await running;
