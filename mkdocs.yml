@@ -61,6 +61,7 @@ nav:
   - In a chat:
       - rendering.md
       - streams.md
+      - react.md
       - tools.md
       - resources.md
       - mcp-server.md

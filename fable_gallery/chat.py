@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any, NotRequired, TypedDict, cast
 
-from fable_gallery.parts import text_at
+from fable_gallery.parts import is_tool_part, text_at
 from fable_gallery.registry import Registry
 from fable_gallery.render.messages import draw_part, message_id, placed_parts, wrap_message
 from fable_gallery.render.patches import patch
@@ -32,6 +32,8 @@ class Update(TypedDict):
     """In a patch, the pieces of the old HTML that stay. `html` is what goes between them."""
     base: NotRequired[int]
     """In a patch, the length of the old HTML."""
+    call: NotRequired[str]
+    """From `LiveCards`, the id of the card's tool call."""
 
 
 class LiveMessage:
@@ -135,18 +137,21 @@ class LiveMessage:
             self._shown_as, self._shown = parent, {}
             updates.append(Update(id=parent, parent=None, html=wrap_message(message, [])))
         for place, part in self._places.all if everything else self._places.of(self._touched):
-            element = element_id(place)
-            is_streaming = not self._is_finished and text_at(part, "state") in _STREAMING
-            if is_streaming and part["type"] in ("text", "reasoning") and not self._fixed:
-                draft = self._drafts.get(element) or self._drafts.setdefault(element, Draft())
-                html = draw_part(self._registry.templates, part, place, "assistant", draft)
-            else:
-                html = self._registry.render_part(
-                    message, part, place, finished=self._is_finished, **self._options
-                )
-            updates += self._send(Update(id=element, parent=parent, html=html), is_streaming)
+            updates += self._draw_part(message, parent, place, part)
         self._touched.clear()
         return updates
+
+    def _draw_part(self, message: object, parent: str, place: str, part: Any) -> list[Update]:
+        element = element_id(place)
+        is_streaming = not self._is_finished and text_at(part, "state") in _STREAMING
+        if is_streaming and part["type"] in ("text", "reasoning") and not self._fixed:
+            draft = self._drafts.get(element) or self._drafts.setdefault(element, Draft())
+            html = draw_part(self._registry.templates, part, place, "assistant", draft)
+        else:
+            html = self._registry.render_part(
+                message, part, place, finished=self._is_finished, **self._options
+            )
+        return self._send(Update(id=element, parent=parent, html=html), is_streaming)
 
     def _send(self, update: Update, is_streaming: bool) -> list[Update]:
         """A part is sent whole when it stops streaming, for any page that missed a patch."""
@@ -162,6 +167,31 @@ class LiveMessage:
                 update["html"], update["keep"] = patch(base, html)
                 update["base"] = len(base)
         return [update]
+
+
+class LiveCards(LiveMessage):
+    """A live message that draws only its tool calls, for a page that draws the rest itself."""
+
+    def cards(self) -> list[Update]:
+        """Each card as it stands, for a page that has just been opened."""
+        self._bases.clear()
+        parent = message_id(self.message)
+        placed = ((element_id(place), part) for place, part in self._places.all)
+        return [
+            Update(id=element, parent=parent, html=self._shown[element], call=_call_id(part))
+            for element, part in placed
+            if is_tool_part(part)
+        ]
+
+    def _draw_part(self, message: object, parent: str, place: str, part: Any) -> list[Update]:
+        if not is_tool_part(part):
+            return []
+        updates = super()._draw_part(message, parent, place, part)
+        return [{**update, "call": _call_id(part)} for update in updates]
+
+
+def _call_id(part: object) -> str:
+    return text_at(part, "toolCallId") or ""
 
 
 class _Places:

@@ -1,4 +1,5 @@
 // Puts a streamed update in the page, keeps what the person was doing there, and wakes its cards.
+// In a chat on the AI SDK's `useChat`, `fable.connect` brings the updates and sends what the person did.
 (() => {
   if (fable.update) return;
   const own = document.currentScript;
@@ -215,5 +216,236 @@
     if (old) replace(old, fresh);
     else (document.getElementById(parent) ?? chat).append(fresh);
     wake(fresh);
+  };
+
+  // Cards in a page that React draws
+
+  /** For each call of each message, its cards and its `<fable-card>`s. A later step may repeat a call's id. */
+  const slots = new Map();
+  /** Each card by its root's id. Its node outlives a `<fable-card>`, and so does what was typed there. */
+  const cards = new Map();
+
+  function slotOf(message, call) {
+    const key = JSON.stringify([message, call]);
+    if (!slots.has(key)) slots.set(key, { cards: [], hosts: new Set() });
+    return slots.get(key);
+  }
+
+  function fill(slot) {
+    const hosts = [...slot.hosts].sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+    for (const [at, host] of hosts.entries()) {
+      const card = slot.cards[at];
+      if (host.firstElementChild?.id !== card?.id) {
+        host.replaceChildren(card?.node ?? "");
+        if (document.activeElement === document.body) card?.focused?.focus({ preventScroll: true });
+      }
+      if (!card || card.drawn === card.html) continue;
+      fable.update({ id: card.id, html: card.html }, host);
+      Object.assign(card, { drawn: card.html, node: host.firstElementChild });
+    }
+  }
+
+  const cardAt = (element) => cards.get(element.closest?.("fable-card")?.firstElementChild?.id);
+
+  // An element that React takes out of the page loses the focus, and gets it back when it returns.
+  addEventListener("focusin", ({ target }) => cardAt(target) && (cardAt(target).focused = target));
+  addEventListener("focusout", ({ target }) => {
+    const card = cardAt(target);
+    queueMicrotask(() => card?.focused === target && target.isConnected && (card.focused = null));
+  });
+
+  class CardHost extends HTMLElement {
+    static observedAttributes = ["message", "call"];
+    #slot;
+
+    #move() {
+      this.#slot?.hosts.delete(this);
+      this.#slot = this.isConnected ? slotOf(this.getAttribute("message"), this.getAttribute("call")) : null;
+      this.#slot?.hosts.add(this);
+      queueMicrotask(() => this.#slot && fill(this.#slot)); // React has finished its changes by then.
+    }
+
+    connectedCallback() {
+      this.#move();
+    }
+
+    disconnectedCallback() {
+      this.#move();
+    }
+
+    attributeChangedCallback() {
+      this.#move();
+    }
+  }
+  customElements.define("fable-card", CardHost);
+
+  /** Take an update. A reload draws only the cards that differ, so the others keep what they say. */
+  function keep(chat, message, update, isReload) {
+    const { id, call } = update;
+    if (!cards.has(id) && call === undefined) return;
+    if (!cards.has(id)) {
+      cards.set(id, { id, message, call, chat, slot: slotOf(message, call) });
+      cards.get(id).slot.cards.push(cards.get(id));
+    }
+    const card = cards.get(id);
+    card.html = (update.keep ? patched(card.html, update) : update.html) ?? card.html;
+    if (!isReload) card.drawn = null;
+    if (update.html === "" && !update.keep) {
+      card.slot.cards.splice(card.slot.cards.indexOf(card), 1);
+      cards.delete(id);
+    }
+    fill(card.slot);
+  }
+
+  // Talking to a `StoredChat`
+
+  const ANSWERS = {
+    onFormSubmit: ({ payload }) => payload,
+    onConfirm: () => ({ confirmed: true }),
+    onCancel: () => ({ confirmed: false }),
+  };
+  const CUT_OFF = "The connection was lost before this arrived.";
+  const chats = new Map();
+
+  function open(Chat, { transport, answers, onFinish, ...options }) {
+    /** The user's message that is about to be posted, or a card's response that is. */
+    let saying, response;
+    /** Whether the page may show other messages than the server has, and whether the last reply ended well. */
+    let isStale, isComplete;
+    let ending, loading;
+
+    /** Show the server's messages, and after them what the person is saying, or failed to say. */
+    function restore(stored, keepsUnsent) {
+      const last = saying ?? chat.messages.at(-1);
+      const at = stored.findIndex(({ id }) => id === last?.id);
+      isStale = !saying && keepsUnsent && last?.role === "user" && at < 0;
+      chat.messages = saying || isStale ? [...(at < 0 ? stored : stored.slice(0, at)), last] : stored;
+    }
+
+    /** Make a request, and take the cards out of its stream. */
+    async function post(request, onMessages) {
+      function transform(chunk, rest) {
+        if (chunk.type !== "data-fable") return rest.enqueue(chunk);
+        const { message, updates = [], changed, messages } = chunk.data;
+        for (const update of updates) keep(chat, message, update, Boolean(onMessages));
+        if (changed) chat.messages = chat.messages.map((each) => (each.id === message ? changed : each));
+        if (messages) onMessages(messages);
+      }
+      return (await transport.sendMessages(request)).pipeThrough(new TransformStream({ transform }));
+    }
+
+    /** Make a request that adds no message, so that `useChat` need not know of it. */
+    async function ask(what, onMessages) {
+      const request = { chatId: chat.id, trigger: "submit-message", messages: [], body: { fable: what } };
+      const chunks = [];
+      await (await post(request, onMessages)).pipeTo(new WritableStream({ write: (chunk) => chunks.push(chunk) }));
+      if (chunks[0]?.type !== "finish") throw new Error(chunks[0]?.errorText ?? CUT_OFF);
+    }
+
+    /** Show the chat as the server has it. If the server cannot say, nothing may seem to be at work. */
+    function load({ keepsUnsent = true } = {}) {
+      const loaded = Promise.resolve(loading).then(() => ask({ name: "load" }, (stored) => restore(stored, keepsUnsent)));
+      loading = loaded.catch(() => {
+        isStale = true;
+        for (const { id, message, chat: owner, html } of cards.values()) {
+          if (owner !== chat || !/^[^>]* data-fable-view="loading"/.test(html)) continue;
+          keep(chat, message, { id, html: `<p id="${id}" class="fable-description">${CUT_OFF}</p>` });
+        }
+      });
+      return loaded;
+    }
+
+    /** Post only the last message, since the server has the others. */
+    async function sendMessages(request) {
+      const last = response ?? request.messages.at(-1);
+      [saying, response, isComplete] = [last?.role === "user" ? last : null, null, false];
+      try {
+        await loading;
+        if (isStale && saying) await load();
+      } finally {
+        saying = null;
+      }
+      function transform(chunk, rest) {
+        isComplete = chunk.type === "finish";
+        rest.enqueue(chunk);
+      }
+      return (await post({ ...request, messages: [last] })).pipeThrough(new TransformStream({ transform }));
+    }
+
+    const chat = new Chat({
+      ...options,
+      transport: { sendMessages, reconnectToStream: () => load().then(() => null) },
+      onFinish(result) {
+        isComplete &&= !result.isAbort && !result.isError;
+        if (!isComplete) load(); // The server's last word on the cards did not arrive.
+        ending?.resolve();
+        onFinish?.(result);
+      },
+    });
+
+    /** Post a copy of the card's message. The page's own copy changes only when the server agrees. */
+    async function respond({ message, call, slot, id }, change) {
+      const last = chat.messages.at(-1);
+      if (last?.id !== message) throw new Error("The chat has moved on.");
+      const calls = last.parts.filter(({ toolCallId }) => toolCallId === call);
+      const own = calls[slot.cards.indexOf(cards.get(id))];
+      const parts = calls.map(({ type, toolCallId, state }, at) => ({ type, toolCallId, state, ...(calls[at] === own && change) }));
+      response = { id: message, role: "assistant", parts };
+      await chat.sendMessage();
+      if (!isComplete) throw chat.error;
+    }
+
+    let queue = Promise.resolve();
+    const queued = new WeakSet();
+
+    /** Do what a handler asks once the chat is at rest, and tell its card what came of that. */
+    function on(name, act, { repeats } = {}) {
+      document.addEventListener(`fable:${name}`, ({ target, detail }) => {
+        const card = cardAt(target);
+        if (card?.chat !== chat || (queued.has(target) && !repeats)) return;
+        queued.add(target);
+        queue = queue.then(async () => {
+          try {
+            await loading;
+            while (chat.status === "submitted" || chat.status === "streaming") {
+              await (ending = Promise.withResolvers()).promise;
+              await loading;
+            }
+            if (isStale) await load({ keepsUnsent: false });
+            await act(card, detail);
+            fable.succeed(target);
+          } catch {
+            await loading; // The server may have taken it, and then a receipt replaces the card.
+            fable.fail(target);
+          }
+          queued.delete(target);
+        });
+      });
+    }
+
+    for (const name of ["approve", "deny"]) {
+      on(name, (card, { payload }) => respond(card, { state: "approval-responded", approval: payload }));
+    }
+    for (const [name, answer] of Object.entries({ ...ANSWERS, ...answers })) {
+      if (answer) on(name, (card, detail) => respond(card, { state: "output-available", output: answer(detail) }));
+    }
+    for (const name of ["onQuery", "onRowAction"]) {
+      on(name, ({ id }, { payload }) => ask({ name, card: id, payload }), { repeats: name === "onQuery" });
+    }
+    on("onSuggestedAction", async (_, { payload }) => {
+      await chat.sendMessage({ text: payload.prompt });
+      await loading;
+      if (!isComplete && isStale) throw chat.error; // A suggestion has gone through even if its reply was stopped.
+    });
+
+    load().catch(() => chat.resumeStream()); // The second try reports its failure as the chat's `error`.
+    return chat;
+  }
+
+  /** The AI SDK's `Chat` for a `StoredChat`, with its cards. Each `id` is connected once, so a render may call this. */
+  fable.connect = (Chat, { id = "chat", ...options } = {}) => {
+    if (!options.transport) throw new TypeError("fable.connect needs a `transport`, such as `new DefaultChatTransport()`.");
+    if (!chats.has(id)) chats.set(id, open(Chat, { id, ...options }));
+    return chats.get(id);
   };
 })();
