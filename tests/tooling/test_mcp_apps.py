@@ -228,12 +228,15 @@ def test_steps_text_and_axe_reach_inside(project):
     ]
 
 
-def test_a_rule_that_no_preview_shows_fails_once(project):
-    add_app(project).approve("note:source")
-    project.edit(BUILT, "green", "red")
-    assert [
-        (each["file"], each["line"]) for each in project.test("note:source").json["unseen"]
-    ] == [(BUILT, 3)]
+@pytest.mark.parametrize("built", [BUILT, f"../{BUILT}"])
+def test_an_edit_that_no_preview_shows_fails_once(project, built):
+    add_app(project).write(built, PAGE)
+    project.edit("gallery/note/component.py", BUILT, built)
+    project.approve("note:source")
+    project.edit(built, "green", "red")
+    (unseen,) = project.test("note:source").json["unseen"]
+    assert unseen["line"] == 3
+    assert (project.root / unseen["file"]).samefile(project.root / built)
 
 
 def test_what_the_app_throws_fails_only_the_ready_view(project):

@@ -29,7 +29,7 @@ def record_opaque(code: Code, templates: Iterable[Path], root: Path) -> list[Any
     files |= {file: _in_code(nodes) for file, nodes in code.items()}
     arms = []
     for file, tokens in sorted(files.items()):
-        address = file.relative_to(root).as_posix()
+        address = file.relative_to(root, walk_up=True).as_posix()
         lines = (
             f"{address}:{line}\t{' '.join(token for _, token in group)}"
             for line, group in groupby(tokens, itemgetter(0))

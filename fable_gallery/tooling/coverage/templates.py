@@ -147,8 +147,7 @@ class Coverage:
             files |= {app.found[key].file for key in keys if key in app.found}
         inside = {file for file in files if file and self._is_inside(file)}
         if isinstance(built := self._entry.component.renderer.template, McpApp):
-            page = built.file(self._entry.component)  # It is the card's, wherever it is built.
-            inside |= {page} if page.is_relative_to(self._gallery.folder.parent) else set()
+            inside.add(built.file(self._entry.component))  # It is the card's, wherever it is built.
         return inside
 
     def _is_inside(self, file: Path) -> bool:
