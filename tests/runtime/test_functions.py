@@ -139,3 +139,19 @@ def test_an_edit_that_no_preview_shows_is_unseen(project):
     project.edit("gallery/note/row.html", "Late", "Tardy")
     edits = [("gallery/_shared/words.py", 1), ("gallery/note/row.html", 2), (VIEW, 11)]
     assert unseen() == unseen("--against", "HEAD") == edits
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "comments", "edit"),
+    [
+        ("a.mako", "<%text>\n## One\n</%text>", "## Why.\n<%doc>\nHow.\n</%doc>\n", "Two"),
+        ("a.hbs", "One", "{{! Why. }}{{!-- {{how}} --}}\n", "{# Text. #}One"),
+    ],
+)
+def test_each_language_has_its_own_comments(project, name, before, comments, edit):
+    project.write(f"gallery/note/{name}", before)
+    project.approve("note:source")
+    project.write(f"gallery/note/{name}", comments + before)
+    assert project.test("note:source").code == 0
+    project.edit(f"gallery/note/{name}", "One", edit)
+    assert project.test("note:source").json["unseen"]

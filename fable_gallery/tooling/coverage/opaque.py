@@ -20,12 +20,22 @@ _GUARD = "opaque-"
 _COMMENT = re.compile(
     r"\{#(?!-?\s*(?:def|css|js)\s)[^\n]*?#\}|\{%\s*comment\b.*?\{%\s*endcomment\s*%\}", re.DOTALL
 )
+_MUSTACHE = re.compile(r"\{\{!--.*?--\}\}|\{\{!.*?\}\}", re.DOTALL)
+_COMMENTS = {
+    # In Mako's blocks of text and of Python, `##` is no comment of the template's.
+    ".mako": re.compile(
+        r"(?ms)<%doc>.*?</%doc>|^[ \t]*##[^\n]*|(<%text\b.*?</%text>|<%[\s!].*?%>)"
+    ),
+    ".mustache": _MUSTACHE,
+    ".hbs": _MUSTACHE,
+}
+"""The comments of other languages, by a file's ending. What a group matches is kept."""
 type _Tokens = Iterator[tuple[int, str]]
 
 
 def record_opaque(code: Code, templates: Iterable[Path], root: Path) -> list[Any]:
     """An undrawn arm for each file, in the format of `record`."""
-    files = {file: _in_template(text_of(file)) for file in templates}
+    files = {file: _in_template(file) for file in templates}
     files |= {file: _in_code(nodes) for file, nodes in code.items()}
     arms = []
     for file, tokens in sorted(files.items()):
@@ -43,8 +53,9 @@ def opaque_files(stored: list[Any] | None) -> set[str]:
     return {h.partition(" ")[2].rpartition(":")[0] for h in heads if h.startswith(_GUARD)}
 
 
-def _in_template(text: str) -> _Tokens:
-    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+def _in_template(file: Path) -> _Tokens:
+    comments = _COMMENTS.get(file.suffix, _COMMENT)
+    text = comments.sub(lambda m: m[0] if m.lastindex else "\n" * m[0].count("\n"), text_of(file))
     lines = enumerate(map(str.split, text.split("\n")), 1)
     return ((number, short_hash(*words)) for number, words in lines if words)
 
