@@ -60,6 +60,7 @@ class McpApp:
 
     def __init__(self, path: str | Path, meta: Mapping[str, Any] | None = None) -> None:
         self.path, meta = Path(path), meta or {}
+        self.meta = meta
         # As text, the page cannot be opened outside its sandbox, with the rights of the site.
         self.asset = f"app-{blake2s(self.path.as_posix().encode(), digest_size=4).hexdigest()}.txt"
         granted = (v for key, v in _PERMISSIONS.items() if key in (meta.get("permissions") or ()))

@@ -13,7 +13,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.types import ElicitResult
 from pydantic import BaseModel, computed_field, field_serializer, field_validator
 
-from fable_gallery import Component, GalleryError, Registry, Renderer, Tool
+from fable_gallery import Component, GalleryError, McpApp, Registry, Renderer, Tool
 from fable_gallery.adapters.mcp import Cards, ledger
 from fable_gallery.errors import Problems
 from fable_gallery.folder.text import Folder
@@ -252,3 +252,17 @@ def test_an_import_that_no_host_could_load_is_a_mistake(project):
     project.add(files={"script.js": 'import "https://cdn.example/chart.js";'})
     with pytest.raises(GalleryError, match=r"script\.js.*imports `https://cdn\.example/chart\.js`"):
         Cards(project.registry())
+
+
+@pytest.mark.parametrize("needs_approval", [False, True])
+def test_a_built_app_is_served_as_it_is_and_cannot_approve(tmp_path, needs_approval):
+    (tmp_path / "app.html").write_text("<!doctype html>Built")
+    meta = {"csp": {"connectDomains": ["https://api.example"]}}
+    app = McpApp(tmp_path / "app.html", meta)
+    registry = one_tool(lambda payment: payment, needs_approval=needs_approval, draw=app)
+    with connected(server_of(registry)) as client:
+        assert list(client.tools()) == ["pay"] and client.page("pay") == "<!doctype html>Built"
+        assert client.portal.call(client.client.list_resources).resources[0].meta == {"ui": meta}
+        result = client.call("pay", {"amount": 3})
+        assert result.get("structuredContent") == (None if needs_approval else {"amount": 3})
+        assert result["isError"] == needs_approval and META not in result.get("_meta", {})

@@ -7,11 +7,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from mcp.server.apps import Apps, ResourcePermissions, client_supports_apps
+from mcp.server.apps import Apps, client_supports_apps
 from mcp.server.context import ServerRequestContext
 from mcp.server.extension import ExtensionMiddleware, HandleNext
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.mcpserver.resources import TextResource
 from mcp.server.request_state import authenticated_principal
 from mcp.types import CallToolResult, ElicitRequest, ElicitResult, InputRequiredResult
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
@@ -21,7 +22,13 @@ from fable_gallery.adapters.calls import OnError, error_text, run_call
 from fable_gallery.adapters.definitions import tool_definitions
 from fable_gallery.adapters.mcp.handlers import Fired, RefusalError, Report, decide, handle
 from fable_gallery.adapters.mcp.ledger import Ledger, OpenCall
-from fable_gallery.adapters.mcp.results import approval_form, can_elicit, model_result, text_result
+from fable_gallery.adapters.mcp.results import (
+    app_result,
+    approval_form,
+    can_elicit,
+    model_result,
+    text_result,
+)
 from fable_gallery.adapters.mcp.views import (
     CARD_TOOL,
     META_KEY,
@@ -36,8 +43,10 @@ from fable_gallery.folder.mismatches import in_pydantics_words
 from fable_gallery.limits import LimitError
 from fable_gallery.parts import CONTRACT_ERROR
 from fable_gallery.registry import Registry
+from fable_gallery.render.mcp_app import McpApp
 
 type Request = Context[Any, Any]
+_PAGE_META = {"permissions": {"clipboardWrite": {}}, "prefersBorder": False}
 _INVALID = "The input is not valid."
 _EXPIRED = "This card has expired. Ask for it again if you still need it."
 
@@ -87,32 +96,33 @@ class Cards(Apps):
         app = Surroundings(assets, static_files(static), {"dark": dark_mode, "light": light_mode})
         for component in registry:
             with problems.collect():
-                self._views[component.name] = Views(registry, component, app)
-                self._add(component)
+                self._add(component, app)
         problems.raise_any()
         self._definitions[CARD_TOOL] = {"inputSchema": _CardRequest.model_json_schema()}
         if self._views:
-            uri, about = next(iter(self._views.values())).uri, "Only a card's page calls this."
+            uri, about = _uri(next(iter(self._views))), "Only a card's page calls this."
             self._bind(CARD_TOOL, resource_uri=uri, visibility=["app"], description=about)
 
     def middleware_layers(self) -> Sequence[ExtensionMiddleware]:
         return [self._with_schemas]
 
-    def _add(self, component: Component) -> None:
-        if component.name == CARD_TOOL:
+    def _add(self, component: Component, app: Surroundings) -> None:
+        name, built = component.name, component.renderer.template
+        if name == CARD_TOOL:
             raise GalleryError(component.problem("the cards' own tool has this name", "Rename it."))
-        if component.tool.needs_approval:  # Its first result is a request, and not its output.
-            self._definitions[component.name].pop("outputSchema", None)
-        views = self._views[component.name]
-        self.add_html_resource(
-            views.uri,
-            views.page(),
-            name=component.name,
-            title=component.title,
-            permissions=ResourcePermissions(clipboard_write={}),
-            prefers_border=False,
-        )
-        self._bind(component.name, resource_uri=views.uri, description=component.tool.description)
+        if isinstance(built, McpApp):
+            self._registry.assets(only=[name])  # This explains a page that is not built yet.
+            page, ui = built.file(component).read_text("utf-8", "replace"), dict(built.meta)
+        else:
+            self._views[name] = Views(self._registry, component, app)
+            page, ui = self._views[name].page(), _PAGE_META
+        # The result is then a request for approval, or an app's props, and not the output.
+        gives_props = isinstance(built, McpApp) and component.renderer.to_props
+        if component.tool.needs_approval or gives_props:
+            self._definitions[name].pop("outputSchema", None)
+        about = {"uri": _uri(name), "name": name, "title": component.title, "meta": {"ui": ui}}
+        self.add_resource(TextResource.model_validate(about | {"text": page}))
+        self._bind(name, resource_uri=_uri(name), description=component.tool.description)
 
     def _bind(self, name: str, **options: Any) -> None:
         """The SDK takes a schema from a signature, so the arguments are read from the request."""
@@ -147,7 +157,8 @@ class Cards(Apps):
         self, component: Component, arguments: dict[str, Any], request: Request
     ) -> CallToolResult | InputRequiredResult:
         """Answer the model's call."""
-        context, has_cards = await self._context_of(request), client_supports_apps(request)
+        context, is_ours = await self._context_of(request), component.name in self._views
+        has_cards = is_ours and client_supports_apps(request)
         earlier = self._ledger.find(request.request_state, _owner(request))
         if earlier and earlier.component is component:
             call, answer = earlier, (request.input_responses or {}).get("approval")
@@ -167,6 +178,8 @@ class Cards(Apps):
         if isinstance(answer, ElicitResult):
             agrees = answer.action == "accept" and (answer.content or {}).get("approved") is True
             await decide(self._registry, call, agrees, context, self._on_error)
+        if not is_ours:
+            return app_result(call)
         result = model_result(call.part, has_cards)
         # A client with no cards may show all of a result to its model. It gets no HTML, and no
         # key that could approve. A host that shows cards without saying so can ask with the key.
@@ -222,7 +235,7 @@ class Cards(Apps):
         return result
 
     async def _answer(self, asked: _CardRequest, request: Request) -> dict[str, Any]:
-        if asked.tool not in self._registry:
+        if asked.tool not in self._views:
             raise RefusalError
         component, context = self._registry[asked.tool], await self._context_of(request)
         if asked.action in ("loading", "stopped"):
@@ -245,6 +258,10 @@ class Cards(Apps):
         self._ledger.keep(call)
         is_answer = call.undelivered is not None
         return await self._card(call, context) | report._asdict() | {"isAnswer": is_answer}
+
+
+def _uri(name: str) -> str:
+    return f"ui://fable-gallery/{name}.html"
 
 
 def _owner(request: Request) -> str | None:

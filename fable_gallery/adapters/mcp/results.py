@@ -9,6 +9,8 @@ from fable_gallery.adapters.mcp.handlers import as_text
 from fable_gallery.adapters.mcp.ledger import OpenCall
 from fable_gallery.registry import Registry
 from fable_gallery.render.arguments import argument_rows
+from fable_gallery.render.mcp_app import app_props
+from fable_gallery.render.views import ViewChoice
 
 _SHOWN = "The person sees this as a card, so do not repeat it."
 _NOT_SHOWN = "The person may see no card here, so tell them what they need of this."
@@ -18,7 +20,7 @@ _AWAITS_APPROVAL = (
 )
 _CANNOT_APPROVE = (
     "Nothing has run. This tool needs the person's approval, and this client has no way to ask "
-    "for it. Tell the person to use a client that supports MCP Apps or elicitation."
+    "for it. Tell the person so."
 )
 _AWAITS_ANSWER = "The person sees this as a card. End your turn: their answer will be a message."
 _ASK_IN_WORDS = "There is no answer yet. The person may see no card here, so ask them in words."
@@ -48,6 +50,16 @@ def model_result(part: dict[str, Any], has_cards: bool) -> CallToolResult:
             return text_result(_AWAITS_ANSWER)
         case _:
             return text_result(_ASK_IN_WORDS, as_text(part["input"]))
+
+
+def app_result(call: OpenCall) -> CallToolResult:
+    """A built app gets the result that it gets in a preview."""
+    component, part = call.component, call.part
+    if part["state"] != "output-available":
+        return model_result(part, has_cards=False)
+    key, schema = component.drawn_from(part)
+    props = app_props(component, part, ViewChoice("ready", schema.validate(part[key]))) or {}
+    return CallToolResult.model_validate(props["ending"]["tool-result"])
 
 
 def can_elicit(request: Context[Any, Any]) -> bool:

@@ -72,7 +72,6 @@ class Views:
     """Draws one component for a host. A page holds one card, so every view has the same id."""
 
     def __init__(self, registry: Registry, component: Component, app: Surroundings) -> None:
-        self.uri = f"ui://fable-gallery/{component.name}.html"
         self._registry, self._component = registry, component
         shared, own = registry.assets(only=()), registry.assets(only=[component.name])
         # Later stylesheets win, in a preview's order: ours, the app's, then the gallery's.
