@@ -21,7 +21,9 @@ def rows(page):
 
 
 def test_each_command_is_listed_with_its_options():
-    listed = {row[0][0]: set(row[2]) for row in rows("commands") if len(row) == 3}
+    listed = {}
+    for row in (row for row in rows("commands") if len(row) == 3):
+        listed.setdefault(row[0][0], set()).update(row[2])
     assert listed == {
         name: {p.opts[0] for p in command.params if p.opts[0].startswith("--")} - {"--gallery"}
         for name, command in commands.commands.items()
