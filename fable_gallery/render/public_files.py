@@ -98,12 +98,18 @@ def with_dependencies(files: Mapping[str, Path], roots: Roots) -> dict[str, Path
     """The files, and the public ones that they load in turn."""
     found, unread = dict(files), list(files.items())
     for address, path in unread:
-        if (kind := suffix(path.name)) in REWRITERS:
-            addresses = _addresses_in(path.read_text("utf-8", "replace"), kind)
-            named = named_files(addresses, posixpath.dirname(address), path.parent, roots)
-            unread += [item for item in named.items() if item[0] not in found]
-            found |= named
+        named = loaded_by(address, path, roots)
+        unread += [item for item in named.items() if item[0] not in found]
+        found |= named
     return dict(sorted(found.items()))
+
+
+def loaded_by(address: str, path: Path, roots: Roots) -> dict[str, Path]:
+    """The public files that one file names itself."""
+    if (kind := suffix(path.name)) not in REWRITERS:
+        return {}
+    addresses = _addresses_in(path.read_text("utf-8", "replace"), kind)
+    return named_files(addresses, posixpath.dirname(address), path.parent, roots)
 
 
 @lru_cache(maxsize=64)  # Many cards import one file.

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections import Counter
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -104,3 +106,16 @@ def test_an_address_that_a_script_computes_is_compared_with_a_commit_and_under_p
     assert project.test("note.hello", "--against", "HEAD").found == {"note.hello": "changed"}
     project.write("pytest.ini", "[pytest]\nfable_gallery = gallery\n")
     assert "changed: light-360" in project.run("pytest", "-k", "hello").stdout
+
+
+def test_a_build_reads_each_module_of_a_chain_a_few_times(project, monkeypatch):
+    for number in range(30):
+        project.write(f"app/public/{number}.js", f'import "./{number + 1}.js";')
+    project.write("gallery/gallery.yml", SETTINGS)
+    project.add(template='{{ text }}<script type="module" src="/static/0.js"></script>')
+    opened, plain = Counter(), Path.open
+    monkeypatch.setattr(
+        Path, "open", lambda path, *a, **k: opened.update([path.name]) or plain(path, *a, **k)
+    )
+    project.build()
+    assert 0 < opened["29.js"] < 8

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from fable_gallery.render.addresses import REWRITERS, Address, Rewrite, rewrite_html
-from fable_gallery.render.public_files import CODE, Roots, suffix, with_dependencies
+from fable_gallery.render.public_files import CODE, Roots, loaded_by, suffix
 
 FROM_A_PREVIEW = "../.."
 """The way from any preview's page to the root of the assets."""
@@ -53,6 +53,7 @@ class StaticFiles:
         self.folders = sorted(folders, key=lambda folder: -len(folder.prefix))
         self.paths = [folder.path for folder in folders]
         self._code: dict[str, Relocated] = {}
+        self._loaded: dict[str, dict[str, Path]] = {}
         self.files = {f"{f.address}/{name}": f.path / name for f in folders for name in f.names}
 
     def in_html(self, html: str) -> Relocated:
@@ -91,6 +92,9 @@ class StaticFiles:
         found, unread = dict(files), list(files.items())
         for address, path in unread:
             used = self._in_code(address, path).files if self._is_rewritten(address) else {}
+            # A page that a card only links to brings nothing with it.
+            if address not in files or self._is_rewritten(address):
+                used = used | self._loaded_by(address)
             unread += [item for item in used.items() if item[0] not in found]
             found |= sorted(used.items())
         return found
@@ -102,13 +106,15 @@ class StaticFiles:
     def _in_code(self, address: str, path: Path) -> Relocated:
         if address not in self._code:
             source = path.read_bytes().decode(errors="surrogateescape")
-            text, used = self._relocate(REWRITERS[suffix(address)], source, address)
-            if address in self.files:
-                roots = Roots(self.paths, static=self.paths)
-                loaded = with_dependencies({address: path}, roots).keys() & self.files.keys()
-                used |= {inner: self.files[inner] for inner in loaded}
-            self._code[address] = Relocated(text, used)
+            self._code[address] = self._relocate(REWRITERS[suffix(address)], source, address)
         return self._code[address]
+
+    def _loaded_by(self, address: str) -> dict[str, Path]:
+        """The static files that a static file names by a relative address."""
+        if address in self.files and address not in self._loaded:
+            named = loaded_by(address, self.files[address], Roots(self.paths, static=self.paths))
+            self._loaded[address] = {at: self.files[at] for at in named if at in self.files}
+        return self._loaded.get(address, {})
 
     def _relocate(self, rewrite: Rewrite, text: str, file: str | None) -> Relocated:
         used: dict[str, Path] = {}
