@@ -1,5 +1,6 @@
 """Words an exception from a user's Python or Jinja as a mistake with a file and a line."""
 
+import pkgutil
 import re
 import sys
 import sysconfig
@@ -42,7 +43,7 @@ def explain_failure(error: BaseException, file: Path, line: int, doing: str) -> 
 
 def _places(error: BaseException) -> Iterator[tuple[FrameType, str, int]]:
     """Each frame with its file and line. Those of a template replace those of its engine."""
-    for frame, line in traceback.walk_tb(error.__traceback__):
+    for depth, (frame, line) in enumerate(traceback.walk_tb(error.__traceback__)):
         name = frame.f_code.co_filename
         # Jinja corrects the lines of an `Exception` itself, but not those of a `SystemExit`.
         if template := frame.f_globals.get("__jinja_template__"):
@@ -54,6 +55,11 @@ def _places(error: BaseException) -> Iterator[tuple[FrameType, str, int]]:
             token = getattr(owner, "token", None) or getattr(error, "token", None)
             if token and origin and frame.f_code.co_name in ("render_annotated", "parse"):
                 name, line = str(origin.name), token.lineno
+        elif "_template_uri" in frame.f_globals and "mako" in sys.modules:
+            rich = pkgutil.resolve_name("mako.exceptions:RichTraceback")
+            name, line, *_ = rich(error, error.__traceback__).traceback[depth]
+        elif frame.f_globals.get("__name__") == "mako.lexer" and hasattr(error, "lineno"):
+            name, line = str(vars(error).get("filename")), error.lineno
         yield frame, name, line
 
 
@@ -87,6 +93,7 @@ def is_users(filename: str) -> bool:
 def _describe(error: BaseException, frame: FrameType | None, file: Path) -> tuple[str, str]:
     text = " ".join(str(error).split("For further information")[0].split())
     text = text.removeprefix(f"Template: {file}, ")  # Django starts with the path.
+    text = text.partition(f" in file '{file}' at line")[0]  # Mako ends with it.
     quoted = re.findall(r"'([^']+)'", text)
     names = {**frame.f_globals, **frame.f_locals} if frame else {}
     neighbours = [path.name for path in file.parent.glob("*.*")]

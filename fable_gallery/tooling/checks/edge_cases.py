@@ -18,7 +18,10 @@ from fable_gallery.tooling.edge_cases.search import EdgeCaseSearch
 from fable_gallery.tooling.gallery.samples import sample_as_yaml
 
 _LEAKS = {
-    "markup": ("as markup", "Remove `|safe` or `Markup`, and put quotes around attributes."),
+    "markup": (
+        "as markup",
+        "Escape it, with no `|safe` or `Markup`, and put quotes around attributes.",
+    ),
     "script": ("inside a script", "Put it in a `data-` attribute, or use `|tojson`."),
     "address": ("as a `javascript:` address", "Make the field an `HttpUrl`, or check its scheme."),
 }
