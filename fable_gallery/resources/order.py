@@ -11,7 +11,15 @@ from typing import Any
 from fable_gallery.resources.moments import NUMERIC_DAY, calendar_names, from_iso, from_words
 from fable_gallery.resources.reader import Reader
 from fable_gallery.resources.shapes import Direction
-from fable_gallery.resources.values import as_amount, as_json, as_number, as_text, as_truth, fold
+from fable_gallery.resources.values import (
+    CODE,
+    as_amount,
+    as_json,
+    as_number,
+    as_text,
+    as_truth,
+    fold,
+)
 
 type Key = tuple[int, int, float, str]
 """A tier, which no direction reverses; then a kind of value, its size and its text."""
@@ -27,7 +35,7 @@ _LENGTHS = [f"{length:02}" for length in range(100)]
 _LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "ß": "ss", "æ": "ae", "œ": "oe"}
 )
-# Most texts with a digit, such as "Customer 12", are neither an amount nor a date.
+# Most texts with a digit, such as "Customer 12" or "ORD-12", are neither an amount nor a date.
 _FIRST_WORD = re.compile(r"[^\W\d_]{4,}")
 _VERSION = re.compile(r"v?(\d+(?:\.(?:\d+|x))*)(-?[a-z].*|\+.*| .*)?")
 _SURE_VERSION = re.compile(r"v\d+\.\d.*|\d+\.\d\d?\.(\d{1,3}|x)\b.*")
@@ -101,7 +109,8 @@ class Order:
         if self._scale and (step := self._scale.get(_step_name(plain))) is not None:
             return _VALUE, _AMOUNT, step, ""
         word = _FIRST_WORD.match(plain)
-        is_measured = not word or word[0] in self._calendar
+        name = word[0] if word else plain[:3] if CODE.fullmatch(text) else None
+        is_measured = not name or name in self._calendar
         if (
             is_measured
             and len(text) < 60

@@ -19,6 +19,7 @@ TRUE_WORDS = ("true", "yes", "y", "t", "on", "1")
 FALSE_WORDS = ("false", "no", "n", "f", "off", "0", "")
 _BRIEF = 500
 _UNSEEN = re.compile("[\u0300-\u036f\u061c\u200e\u200f]")
+CODE = re.compile(r"[A-Z]{3}-[0-9]+")
 _SYMBOL = r"[A-Z]{0,2}[$£¥\u20a0-\u20c0฿][A-Z]{0,2}"
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+]?) ?(?:(?P<before>{_SYMBOL}|[A-Z]{{3}}) ?(?P<inner_sign>[-+]?))?"
@@ -105,7 +106,8 @@ def as_amount(value: Any) -> Amount | None:
         scale, after = after, ""
     unit = " ".join(filter(None, (before, after))) + per
     mark = next((mark for notation, mark in _NOTATIONS if notation.fullmatch(digits)), None)
-    is_code = before.isalpha() and before not in _currencies()
+    # "PEN-12" is a product, although PEN is a currency too.
+    is_code = before.isalpha() and (before not in _currencies() or CODE.fullmatch(text))
     # Much of Europe writes twelve hundred so, and its petrol prices have three decimals.
     is_either = re.search("€|EUR", unit) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits)
     if not mark or is_code or is_either or (sign and inner_sign) or _NO_UNITS.fullmatch(after):

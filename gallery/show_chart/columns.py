@@ -7,7 +7,7 @@ from functools import cached_property
 
 from fable_gallery.resources.values import Amount, as_amount, as_text
 
-from .._shared.words import in_words
+from .._shared.words import as_label, in_words
 from .payload import Cell
 
 # Past these, an axis cannot be computed in floating point.
@@ -16,6 +16,7 @@ _TIME_KEY = re.compile(r"(.* )?(year|fy|quarter|month|week|day|date|hour|period|
 _RATE_KEY = re.compile(r"\b(per|this|last|previous|prior|next)\b", re.I)
 _ID_KEY = re.compile(r"(.* )?(id|rank)|index", re.I)
 _SCALE_WORD = re.compile(r"(.* )?([kmb万億亿]|m[mn]|bn|mio|mrd|lakhs?|crores?)", re.I)
+_BYTES = re.compile(r"\d ?[kKMGT]i?B\b")
 _EITHER_MARK = re.compile(r"(?<![\d.,])([1-9]\d{0,2})([.,])(\d{3})(?![\d.,])")
 _ONLY_DECIMAL = {
     ",": re.compile(r"\d,(\d\d?|\d{4,})(?![\d,])|\.\d{3}[.,]\d"),
@@ -44,7 +45,11 @@ class Column:
 
     @cached_property
     def label(self) -> str:
-        return in_words(self.key) or "–"
+        return as_label(self.key) or "–"
+
+    @cached_property
+    def words(self) -> str:
+        return in_words(self.key)
 
     @cached_property
     def names(self) -> list[str]:
@@ -58,6 +63,8 @@ class Column:
             marks = [mark for mark, proof in _ONLY_DECIMAL.items() if proof.search(texts)]
             if (marks or [self.decimal_mark]) == [","]:
                 cells = [_with_decimal_comma(cell) for cell in cells]
+        if _BYTES.search(texts):  # Beside "2 KB", "512B" is no billions.
+            cells = [re.sub(r"(?<=\d)B$", " B", c) if isinstance(c, str) else c for c in cells]
         return list(map(as_amount, cells))
 
     @cached_property
@@ -96,11 +103,11 @@ class Column:
 
     @cached_property
     def is_time(self) -> bool:
-        return bool(_TIME_KEY.fullmatch(self.label)) and not _RATE_KEY.search(self.label)
+        return bool(_TIME_KEY.fullmatch(self.words)) and not _RATE_KEY.search(self.words)
 
     @cached_property
     def is_id(self) -> bool:
-        return bool(_ID_KEY.fullmatch(self.label))
+        return bool(_ID_KEY.fullmatch(self.words))
 
     @cached_property
     def is_distinct(self) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from babel.numbers import get_decimal_symbol
 
 from .._shared.formats import Formats
-from .._shared.words import in_words
+from .._shared.words import as_label, in_words
 from .columns import Column
 from .notes import listed
 from .payload import Cell, Chart
@@ -36,13 +36,13 @@ class Dataset:
         self._read(chart.data)
         if self._is_one_wide_row():
             cells = [(key, cell) for row in chart.data for key, cell in row.items()]
-            self._read([{"name": in_words(key), "value": cell} for key, cell in cells])
+            self._read([{"name": as_label(key), "value": cell} for key, cell in cells])
 
     def _read(self, rows: list[dict[str, Cell]]) -> None:
         asked = {*self._series, self.chart.x_key, self.chart.category_key, self.chart.value_key}
         keys = list(dict.fromkeys(key for row in rows for key in row))
         kept = [key for at, key in enumerate(keys) if at < _MOST_KEYS or key in asked]
-        left_out = [in_words(key) for key in keys[_MOST_KEYS:] if key not in asked]
+        left_out = [as_label(key) for key in keys[_MOST_KEYS:] if key not in asked]
         self.notes = listed("Not in the chart or the table", left_out)
         if len(rows) > _MOST_ROWS:
             self.notes.append(f"Only the first {_MOST_ROWS} of {len(rows)} values are shown.")
@@ -66,7 +66,7 @@ class Dataset:
         if key in self.columns:
             return self.columns[key]
         words = in_words(key).casefold()
-        return next((c for c in self.columns.values() if c.label.casefold() == words), None)
+        return next((c for c in self.columns.values() if c.words.casefold() == words), None)
 
     @cached_property
     def for_plot(self) -> Selection | None:
@@ -84,7 +84,7 @@ class Dataset:
         names = next(filter(None, map(self.find, name_keys)), None)
         plotted = [c for c in dict.fromkeys(asked.values()) if c and c.has_numbers and c != names]
         names = names or self._guess_names(plotted)
-        absent = [in_words(key) for key, c in asked.items() if not (c and c.has_numbers)]
+        absent = [as_label(key) for key, c in asked.items() if not (c and c.has_numbers)]
         notes = listed("No numbers were sent for", absent)
         if plotted:
             return Selection(names, plotted, notes, is_substitute=False)

@@ -31,7 +31,7 @@ def series_of(dataset: Dataset, selection: Selection) -> list[Series]:
     given = {dataset.find(series.key): series for series in reversed(dataset.chart.series or ())}
     unit = "" if selection.is_substitute else _asked_unit(dataset)
     # Orders that are plotted beside revenue are not in euros.
-    counts = [column for column in selection.plotted if _COUNT_KEY.fullmatch(column.label)]
+    counts = [column for column in selection.plotted if _COUNT_KEY.fullmatch(column.words)]
     counts = [] if counts == selection.plotted else counts
     is_shares = unit == "%" and _adds_up_to_100([c for c in selection.plotted if c not in counts])
     measured = {

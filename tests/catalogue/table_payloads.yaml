@@ -19,6 +19,11 @@ show_table:
     values: [1.5 kg, 900 g, 1.25 kg, 2 lb]
     sort: [weight]
     shows: [900 g, 2 lb, 1.25 kg, 1.5 kg]
+  product codes that start like a currency:
+    columns: [sku]
+    values: [PEN-10, CUP-2, PEN-9, MUG-1, CUP-1]
+    sort: [sku]
+    shows: [CUP-1, CUP-2, MUG-1, PEN-9, PEN-10]
   file sizes:
     columns: [size]
     values: [1.2 GB, 512B, 980 MB, 4 KB]

@@ -115,6 +115,12 @@ CASES = {
         of("line", "1.5 kg", "900 g", "2 kg", 3),
         {"values": ["1.5 kg", "900 g", "2 kg", "3 kg"], "notes": ["Not drawn, as the unit or scale differs: B (900 g)."]},
     ),
+    "bytes or billions": (of("line", "2KB", "512B", "3KB"), {"notes": ["Not drawn, as the unit or scale differs: B (512B)."]}),
+    "codes for names": (chart("bar", {"n": [4, 9], "sku": ["PEN-1", "PEN-2"]}), {"legend": ["N"], "values": ["4", "9"]}),
+    "keys that are names": (
+        chart("bar", {"m": ["a", "b"], "CustomerId": [7, 8]} | dict.fromkeys(["YouTube", "iPhone", "18-24", "netSales"], (1, 2))),
+        {"legend": ["YouTube", "iPhone", "18-24", "Net sales"], "notes": ["Only in the table: CustomerId."]},
+    ),
     "millions or metres": (of("line", "1.2m", "900k", "1.4m"), {"notes": ["Not drawn, as the unit or scale differs: B (900k)."]}),
     "German text": (of("pie", "1.200", "950", "12.500", format=EUROS | {"locale": "de-DE"}), {"total": ["Total 14.650,00 €"]}),
     "decimal commas": (of("line", "1,25", "1,375", "1,5"), {"values": ["1.25", "1.38", "1.5"]}),

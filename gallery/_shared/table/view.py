@@ -19,7 +19,7 @@ from fable_gallery.resources.shapes import Direction, Request, Sort
 from fable_gallery.resources.values import as_text
 
 from ..formats import Formats
-from ..words import in_words
+from ..words import as_label
 from .cells import column_of, write
 from .controls import Control, control, offered_filters
 from .payload import Intent
@@ -186,7 +186,7 @@ def _static_listing(intent: Intent) -> Listing:
     if not intent.columns:
         keys = dict.fromkeys(key for row in rows for key in _keys(row))
         shown = [key for key in keys if not _PICTURES.fullmatch(key)][:_MOST]
-        columns = {key: Column(key=key, label=in_words(key)) for key in shown}
+        columns = {key: Column(key=key, label=as_label(key)) for key in shown}
     if not columns:
         raise CardError("The table has no column to show.")
     sort = intent.initial_sort
@@ -228,7 +228,7 @@ def _sorts(
         ]
     sorts = {Sort(key=key, direction=way): label for key, label, ways in offers for way in ways}
     if chosen:
-        sorts.setdefault(chosen, labels.get(chosen.key) or in_words(chosen.key))
+        sorts.setdefault(chosen, labels.get(chosen.key) or as_label(chosen.key))
     return list(sorts.items())
 
 
