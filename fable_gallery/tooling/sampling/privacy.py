@@ -17,8 +17,13 @@ from fable_gallery.tooling.edge_cases.values import example_of, number_for, text
 from fable_gallery.tooling.json_schema import ANYTHING, SchemaNode
 from fable_gallery.tooling.sampling.texts import REDACTED, SECRET_NAME, StandIns
 
-_SECRET_KEY = re.compile(rf"(.*_)?({SECRET_NAME}|ssn|cv[vc]|iban|card_number)(_hash)?")
-_PHONE_KEY = re.compile(r"(.*_)?((tele)?phones?|mobile|cellphone|tel|fax|msisdn|whatsapp)(_n\w+)?")
+_SECRET_KEY = re.compile(rf"(.*_)?({SECRET_NAME}|iban)(_(hash|value|confirm\w*|\d))?")
+_SECRET_NUMBER_KEY = re.compile(
+    r"(.*_)?(pass(word|code)|pin|otp|ssn|cv[vc]|card_number)(_code|_hash)?"
+)
+_PHONE_KEY = re.compile(
+    r"(.*_)?((tele|cell)?phone\w*|(mobile|cell|tel|fax|msisdn|whatsapp)(_n\w+)?)"
+)
 _ID_KEY = re.compile(r"(.*_)?(ids?|sku|code|ref|reference|isbn|order|invoice|tracking)(_n\w+)?")
 _SHORTEST_SECRET = 4
 _LONGEST_MASK = 200
@@ -112,7 +117,7 @@ class Anonymous:
         if _is_phone(slot):
             text = self._stand_ins.phone(value)
         else:
-            text = self._text(value, is_id=bool(_ID_KEY.fullmatch(_key(slot))))
+            text = self._text(value, is_id=bool(_ID_KEY.fullmatch(_keys(slot)[-1])))
         if text == value or _fits(text, node):
             return text
         return text_for(node, text) if _fits(text_for(node, text), node) else _masked(value, node)
@@ -125,22 +130,29 @@ class Anonymous:
         )
 
 
-def _key(slot: Slot) -> str:
-    """The last name in a slot's path, in snake case."""
-    return to_snake(next(step for step in reversed(slot.path) if isinstance(step, str))[-80:])
+def _keys(slot: Slot) -> list[str]:
+    """The names in a slot's path, in snake case."""
+    return [
+        re.sub(r"\W+", "_", to_snake(step[-80:])) for step in slot.path if isinstance(step, str)
+    ]
 
 
 def _is_secret(slot: Slot) -> bool:
     """Whether a value's name says that it is a secret. A count of tokens is none."""
-    may_be = type(slot.value) in (str, dict, list) and not slot.node.fixed
-    return may_be and bool(_SECRET_KEY.fullmatch(_key(slot)))
+    kind, key = type(slot.value), _keys(slot)[-1]
+    is_text = kind in (str, dict, list) and _SECRET_KEY.fullmatch(key)
+    is_number = kind in (str, int) and _SECRET_NUMBER_KEY.fullmatch(key)
+    return bool(is_text or is_number) and not slot.node.fixed
 
 
 def _is_phone(slot: Slot) -> bool:
-    is_named = slot.node.get("format") == "phone" or _PHONE_KEY.fullmatch(_key(slot))
+    is_named = slot.node.get("format") == "phone" or any(
+        map(_PHONE_KEY.fullmatch, _keys(slot)[-2:])
+    )
     pattern = r"[\d\W]*\d{2}[\d\W]*" if isinstance(slot.value, str) else r"\d{7,}"
     text = str(slot.value)
-    return bool(is_named and 6 < len(text) < 40 and re.fullmatch(pattern, text))
+    is_day = re.fullmatch(r"[12]\d{3}-[01]\d-[0-3]\d", text)
+    return bool(is_named and 6 < len(text) < 40 and re.fullmatch(pattern, text) and not is_day)
 
 
 def _made_up(value: Any, node: SchemaNode) -> Any:

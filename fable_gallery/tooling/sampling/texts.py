@@ -5,17 +5,20 @@ from itertools import chain
 
 REDACTED = "redacted"
 SECRET_NAME = (
-    r"pass(?:word|wd|phrase|code)|secret|token|(?:api|access|private|secret)[ _-]?key"
-    r"|authorization|cookie|credentials?"
+    r"(?:pass(?:word|wd|phrase|code)|pwd|secret|cookie|credential|jwt|authorization"
+    r"|(?:api|access|private|secret|session|signing|encryption)[\ _-]?key)s?"
+    r"|(?:api|access|auth|refresh)[\ _-]?tokens|token"
 )
-_EMAIL = re.compile(r"[\w.+%][\w.+%'-]{0,63}(?:@|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_][\w-]+")
+_EMAIL = re.compile(r"[\w.+%][\w.+%'-]{0,63}(?:[@\uff20]|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_][\w-]+")
 _CREDENTIAL = re.compile(
     r"""(?P<before>\bBearer\ |://(?=[^\s/@]{1,200}@)|\binput_value=
-        |(?i:NAME)(?:=["']?|["']:\ ?["']|:\ (?=[^\s]{0,40}\d)))
-        (?:(?<=input_value=).{1,200}?(?=,\ input_type)|(?<=://)[^@]+|(?!\d+\b[,.]?\ )[^\s"'&,;]{4,})
-    |\b(?:[spr]k[-_]|gh[opsu]_|xox[abp]-|AKIA|eyJ)[\w.-]{16,}""".replace(
-        "NAME", SECRET_NAME.replace("[ _-]", r"[\ _-]")
-    ),
+        |(?i:authorization["']?\ ?[:=]\ ?["']?(?:basic|bearer|token)\ )
+        |(?i:[?&][\w-]{0,20}(?:key|sig|signature)=)(?=[^\s&]{12})
+        |(?i:NAME)(?:["']?\ ?[:=]\ ?["']|=|(?::|\ =|\ is)\ (?=[^\s]{0,40}\d)))
+        (?:(?<=input_value=).{1,200}?(?=,\ input_type)|(?<=://)[^@]+
+        |(?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')|(?!\d+\b[,.]?\ )[^\s"'&,;]{4,})
+    |\b(?:[spr]k[-_]|gh[oprsu]_|github_pat_|glpat-|hf_|whsec_|xox[abp]-|AKIA|AIza|eyJ)[\w.-]{16,}
+    |-----BEGIN[A-Z\ ]{1,20}PRIVATE\ KEY-----[^-]*""".replace("NAME", SECRET_NAME),
     re.VERBOSE,
 )
 # What else is written with many digits comes first, so that it is passed over whole.
@@ -24,12 +27,12 @@ _NUMBER = re.compile(
         (?:[12]\d{3}[-/.][01]?\d[-/.][0-3]?\d|[0-3]?\d[-/.][0-3]?\d[-/.][12]\d{3})(?![\d-])
     |\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b[A-Z]{2,}[-_\#]?\d[\d-]*|\d\d?:\d\d[\d:.]*
     |(?P<phone>(?<![\d.\#$€£])(?:\(?\+|%2B|\(|(?<![A-Za-z]))\d
-        (?:[\ \xa0\u202f().\u2010-\u2015/-]{0,3}
+        (?:[\ \xa0\u202f().\u2010-\u2015\u2212\u30fc\uff0d/-]{0,3}
         (?!\d{4}-\d\d-\d\d(?![\d-])|\d\d?:\d\d)\d){6,40})""",
     re.VERBOSE,
 )
 _NO_PHONE = re.compile(
-    r"\d+\.\d+|\d{1,3}(\.\d{1,3}){3}|[1-9]\d?(\s\d\d?)+|[\d.]+\s[-\u2013]\s[\d.]+|\d{12,}"
+    r"\d+\.\d+|\d{1,3}(\.\d{1,3}){3}|[1-9]\d?(\s\d\d?)+|[\d.]+\s[-\u2013]\s[\d.]+|1\d{12,}"
 )
 _LOCAL_NUMBER = re.compile(r"\+.*|0\d+\D.*|[2-9]\d\d-\d{4}|[2-9]\d{3} \d{4}")
 
@@ -46,7 +49,7 @@ class StandIns:
     def in_text(self, text: str, *, is_id: bool = False) -> str:
         """`is_id` says that the text is a reference of some kind, which may be all digits."""
         text = _CREDENTIAL.sub(lambda found: (found["before"] or "") + REDACTED, text)
-        if "@" in text or "%40" in text:
+        if "@" in text or "%40" in text or "\uff20" in text:
             text = _EMAIL.sub(self._email, text)
         return text if is_id and text.isdigit() else _NUMBER.sub(self._number, text)
 
@@ -61,7 +64,7 @@ class StandIns:
 
     def _email(self, found: re.Match[str]) -> str:
         number = self.number_of(found[0].replace("%40", "@"))
-        return f"person{number}{'@' if '@' in found[0] else '%40'}example.com"
+        return f"person{number}{'%40' if '%40' in found[0] else '@'}example.com"
 
     def _number(self, found: re.Match[str]) -> str:
         before, plus, text = found[0].rpartition("%2B")
