@@ -14,6 +14,7 @@ _RECORDS = ("model-fields", "typed-dict", "dataclass-args")
 _OMITTED = core_schema.with_default_schema(
     core_schema.literal_schema([object()]), default=None, validate_default=True, on_error="omit"
 )
+_ANY = core_schema.with_default_schema(core_schema.any_schema(), default=None)
 
 
 class TwoWaySchema:
@@ -44,20 +45,32 @@ class TwoWaySchema:
         node = {key: self._copy(held) for key, held in value.items()}
         if node.get("type") in _RECORDS:
             self._add_names(dict(fields_of(node)))
-            self._pass_over_computed(node)
+            if node.get("computed_fields") and node["type"] != "typed-dict":
+                return self._past_computed(node)
         elif node.get("type") == "tagged-union" and not callable(node["discriminator"]):
             self._unions.append(node)
         return node
 
-    def _pass_over_computed(self, record: Node) -> None:
-        """A model that forbids unknown keys must still read what it has computed."""
-        for field in record.get("computed_fields") or ():
-            name = field["property_name"]
+    def _past_computed(self, record: Node) -> Any:
+        """A record that forbids unknown keys must still read what it has computed."""
+        names = [field["property_name"] for field in record["computed_fields"]]
+        for name, field in zip(names, record["computed_fields"], strict=True):
             self.computed |= (keys := {name, field.get("alias", name)})
+            aliases: Paths = [[key] for key in sorted(keys)]
             if record["type"] == "model-fields":
-                aliases: list[list[str | int]] = [[key] for key in sorted(keys)]
                 record["fields"][name] = core_schema.model_field(_OMITTED, validation_alias=aliases)
-                self.differs = True
+            else:
+                read = core_schema.dataclass_field(
+                    name, _ANY, kw_only=True, validation_alias=aliases
+                )
+                record["fields"].append(read)
+        self.differs = True
+        if record["type"] == "model-fields":
+            return record
+        # A dataclass may not omit a field, so the value is read and then dropped.
+        return core_schema.no_info_after_validator_function(
+            lambda read: ({k: v for k, v in read[0].items() if k not in names}, read[1]), record
+        )
 
     def _add_names(self, fields: dict[str, Node]) -> None:
         reads = {name: alias_paths(f.get("validation_alias", name)) for name, f in fields.items()}

@@ -29,7 +29,7 @@ def portable(schema: Node) -> Node:
     root: Node = to_jsonable_python({**resolve(schema, schema), **rest}, serialize_unknown=True)
     for node in subschemas(root):
         _drop_infinities(node)
-        if node.get("type") == "array":
+        if node.get("type") in ("array", ["array", "null"]):
             node.setdefault("items", {})  # OpenAI wants this of a tuple too.
         if not _compiles(node.get("pattern", "")):
             _describe(node, "pattern")
@@ -39,7 +39,7 @@ def portable(schema: Node) -> Node:
 def as_parameters(root: Node) -> Node | None:
     """A portable schema as one object with no union at its root, or None if it is no object."""
     records = [each for each in _members(root, root, set()) if each.get("type") != "null"]
-    if not records or any(record.get("type") != "object" for record in records):
+    if not records or not all(_is_object(record, root) for record in records):
         return None
     merged = {"type": "object", "properties": {}} | root
     if "type" not in root:
@@ -69,6 +69,14 @@ def _members(node: Node, root: Node, seen: set[int]) -> Iterator[Node]:
         return
     for variant in variants:
         yield from _members(variant, root, seen)
+
+
+def _is_object(node: Node, root: Node) -> bool:
+    """A schema that is written by hand often has fields and no `type`."""
+    if "type" in node:
+        return bool(node["type"] == "object")
+    pieces = [node, *(resolve(each, root) for each in node.get("allOf", ()) if each is not True)]
+    return any("properties" in piece for piece in pieces)
 
 
 def _merged(records: list[Node]) -> Node:

@@ -2,9 +2,11 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic.fields import ComputedFieldInfo
 
 from fable_gallery.component import Component, Props
 from fable_gallery.parts import WirePart, get_tool_name, state_label, text_at
@@ -74,5 +76,15 @@ def _fields(value: Any) -> Props:
         computed = {name: getattr(value, name) for name in value.__pydantic_computed_fields__}
         return {**(value.model_extra or {}), **vars(value), **computed}
     if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        names = [*(field.name for field in dataclasses.fields(value)), *_computed(type(value))]
+        return {name: getattr(value, name) for name in names}
     return value if isinstance(value, Mapping) else {"value": value}
+
+
+@cache
+def _computed(kind: type) -> list[str]:
+    """A dataclass's computed fields. Pydantic lists them only for a dataclass of its own."""
+    listed = getattr(getattr(kind, "__pydantic_decorators__", None), "computed_fields", ())
+    members = (pair for base in kind.__mro__ for pair in vars(base).items())
+    marks = {name: getattr(member, "decorator_info", None) for name, member in members}
+    return [*listed, *(name for name in marks if isinstance(marks[name], ComputedFieldInfo))]

@@ -18,7 +18,7 @@ from openai.types.responses import ResponseOutputItem
 from pydantic import BaseModel
 from pydantic_ai.messages import ModelMessagesTypeAdapter
 
-from fable_gallery import Registry, get_tool_name
+from fable_gallery import Component, Registry, Renderer, get_tool_name
 from fable_gallery.adapters import to_messages
 from fable_gallery.errors import Problems
 from fable_gallery.tooling.chats import saved, scanner
@@ -267,6 +267,17 @@ def test_the_commands_read_another_frameworks_chat(project):
     result = project.command("check", "--chats", "other.jsonl")
     assert (result.returncode, "other.jsonl:1: this is neither" in result.stdout) == (1, True)
     assert "21 problems" in result.stdout
+
+
+def test_a_tool_that_returns_text_keeps_the_text_that_it_returned(tmp_path):
+    def note(text: str) -> str: ...
+
+    registry = Registry([Component.from_tool(note, renderer=Renderer(str))])
+    texts = ["12.50", "1e5", "total=5", "None", "(1)", "0.12345678901234567890123"]
+    (file := tmp_path / "chat.json").write_text(json.dumps([*map(answered, texts)]))
+    calls = saved.saved_calls([file], Problems(), registry)
+    assert [part["output"] for _, part, _ in calls] == texts
+    assert to_messages(answered("3.10"))[0]["parts"][0]["output"] == "3.10"
 
 
 @pytest.mark.parametrize(

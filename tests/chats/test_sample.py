@@ -206,6 +206,19 @@ def test_private_values_are_replaced_and_the_card_shows_the_same(project):
     assert project.command("check").returncode == 0
 
 
+def test_a_key_is_known_for_private_however_it_is_spelt(project):
+    add_order(project, MODELS + "    more: dict[str, Any]", "<p>{{ more }}</p>", samples=None)
+    secrets = dict.fromkeys(
+        ["pwd", "apiKeys", "password2", "secret_value", "Session Key"], "sesame"
+    )
+    secrets |= {"cvv": 739, "pinCode": 7391, "phone": {"number": "22739455"}}
+    phones = dict.fromkeys(["phone_home", "Phone Number", "phone1", "contact.cell"], "22 739 456")
+    public = {"tokens": ["a", "cat"], "pin": {"x": 51.5}, "phone_since": "2026-01-02"}
+    sample(project, call(more=secrets | phones | public))
+    assert not re.search("sesame|739", (project.root / SAMPLES).read_text())
+    assert public.items() <= samples(project)["typical"]["output"]["more"].items()
+
+
 def test_a_call_that_needs_its_private_value_is_not_written(project):
     add_order(project, template='{% if note.endswith("@corp.test") %}Staff{% endif %}')
     assert "only with their private values" in sample(project, call(note="ann@corp.test"))
@@ -218,7 +231,8 @@ def test_a_call_that_needs_its_private_value_is_not_written(project):
         *("+14158675309", "+44 (0)20 7946 0958", "(415) 867-5309", "415.867.5309", "867-5309"),
         *("06 12 34 56 78", "030/1234567", "07911123456", "4158675309", "+81-3-1234-5678"),
         *("1-800-867-5309", "415\u2011867\u20115309", "06.12.34.56.78", "%2B14158675309"),
-        "4111 1111 1111 1111",
+        *("4111 1111 1111 1111", "4111111111111111", "919876543210", "008613812345678"),
+        "\uff10\uff19\uff10\uff0d\uff11\uff12\uff13\uff14\uff0d\uff15\uff16\uff17\uff18",
     ],
 )
 def test_a_phone_number_keeps_only_its_layout(number):
@@ -256,6 +270,10 @@ def test_other_numbers_and_words_stay(text):
     [
         *("Bearer abc123xyz", "postgres://app:abc123xyz@db/shop", "?api_key=abc123xyz&a=1"),
         *('{"password": "abc123xyz"}', "sk-proj-abc123xyzabc123xyz", "?to=abc123xyz%40mail.org"),
+        *("Authorization: Basic abc123xyz==", "authorization: bearer abc123xyz", "pwd=abc123xyz"),
+        *('{"password": "my abc123xyz"}', "secret = 'our abc123xyz'", "The password is abc123xyz"),
+        *("AIzaabc123xyzabc123xyz", "github_pat_abc123xyzabc123xyz", "abc123xyz\uff20mail.jp"),
+        *("/a?X-Amz-Signature=abc123xyz000&b=1", "-----BEGIN RSA PRIVATE KEY-----\nabc123xyz\n"),
     ],
 )
 def test_a_credential_in_text_is_replaced(text):
@@ -266,7 +284,7 @@ COMPUTED = """
 class Asked(BaseModel):
     text: str
 
-class Order(BaseModel, extra={extra!r}, alias_generator=to_camel):
+{head}
     unit_price: int = 0
 
     @computed_field
@@ -275,11 +293,21 @@ class Order(BaseModel, extra={extra!r}, alias_generator=to_camel):
 """
 
 
-@pytest.mark.parametrize("extra", ["forbid", "ignore", "allow"])
-def test_an_output_as_its_model_dumped_it_is_a_sample(project, extra):
+CONFIG = "extra={!r}, alias_generator=to_camel"
+HEADS = [
+    f"class Order(BaseModel, {CONFIG.format(each)}):" for each in ("forbid", "ignore", "allow")
+]
+HEADS += [f"@dataclasses.dataclass(config=ConfigDict({CONFIG.format('forbid')}))\nclass Order:"]
+HEADS += [
+    f"from dataclasses import dataclass\n@with_config({CONFIG.format('forbid')})\n@dataclass\nclass Order:"
+]
+
+
+@pytest.mark.parametrize("head", HEADS, ids=["forbid", "ignore", "allow", "dataclass", "plain"])
+def test_an_output_as_its_model_dumped_it_is_a_sample(project, head):
     written = "a: {input: {text: a}, output: {unitPrice: 1, grossPrice: 2}}\n"
     template = "<p>{{ gross_price }}{% if unit_price > 5 %}!{% endif %}</p>"
-    add_order(project, COMPUTED.format(extra=extra), template, written)
+    add_order(project, COMPUTED.format(head=head), template, written)
     sample(project, answered("unit_price=6 gross_price=12", "order"))
     assert samples(project)["unit price is 6"]["output"] == {"unitPrice": 6}
     result = project.command("check", "--chats", "chats.jsonl")

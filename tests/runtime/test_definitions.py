@@ -121,3 +121,14 @@ def test_a_call_with_no_input_has_no_arguments(keys):
     done = run(Contact, **keys)
     assert (done["state"], done["input"], done["output"]) == ("output-available", {}, {})
     assert run(Refund, **keys)["state"] == "output-error"
+
+
+def test_a_schema_with_fields_is_an_object_even_without_a_type():
+    fields = {"properties": {"tags": {"type": ["array", "null"]}}, "required": ["tags"]}
+    assert parameters(fields) == {
+        "type": "object",
+        "properties": {"tags": {"type": ["array", "null"], "items": {}}},
+        "required": ["tags"],
+    }
+    joined = parameters({"allOf": [fields, {"properties": {"more": {}}}]})
+    assert joined["type"] == "object" and '"more"' in joined["description"]

@@ -14,6 +14,8 @@ from pydantic_core import to_jsonable_python
 from fable_gallery.parts import text_at
 
 _PRINTED = re.compile(r"[\[{(]|\w+=|[A-Z]\w*\(\w+=|(True|False|None)\Z")
+# No encoder writes a number so, and "12.50" or "3.10" would lose its last digit.
+_PADDED = re.compile(r"-?\d+\.\d+0")
 _STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 # What `str` prints and Python cannot parse: an enum's member, and a model's fields with no commas.
 _NOT_PYTHON = re.compile(
@@ -34,6 +36,8 @@ def parsed(value: Any) -> Any:
 
 def result_of(content: Any) -> Any:
     """The data in a result, if it is text that holds JSON or a value as Python prints it."""
+    if isinstance(content, str) and _PADDED.fullmatch(content):
+        return content
     data = parsed(content)
     if isinstance(data, str) and data is content and _PRINTED.match(data):
         with suppress(Exception):  # Text that only looks like Python fails in many ways.

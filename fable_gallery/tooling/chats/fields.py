@@ -1,5 +1,6 @@
 """What a JSON Schema leaves out of a model's fields: their other names, and which are private."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -7,6 +8,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from fable_gallery.aliases import alias_paths, fields_of
+from fable_gallery.limits import encoded
 from fable_gallery.schema import Schema
 from fable_gallery.tooling.edge_cases.slots import slots_of
 from fable_gallery.tooling.json_schema import SchemaNode
@@ -63,7 +65,9 @@ def is_private(node: SchemaNode) -> bool:
 
 def restore_aliases(value: Any, schema: Schema[Any]) -> None:
     """Give each field its alias in place of its Python name, under which frameworks save it."""
-    for slot in slots_of(value, described(schema), ()) if _has_aliases(schema) else ():
+    names = _python_names(schema)
+    is_needed = names and names.search(encoded(value))
+    for slot in slots_of(value, described(schema), ()) if is_needed else ():
         if isinstance(record := slot.value, dict):
             aliases = {key: field.get(_ALIAS) or key for key, field in slot.node.fields.items()}
             for key in list(record):
@@ -72,6 +76,8 @@ def restore_aliases(value: Any, schema: Schema[Any]) -> None:
 
 
 @cache
-def _has_aliases(schema: Schema[Any]) -> bool:
-    records = described(schema).records()
-    return any(field.get(_ALIAS) for record in records for field in record.fields.values())
+def _python_names(schema: Schema[Any]) -> re.Pattern[bytes] | None:
+    """Finds in JSON the name of a field that has an alias."""
+    fields = (pair for record in described(schema).records() for pair in record.fields.items())
+    names = "|".join(name for name, field in fields if field.get(_ALIAS))
+    return re.compile(f'"({names})":'.encode()) if names else None

@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from fable_gallery.adapters.chats.results import result_of
+from fable_gallery.adapters.chats.results import parsed, result_of
 from fable_gallery.adapters.chats.transcript import (
     FormatError,
     SavedCall,
@@ -72,6 +72,9 @@ def _output(registry: Registry | None, name: str, content: Any) -> Any:
         return data
     schema = registry[name].returned
     with suppress(Exception):  # A schema that is broken has been reported.
+        if schema.json_schema.get("type") == "string" and isinstance(content, str):
+            is_json = content.startswith(("{", "[", '"')) and parsed(content) is not content
+            data = data if is_json else content
         restore_aliases(data, schema)
         if data is not content and schema.json_schema.get("type") != "object":
             try:
