@@ -15,6 +15,8 @@ type Row = tuple[str, str]
 # These characters are invisible, or turn round the text that follows them.
 _HIDDEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _WORD_BREAK = re.compile(r"[-_\s]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+# A key such as `YouTube`, `Ann Lee`, `ORD-12` or `2027-01-02` is data, and no field's name.
+_DATA_KEY = re.compile(r"^[a-z]?[A-Z][^_]*$|[^\w-]|(^|-)\d")
 _INITIALISMS = {"id", "url", "uri", "api", "ip", "sku", "sql", "iban", "vat"}
 
 
@@ -110,6 +112,8 @@ def field_title(key: str, field: dict[str, Any]) -> str:
     """The author's title. The one that Pydantic makes of `orderId` is "Orderid"."""
     if (title := field.get("title")) and title != key.title().replace("_", " ").strip():
         return str(title)
+    if not field and _DATA_KEY.search(key):
+        return key
     words = " ".join(
         word.upper() if word.isupper() or word.lower() in _INITIALISMS else word.lower()
         for word in filter(None, _WORD_BREAK.split(key))

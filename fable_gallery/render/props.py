@@ -76,7 +76,8 @@ def _fields(value: Any) -> Props:
         computed = {name: getattr(value, name) for name in value.__pydantic_computed_fields__}
         return {**(value.model_extra or {}), **vars(value), **computed}
     if dataclasses.is_dataclass(value):
-        names = [*(field.name for field in dataclasses.fields(value)), *_computed(type(value))]
+        kind: type = type(value)
+        names = [*(field.name for field in dataclasses.fields(value)), *_computed(kind)]
         return {name: getattr(value, name) for name in names}
     return value if isinstance(value, Mapping) else {"value": value}
 

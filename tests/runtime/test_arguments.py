@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from pydantic import BaseModel, Field
 
 from fable_gallery import Component, Registry, Renderer, Tool
+from fable_gallery.render.arguments import field_title
 from tests.support import part
 
 
@@ -110,3 +111,9 @@ JSON = st.recursive(
 @given(st.dictionaries(KEYS, JSON))
 def test_no_value_is_left_out_even_of_an_input_that_is_not_valid(payload):
     assert str(rows(payload)).count("needle") == str(payload).count("needle")
+
+
+def test_a_key_that_is_data_is_shown_as_it_was_sent():
+    keys = ["2027-01-02", "ORD-12", "18-24", "Ann Lee", "YouTube", "iPhone", "ann_b@mail.test"]
+    assert [field_title(key, {}) for key in keys] == keys
+    assert [field_title(key, {}) for key in ("orderId", "unit-price")] == ["Order ID", "Unit price"]

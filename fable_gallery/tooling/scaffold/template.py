@@ -45,7 +45,7 @@ class _Field(NamedTuple):
 
     def when_present(self, lines: Iterable[str]) -> list[str]:
         tests = [f"{self.value} is defined"] * self.may_be_missing
-        if self.node.type == "array":
+        if self.node.type == "array" or (self.node.type == "object" and not self.node.fields):
             tests.append(self.value)
         elif self.may_be_null:
             tests.append(f"{self.value} is not none")

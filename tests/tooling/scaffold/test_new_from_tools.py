@@ -133,6 +133,21 @@ def test_each_shape_of_result_gets_a_card_that_suits_it_and_no_tool_is_called(pr
     assert not (project.root / "called").exists()
 
 
+def test_an_empty_mapping_leaves_no_heading_behind(project):
+    source = (
+        "class Pet(BaseModel):\n    name: str\n    tags: dict[str, int]\n\ndef pet() -> Pet: ..."
+    )
+    project.write("pets.py", f"from pydantic import BaseModel\n\n{source}")
+    assert project.command("new", "pet", "--tool", "pets:pet").returncode == 0
+    for tags in ({}, {"calm": 1}):
+        call = {"type": "tool-pet", "state": "output-available", "input": {}, "toolCallId": "c"}
+        project.write(
+            "call.json", json.dumps(call | {"output": {"name": "Rex", "tags": tags}}).encode()
+        )
+        page = project.command("render", "call.json").stdout
+        assert ">Rex<" in page and (">Tags<" in page) == bool(tags)
+
+
 def test_a_tool_whose_result_cannot_be_made_up_waits_for_a_real_one(project):
     project.write("shop/tools.py", TOOLS)
     assert "`check` fails until" in new(project, "coded", "--tool", "shop.tools:coded").stdout
