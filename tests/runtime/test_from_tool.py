@@ -153,6 +153,8 @@ def test_a_definition_in_each_providers_shape(definition):
 def test_our_own_definitions_are_read_back(format):
     written = tool_definitions(Registry([from_tool(get_price, needs_approval=True)]), format)
     card = from_tool(written, name="get_price")
+    if format == "mcp":  # A server promises an output only for a tool that it can execute.
+        assert card.json_schemas()["output"] == written[0].pop("outputSchema")
     assert tool_definitions(Registry([card]), format) == written
 
 
