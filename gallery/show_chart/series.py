@@ -30,9 +30,7 @@ class Series:
 def series_of(dataset: Dataset, selection: Selection) -> list[Series]:
     given = {dataset.find(series.key): series for series in reversed(dataset.chart.series or ())}
     unit = "" if selection.is_substitute else _asked_unit(dataset)
-    # Orders that are plotted beside revenue are not in euros.
-    counts = [column for column in selection.plotted if _COUNT_KEY.fullmatch(column.words)]
-    counts = [] if counts == selection.plotted else counts
+    counts = _counts(selection.plotted, unit)
     is_shares = unit == "%" and _adds_up_to_100([c for c in selection.plotted if c not in counts])
     measured = {
         column: _measure(column, "" if column in counts else unit, is_shares=is_shares)
@@ -65,6 +63,19 @@ def _asked_unit(dataset: Dataset) -> str:
         # Showing an unknown currency as dollars would be wrong; a bare number is only vague.
         return currency_code(given.currency or "USD") or ""
     return "%" if given and given.value == "percent" else ""
+
+
+def _counts(plotted: list[Column], unit: str) -> list[Column]:
+    """Orders beside revenue are not in euros, and 5,000 sessions beside 0.03 are no percentage."""
+    sizes = {column: [abs(value) for value in column.values if value] for column in plotted}
+    has_fractions = unit == "%" and any(0 < max(each, default=0) < 1 for each in sizes.values())
+    counts = [
+        column
+        for column, each in sizes.items()
+        if _COUNT_KEY.fullmatch(column.words)
+        or (has_fractions and max(each, default=0) > 2 and all(map(float.is_integer, each)))
+    ]
+    return [] if counts == plotted else counts
 
 
 def _adds_up_to_100(columns: list[Column]) -> bool:

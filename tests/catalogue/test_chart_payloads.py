@@ -121,6 +121,10 @@ CASES = {
         chart("bar", {"m": ["a", "b"], "CustomerId": [7, 8]} | dict.fromkeys(["YouTube", "iPhone", "18-24", "netSales"], (1, 2))),
         {"legend": ["YouTube", "iPhone", "18-24", "Net sales"], "notes": ["Only in the table: CustomerId."]},
     ),
+    "a count beside a rate": (
+        chart("bar", {"m": ["a", "b"], "rate": [0.03, 0.04], "sessions": [5000, 7000]}, format=PERCENT),
+        {"values": ["3%", "5,000", "4%", "7,000"], "notes": ["These are in different units, but share one scale."]},
+    ),
     "millions or metres": (of("line", "1.2m", "900k", "1.4m"), {"notes": ["Not drawn, as the unit or scale differs: B (900k)."]}),
     "German text": (of("pie", "1.200", "950", "12.500", format=EUROS | {"locale": "de-DE"}), {"total": ["Total 14.650,00 €"]}),
     "decimal commas": (of("line", "1,25", "1,375", "1,5"), {"values": ["1.25", "1.38", "1.5"]}),
