@@ -15,6 +15,12 @@ type Discovered = dict[Path, Component | GalleryError]
 _NAME = re.compile(r"""\bComponent\b[^\n(]*\(.*?\bname\s*=\s*["']([^"'\n]+)""", re.DOTALL)
 
 
+class RepeatedNameError(GalleryError):
+    """The mistake of a component that loaded, and whose name another has."""
+
+    component: Component
+
+
 def discover(gallery: Path) -> Discovered:
     """Each component folder, with its component or with why that did not load."""
     make_importable(gallery)
@@ -32,7 +38,10 @@ def claim_name(component: Component, by_name: dict[str, Component]) -> Component
     if (first := by_name.setdefault(component.name, component)) is not component:
         where = f"{short_path(first.file)}:{first.line}"
         cause = f"the tool name `{component.name}` is repeated: it is also at {where}"
-        raise GalleryError(component.problem(cause, "Give each component a name of its own."))
+        problem = component.problem(cause, "Give each component a name of its own.")
+        error = RepeatedNameError(problem)
+        error.component = component
+        raise error
     return component
 
 

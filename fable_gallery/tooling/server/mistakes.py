@@ -1,4 +1,4 @@
-"""What stands in for a broken component, so that the page that is open stays open."""
+"""Shows mistakes in a served site, so that the page that is open stays open."""
 
 from collections.abc import Container, Sequence
 from pathlib import Path
@@ -14,6 +14,12 @@ from fable_gallery.tooling.site.publisher import Published, Publisher
 
 _ABOUT = "It has a mistake."
 _TAGS = Assets(("_fable/fable.css", "_fable/preview.css")).tags(FROM_A_PREVIEW)
+
+
+def with_mistakes(published: Published, problems: Sequence[Problem]) -> Published:
+    """A component that works, with the mistakes of its namesakes above each of its pages."""
+    note = site_template("broken").render(problems=problems, listing=None)
+    return published._replace(pages=[p._replace(html=note + p.html) for p in published.pages])
 
 
 def publish_broken(

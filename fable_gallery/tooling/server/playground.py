@@ -2,7 +2,6 @@
 
 import json
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +15,15 @@ from fable_gallery.tooling.edge_cases.cases import EDGE_CASE_SECONDS, EdgeCases
 from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.gallery.previews import Preview, in_view
+from fable_gallery.tooling.gallery.sample_files import sample_name
 from fable_gallery.tooling.gallery.samples import (
+    Sample,
     complete_part,
     sample_as_yaml,
     samples_in,
     schema_errors,
 )
-from fable_gallery.tooling.server.controls import control_for
+from fable_gallery.tooling.server.controls import controls_for
 from fable_gallery.tooling.time_limit import time_limit
 
 NAME = "fable-playground"
@@ -39,7 +40,7 @@ class PlaygroundRequest(BaseModel, defer_build=True):
 def answer(gallery: Gallery, component_dir: Path, request: PlaygroundRequest) -> dict[str, Any]:
     entry, edges = _loaded(gallery, component_dir)
     preview = next((p for p in entry.previews if p.key == request.preview), entry.previews[0])
-    original = json.dumps(preview.sample.written, indent=2, ensure_ascii=False)
+    original = json.dumps(_as_given(preview.sample), indent=2, ensure_ascii=False)
     reply = {"original": original}
     try:
         return reply | _drawn(gallery, entry, edges, preview, _read(request.text or original))
@@ -55,21 +56,27 @@ def _loaded(gallery: Gallery, component_dir: Path) -> tuple[Entry, EdgeCases]:
     return entry, gallery.previewer.edge_cases(entry.component, entry.previews)
 
 
-def _read(text: str) -> dict[str, Any]:
+def _as_given(sample: Sample) -> dict[str, Any]:
+    """The sample as its file has it, with its steps and responses."""
+    return dict(sample.document.value[sample.name])
+
+
+def _read(text: str) -> Sample:
     """Read the text as one sample of a file, with the same limits and keys."""
     problems = Problems()
     typed = parse_json(text, _TYPED, problems)
     lines = {("", *place): line for place, line in typed.lines.items()}
     samples = samples_in(Document(_TYPED, {"": typed.value}, lines), problems)
     problems.raise_any()
-    return samples[0].written
+    return samples[0]
 
 
 def _drawn(
-    gallery: Gallery, entry: Entry, edges: EdgeCases, preview: Preview, written: dict[str, Any]
+    gallery: Gallery, entry: Entry, edges: EdgeCases, preview: Preview, sample: Sample
 ) -> dict[str, Any]:
-    component, slots = entry.component, edges.slots(written)
-    controls = {slot.path: control_for(slot, edges.examples) for slot in slots[:_MOST_CONTROLS]}
+    component, written = entry.component, sample.written
+    slots = edges.slots(written)
+    controls = controls_for(slots[:_MOST_CONTROLS], edges.examples)
     mistakes = []
     with time_limit(EDGE_CASE_SECONDS):
         errors = list(schema_errors(complete_part(written, component.name, ""), component))
@@ -82,23 +89,32 @@ def _drawn(
     shown = in_view(written, preview.key) if preview.is_derived else written
     part = complete_part(shown, component.name, f"call-{preview.key}")
     card = gallery.previewer.draw(part, seconds=EDGE_CASE_SECONDS)
+    copied = _as_given(sample)
+    if preview.is_derived:  # The steps were written for the ready view.
+        copied = in_view({k: v for k, v in copied.items() if k != "steps"}, preview.key)
     if any(schema_errors(part, component)):
-        shown = shown | {"invalid": True}
+        copied["invalid"] = True
+    else:
+        copied.pop("invalid", None)
     return {
         "html": gallery.pages.static.in_html(card.html).text,
         "controls": list(controls.values()),
         "more": max(len(slots) - _MOST_CONTROLS, 0),
         "mistakes": mistakes + ([_failure(card.failure, entry)] if card.failure else []),
-        "sample": _as_sample(entry, shown),
+        "sample": _as_sample(preview, copied),
     }
 
 
-def _as_sample(entry: Entry, written: dict[str, Any]) -> str:
-    document = entry.previews[0].sample.document
-    name = next(name for n in count(1) if (name := f"sample {n}") not in document.value)
+def _as_sample(preview: Preview, given: dict[str, Any]) -> dict[str, Any]:
+    """Lines for the samples file. The page numbers their name, as it knows what it has copied."""
+    document = preview.sample.document
+    name = f"{preview.sample.name} {preview.key}" if preview.is_derived else preview.sample.name
+    stem = sample_name([name], ()) or "sample"
     if document.file.suffix.lower() == ".json":
-        return f'"{name}": {json.dumps(written, indent=2, ensure_ascii=False)}'
-    return sample_as_yaml(name, written)
+        lines = f'"{stem}": {json.dumps(given, indent=2, ensure_ascii=False)}'
+    else:
+        lines = sample_as_yaml(stem, given)
+    return {"lines": lines, "stem": stem, "taken": list(document.value)}
 
 
 def _failure(error: BaseException, entry: Entry) -> str:

@@ -7,6 +7,7 @@ is published again before anything of it is served, so the page that is open is 
 import re
 import shutil
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from pathlib import Path
 
 from fable_gallery.component import Component
@@ -18,7 +19,8 @@ from fable_gallery.render.assets import Assets, folder_address
 from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.server.app_modules import AppModules
-from fable_gallery.tooling.server.mistakes import publish_broken
+from fable_gallery.tooling.server.mistakes import publish_broken, with_mistakes
+from fable_gallery.tooling.server.names import Names
 from fable_gallery.tooling.server.watcher import Watched
 from fable_gallery.tooling.site.layout import FILES
 from fable_gallery.tooling.site.pages import IndexEntry, SitePage
@@ -47,7 +49,7 @@ class LiveSite:
         self, folder: Path, destination: Destination, on_mistake: Callable[[Problem], None]
     ) -> None:
         self.folder, self.destination, self._on_mistake = folder, destination, on_mistake
-        self._modules = AppModules()
+        self._modules, self._names = AppModules(), Names()
         self._shown: dict[Path, Published] = {}
         self._last_good: dict[Path, IndexEntry] = {}
         self._dirs_by_slug: dict[str, Path] = {}
@@ -66,10 +68,11 @@ class LiveSite:
     def _load(self, found: Discovered | None) -> None:
         if found is None:
             forget({package_name(self.folder.resolve())})
+        load = partial(Gallery, self.folder, seconds=_DRAWING_SECONDS, is_measured=False)
         with time_limit(_IMPORT_SECONDS):
-            self.gallery = Gallery(
-                self.folder, found=found, seconds=_DRAWING_SECONDS, is_measured=False
-            )
+            gallery = load(found=found)
+            settled = self._names.settle(gallery.found)
+            self.gallery = load(found=settled) if settled else gallery
         self._publisher = Publisher(self.gallery, self.destination)
         self._files |= self._publisher.files([Assets(files=PLAYGROUND_FILES)])
         self._told.clear()
@@ -169,6 +172,8 @@ class LiveSite:
         if isinstance(result, Published):
             self._last_good[component_dir] = result.listing
             self._files |= result.assets.files
+            if repeats := self._names.repeats.get(result.listing.name):
+                result = with_mistakes(result, repeats)
         else:
             self._tell(result.problems)
             taken = {c.name for c in self.gallery.registry if c.folder != component_dir}

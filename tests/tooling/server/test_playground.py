@@ -1,10 +1,12 @@
 """The playground, in a browser, under `mkdocs serve`."""
 
 import json
+import shutil
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 import pytest
+import yaml
 from playwright.sync_api import expect
 
 from tests.live import served
@@ -32,9 +34,34 @@ def project(tmp_path_factory):
         "<p>{{ cell | tojson }}{% for s in shapes %} {{ s.kind }}:{{ s.name }}{% endfor %}</p>"
     )
     project.add("shapes", template, files=files)
+    template = "<p>{{ text }}</p>{{ years }} {{ rate }} {{ tags }}<button>Go</button>"
+    project.add("report", template, fields=REPORT, files={"samples.yaml": REPORTS})
     return project
 
 
+REPORT = """years: dict[str, int] = {}
+    rate: int | float = 1
+    body: str | int = ""
+    tags: list[str] = []
+    pair: tuple[int, int] = (0, 0)
+    rows: list[dict[str, int | float]] = []"""
+REPORTS = r"""
+plain:
+  input: {text: Plain, tags: [a, b, c], pair: [1, 2]}
+awkward:
+  description: All that JavaScript would change.
+  input:
+    text: "One\r\nTwo"
+    years: {"2026": 5, "2025": 4, __proto__: 3, 'a": b': 2}
+    rate: 2.0
+    body: "12.50"
+    rows: [{"2": 2.0, "1": 9007199254740993}]
+  steps: [{click: button}]
+  responses: {GET /rows: {json: {"9": 1.0, "8": 2}}}
+awkward 2:
+  invalid: true
+  input: {text: 1}
+"""
 SHAPES = """
 from typing import Literal
 from pydantic import BaseModel
@@ -49,8 +76,12 @@ class Box(BaseModel):
     name: str
     size: int
 
+class Ring(BaseModel):
+    kind: Literal["ring"]
+    name: str
+
 class Drawing(BaseModel):
-    shapes: list[Dot | Box]
+    shapes: list[Dot | Box | Ring]
     cell: int | str | None
 
 card = Component(name="shapes", schema=Drawing, tool=Tool("Draw."), renderer=Renderer("view.html.jinja"))
@@ -68,6 +99,23 @@ def card(page, site):
     page.goto(f"{site.url}components/note/")
     expect(page.get_by_label("input text")).to_have_value("Hello")
     return page.frame_locator(".fg-stage iframe").locator(".fable")
+
+
+def open_report(page, site, preview):
+    page.goto(f"{site.url}components/report/?preview={preview}")
+    return page.frame_locator(".fg-stage iframe").locator(".fable")
+
+
+def copied(page):
+    page.evaluate("navigator.clipboard.writeText('')")
+    page.locator("[data-sample]").click()
+    return page.evaluate("""async () => {
+        for (let tries = 0; tries < 500; tries++) {
+            const text = await navigator.clipboard.readText();
+            if (text) return text;
+            await new Promise((resolve) => setTimeout(resolve, 20));
+        }
+    }""")
 
 
 def test_controls_redraw_the_card_and_the_copy_is_a_sample(page, card, project, tmp_path):
@@ -90,11 +138,11 @@ def test_controls_redraw_the_card_and_the_copy_is_a_sample(page, card, project, 
     expect(card).to_have_text(drawn)
     page.reload()
     expect(card).to_have_text(drawn)
-    page.get_by_role("button", name="Copy as sample").click()
+    lines = copied(page)
     assert files == {path: path.stat().st_mtime_ns for path in project.root.rglob("*")}
 
     pasted = Project(tmp_path)
-    samples = "hello:\n  input: {text: Hi}\n" + page.evaluate("navigator.clipboard.readText()")
+    samples = "hello:\n  input: {text: Hi}\n" + lines
     pasted.add(template=TEMPLATE, fields=FIELDS, files={"samples.yaml": samples})
     preview = pasted.build()["note"]["previews"][-1]
     assert preview["view"] == "disabled"
@@ -132,6 +180,100 @@ def test_unions_keep_what_was_typed_and_the_cards_script_runs_again(page, site):
     edge = page.locator("iframe[title='Edge case: zero']")
     edge.scroll_into_view_if_needed()
     expect(edge.content_frame.locator("p")).to_have_text("0 box:A dot:B awake")
+
+
+@pytest.mark.parametrize(("width", "act"), [(1280, "click"), (360, "press")])
+def test_a_list_is_edited_without_losing_a_value_or_the_focus(page, site, width, act):
+    def use(label):
+        button = page.get_by_role("button", name=label, exact=True)
+        expect(button).to_be_enabled()
+        button.click() if act == "click" else button.press("Enter")
+
+    page.set_viewport_size({"width": width, "height": 740})
+    card, first = open_report(page, site, "plain"), page.get_by_label("input tags 0", exact=True)
+    use("Remove: input tags 0")
+    expect(first).to_have_value("b")
+    expect(page.get_by_label("Remove: input tags 0")).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("End")
+    page.keyboard.type("x")
+    expect(card).to_contain_text("['bx', 'c']")
+    use("Remove: input tags 1")
+    expect(page.get_by_label("Remove: input tags 0")).to_be_focused()
+    use("Remove: input tags 0")
+    expect(page.get_by_label("Add an item: input tags")).to_be_focused()
+    use("Add an item: input tags")
+    expect(first).to_be_focused()
+    expect(page.get_by_label("Remove: input pair 0")).to_have_count(0)
+    use("Reset")
+    expect(card).to_contain_text("['a', 'b', 'c']")
+    expect(first).to_have_value("a")
+    expect(page.get_by_role("button", name="Reset", exact=True)).to_be_focused()
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_the_arrow_keys_reach_every_member_of_a_union(page, site):
+    page.goto(f"{site.url}components/shapes/")
+    member = page.get_by_label("input shapes 1", exact=True)
+    member.focus()
+    for kind in ("box", "ring"):
+        expect(member).to_be_focused()
+        page.keyboard.press("ArrowDown")
+        expect(page.frame_locator(".fg-stage iframe").locator("p")).to_contain_text(f"{kind}:B")
+
+
+def test_what_was_not_touched_stays_as_it_was_and_each_copy_is_whole(page, site):
+    card = open_report(page, site, "plain")
+    expect(page.get_by_label("input text")).to_have_value("Plain")
+    page.get_by_label("Sample", exact=True).select_option(label="awkward")
+    expect(page.get_by_label("input text")).to_have_value("One\nTwo")
+    page.get_by_label("Add an item: input rows").click()
+    page.get_by_label("input body").fill("12.75")
+    page.get_by_label("input text").fill("One\nTwo!")
+    copies = [yaml.safe_load(copied(page)) for _ in range(2)]
+    expect(card).to_contain_text("{'2026': 5, '2025': 4, '__proto__': 3, 'a\": b': 2} 2.0")
+    page.reload()
+    expect(card).to_contain_text("Two!")
+    copies.append(yaml.safe_load(copied(page)))
+
+    expected = yaml.safe_load(REPORTS)["awkward"]
+    rows = expected["input"]["rows"] * 2
+    expected["input"] |= {"text": "One\r\nTwo!", "body": "12.75", "rows": rows}
+    assert json.dumps(copies) == json.dumps([{f"awkward {n}": expected} for n in (3, 4, 5)])
+
+
+def test_a_copy_is_marked_invalid_only_while_it_is(page, site):
+    open_report(page, site, "awkward-2")
+    assert "invalid: true" in copied(page)
+    page.get_by_label("input text").fill("Mended")
+    assert list(yaml.safe_load(copied(page)).values()) == [{"input": {"text": "Mended"}}]
+
+
+@pytest.mark.parametrize("folder", ["a_copy", "report copy"])
+def test_a_copied_folder_leaves_the_original_its_page(page, site, project, folder):
+    def edit(*change):
+        with site.one_rebuild():
+            project.edit(*change)
+
+    template, definition = "gallery/report/view.html.jinja", "gallery/report/component.py"
+    with site.one_rebuild():
+        shutil.copytree(project.gallery / "report", project.gallery / folder)
+    edit(definition, "card = ", "card == ")
+    assert "gallery/report/component.py:" in site.get("components/report/")
+    assert "fg-bench" not in site.get("components/report/")
+    edit(definition, "card == ", "card = ")
+    edit(template, "Go", "Saved")
+    expect(open_report(page, site, "plain")).to_contain_text("Saved")
+    expect(page.locator(".fg-mistakes")).to_contain_text(f"gallery/{folder}/component.py")
+    expect(page.locator(".fg-mistakes")).to_contain_text("report is repeated")
+    page.close()
+
+    edit(f"gallery/{folder}/component.py", "'report'", "'second'")
+    assert "fg-mistakes" not in site.get("components/report/")
+    assert "fg-bench" in site.get("components/second/")
+    edit(template, "Saved", "Go")
+    with site.one_rebuild():
+        shutil.rmtree(project.gallery / folder)
 
 
 def play(site, sample):

@@ -1,94 +1,137 @@
-// Draws the controls that the server describes, and says what each one changes.
+// Draws the controls that the server describes, and says what each one changes, as JSON text.
 (() => {
   const { make } = fableGallery;
+  const LITERAL = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|true|false|null)$/;
+  const FIELDS = "input, textarea, select";
+  let rowsMade = 0;
 
-  /** A long id would lose digits as a JavaScript number. */
-  const parse = (text) =>
-    JSON.parse(text, (key, value, found) =>
-      /^-?\d{16,}$/.test(found?.source) ? JSON.rawJSON(found.source) : value,
-    );
-
-  function select(labels, onChoice) {
-    const element = make("select", {}, ...labels.map((label) => new Option(label)));
-    element.oninput = () => onChoice(element.selectedIndex);
+  function select(unset, labels, onChoice) {
+    const element = make("select", {}, ...[unset, ...labels].map((label) => new Option(label)));
+    element.oninput = () => onChoice(element.selectedIndex - 1);
     return element;
   }
 
-  function field({ kind, choices, hint, limits, isOptional, isLong }, set) {
+  function typed(input, { kind, isOptional }) {
+    const { value, saved } = input;
+    if (value === "" && isOptional) return undefined;
+    // Text that only looks like a number, such as a price of "12.50", stays text.
+    const isText = kind === "text" || (kind === "any" && saved.json !== saved.text && LITERAL.test(saved.text));
+    if (!isText && LITERAL.test(value)) return value;
+    if (kind === "number") return JSON.stringify(input.valueAsNumber);
+    // A field gives every line break as a line feed.
+    const breaks = saved.text.match(/\r\n?|\n/g) ?? ["\n"];
+    let at = 0;
+    return JSON.stringify(value.replaceAll("\n", () => breaks[at++] ?? breaks[0]));
+  }
+
+  function field(form, set) {
+    const { kind, choices, hint, limits, isOptional } = form;
     if (kind === "choice") {
-      const labels = [hint ? `Default: ${hint}` : "Not set", ...choices.map(([label]) => label)];
-      const element = select(labels, (at) => set(choices[at - 1]?.[1]));
+      const labels = choices.map(([label]) => label);
+      const element = select(hint ? `Default: ${hint}` : "Not set", labels, (at) => set(choices[at]?.[1]));
       element.options[0].hidden = !isOptional;
       return element;
     }
-    const input = make(isLong ? "textarea" : "input", { placeholder: hint });
-    if (kind === "number") Object.assign(input, { type: "number" }, limits);
-    input.oninput = () => {
-      const text = input.value;
-      const isJson = /^(-?(0|[1-9]\d*)(\.\d+)?|true|false|null)$/.test(text);
-      if (text === "" && isOptional) set(undefined);
-      else if (kind !== "text" && isJson) set(parse(text));
-      else set(kind !== "number" ? text : text === "" ? null : input.valueAsNumber);
-    };
-    return input;
+    // An `input` would drop the line breaks of a text.
+    const input = kind === "number" ? make("input", { type: "number", ...limits }) : make("textarea", { rows: 1 });
+    return Object.assign(input, { placeholder: hint, oninput: () => set(typed(input, form)) });
   }
 
-  function row(control, id, change) {
-    const { path, kind, about, hint, isOptional, first, added, others } = control;
-    const [name, step] = [path.join(" "), path.at(-1)];
-    const isItem = typeof step === "number";
-    const set = (value) => change(path, value);
+  function row({ path, form }, change, reshape) {
+    const { kind, about, members, adding, isRemovable } = form;
+    const [id, name, step] = [`fg-control-${rowsMade++}`, path.join(" "), path.at(-1)];
     const button = (text, onclick, label = text) =>
       make("button", { type: "button", onclick, ariaLabel: `${label}: ${name}` }, text);
-    // The row outlives a redraw, so what it offers is read from the latest description.
-    const element = make("div", { className: `fg-control fg-${kind}-control`, control });
-    const inputs = [];
-    if (kind !== "group") inputs.push(field(control, set));
-    if (others?.length) {
-      const labels = [hint || "Not set", ...others.map(([label]) => label)];
-      inputs.push(select(labels, (at) => at && set(element.control.others[at - 1][1])));
+    const element = make("div", { className: `fg-control fg-${kind}-control` });
+    const parts = {};
+    if (kind !== "group") {
+      parts.field = field(form, (json) => change(path, json, parts.field));
+      Object.assign(parts.field, { id, ariaLabel: name }).setAttribute("aria-describedby", `${id}-error`);
     }
-    for (const input of inputs) Object.assign(input, { id, ariaLabel: name });
-    if (first !== undefined) inputs.push(button("Add", () => set(first)));
-    if (added) {
-      inputs.push(button("Add an item", () => change([...path, added[0]], element.control.added[1])));
+    if (members) {
+      const choose = (at) => reshape(path, element.control.asMembers[at], () => partAt(path, "members"));
+      parts.members = select("Not set", members, choose);
+      parts.members.options[0].hidden = true;
+      Object.assign(parts.members, parts.field ? { ariaLabel: `Type: ${name}` } : { id, ariaLabel: name });
     }
-    if (isItem || (isOptional && kind === "group" && first === undefined)) {
-      inputs.push(button("×", () => set(undefined), "Remove"));
+    if (adding) {
+      parts.add = button(adding, () => {
+        const [place, json] = element.control.added;
+        reshape(place, json, () => firstFieldIn(place) ?? partAt(path, "add") ?? partAt(place, "remove"));
+      });
     }
-    const label = make("label", { htmlFor: id, title: about }, isItem ? `#${step + 1}` : step);
+    if (isRemovable) {
+      const holder = path.slice(0, -1);
+      const next = () => partAt(path, "remove") ?? partAt(path, "add") ?? partAt([...holder, step - 1], "remove") ?? partAt(holder, "add");
+      parts.remove = button("×", () => reshape(path, undefined, next), "Remove");
+    }
+    const label = make("label", { htmlFor: id, title: about }, typeof step === "number" ? `#${step + 1}` : step);
     label.style.setProperty("--fg-depth", Math.max(path.length - 2, 0));
-    element.append(label, make("div", {}, ...inputs), make("p", { id: `${id}-error` }));
-    element.dataset.path = name;
-    return element;
+    element.append(label, make("div", {}, ...Object.values(parts)), make("p", { id: `${id}-error` }));
+    return Object.assign(element, { parts });
   }
 
-  function update(element, control) {
-    const { kind, text, choices, error } = (element.control = control);
-    const note = Object.assign(element.querySelector("p"), { textContent: error ?? "" });
-    if (kind === "group") return;
-    const input = element.querySelector("input, select, textarea");
-    input.ariaInvalid = Boolean(error);
-    input.setAttribute("aria-describedby", note.id);
-    if (input === document.activeElement) return;
-    if (kind === "choice") input.selectedIndex = choices.findIndex(([label]) => label === text) + 1;
-    else input.value = text;
+  const rowsIn = (path) =>
+    [...document.querySelectorAll(".fg-control")].filter(({ control }) => path.every((step, at) => control.path[at] === step));
+  const partAt = (path, part) => rowsIn(path)[0]?.parts[part];
+  const firstFieldIn = (path) => rowsIn(path).map((each) => each.querySelector(FIELDS)).find(Boolean);
+
+  function update(element, control, typing) {
+    const { form, text, json, member, error } = (element.control = control);
+    const { field, members } = element.parts;
+    element.lastChild.textContent = error ?? "";
+    if (members) members.selectedIndex = (member ?? -1) + 1;
+    if (!field) return;
+    field.ariaInvalid = Boolean(error);
+    if (field === typing) return;
+    field.saved = { text, json };
+    if (form.kind === "choice") field.selectedIndex = form.choices.findIndex(([, each]) => each === json) + 1;
+    else if (field.value !== text) field.value = text;
   }
 
-  /** Rows are made again only when the payload changes shape, so that typing keeps its caret. */
-  function showControls(list, controls, more, change) {
-    const outline = controls.map((c) => [c.path, c.kind, c.hint, c.first, c.added?.[0]]);
-    const shape = JSON.stringify([outline, more]);
-    if (shape !== list.shape) {
-      const focused = document.activeElement.closest(".fg-control")?.dataset.path;
-      const rows = controls.map((control, at) => row(control, `fg-control-${at}`, change));
-      list.replaceChildren(...rows);
-      if (more) list.append(make("p", { className: "fg-nothing" }, `${more} more are in the JSON.`));
-      rows.find((each) => each.dataset.path === focused)?.querySelector("div > div > *")?.focus();
+  /** Fills a fieldset with controls, which call `onEdit` with a path and its JSON, or with none to remove it. */
+  function controlsIn(list, onEdit) {
+    let [rows, typing, toFocus] = [new Map(), null, null];
+
+    function change(path, json, field) {
+      typing = field;
+      onEdit(path, json);
     }
-    list.shape = shape;
-    controls.forEach((control, at) => update(list.children[at], control));
+
+    /** The rows name places that have moved, so they take no edit until they are shown again. */
+    function hold() {
+      [list.disabled, typing] = [true, null];
+    }
+
+    function reshape(path, json, next) {
+      toFocus = next;
+      hold();
+      onEdit(path, json);
+    }
+
+    /** A row is kept for as long as its form is the same, so that typing keeps its caret. */
+    function show(controls, more) {
+      const focused = [...rows.values()].find((each) => each.contains(document.activeElement));
+      const earlier = rows;
+      rows = new Map();
+      for (const control of controls) {
+        const key = JSON.stringify([control.path, control.form]);
+        rows.set(key, earlier.get(key) ?? row(control, change, reshape));
+        update(rows.get(key), control, typing);
+      }
+      const wanted = [...rows.values()];
+      if (more) wanted.push(make("p", { className: "fg-nothing" }, `${more} more are in the JSON.`));
+      for (const old of [...list.children]) if (!wanted.includes(old)) old.remove();
+      wanted.forEach((each, at) => list.children[at] === each || list.insertBefore(each, list.children[at] ?? null));
+      list.disabled = false;
+      const hasLeft = document.activeElement !== document.body && !list.contains(document.activeElement);
+      if (toFocus && !hasLeft) (toFocus() ?? list).focus();
+      else if (focused && !focused.isConnected) firstFieldIn(focused.control.path)?.focus();
+      toFocus = null;
+    }
+
+    return { show, hold };
   }
 
-  Object.assign(fableGallery, { parse, showControls });
+  Object.assign(fableGallery, { controlsIn });
 })();
