@@ -10,8 +10,9 @@ theme:
   favicon: assets/logo.svg
   features:
     - content.code.copy
-    - navigation.expand
-    - navigation.sections
+    - navigation.footer
+    - navigation.tabs
+    - navigation.tabs.sticky
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -32,7 +33,9 @@ plugins:
   - fable-gallery
 
 markdown_extensions:
+  - md_in_html
   - pymdownx.highlight
+  - pymdownx.snippets: {base_path: !relative $config_dir, check_paths: true}
   - pymdownx.superfences
   - toc: {permalink: true}
 
@@ -41,18 +44,20 @@ validation:
   omitted_files: warn
 
 nav:
-  - Home: index.md
+- Home: index.md
+- Gallery: components/index.md
+- Manual:
   - tutorial.md
-  - components/index.md
   - Starting:
       - starting.md
       - agents.md
       - catalogue.md
+  - In your app:
       - apps.md
       - flask.md
       - fastapi.md
       - django.md
-      - mcp-apps.md
+      - react.md
   - Writing cards:
       - defining.md
       - samples.md
@@ -61,11 +66,12 @@ nav:
   - In a chat:
       - rendering.md
       - streams.md
-      - react.md
       - tools.md
       - resources.md
-      - mcp-server.md
       - production.md
+  - MCP:
+      - mcp-apps.md
+      - mcp-server.md
   - Testing:
       - checking.md
       - testing.md
