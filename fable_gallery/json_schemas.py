@@ -78,7 +78,7 @@ class JsonSchema(Schema[Any]):
         try:
             self._checker = _checker_of(self.json_schema)
         except ImportError:
-            fix = "Install fable-gallery-slim with its `jsonschema` extra."
+            fix = "Run `pip install jsonschema`, which is what the `jsonschema` extra brings."
             cause = "is a JSON Schema, and the jsonschema library is not installed"
             raise UnusableSchemaError(cause, fix) from None
 

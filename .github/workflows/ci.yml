@@ -17,29 +17,35 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements.lock
-      - run: scripts/test
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
+      - run: .ci/run # It gets PostgreSQL, and then runs scripts/test.
       - name: Keep the images of what changed
         if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: screenshot-changes
           path: .fable-gallery/
           include-hidden-files: true
           if-no-files-found: ignore
-      - run: scripts/build
+      - id: site
+        run: scripts/build
         if: ${{ !cancelled() }}
         env:
           SITE_URL: ${{ vars.SITE_URL || format('https://{0}.github.io/{1}/', github.repository_owner, github.event.repository.name) }}
-      - uses: actions/upload-pages-artifact@v3
-        if: ${{ !cancelled() }}
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() && steps.site.outcome == 'success' }}
         with:
+          name: site
           path: site
+          overwrite: true
 
   # The scripts assume Unix paths and apt, so this job installs into the runner's own Python.
   systems:
@@ -54,8 +60,8 @@ jobs:
         shell: bash
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
           cache: pip
@@ -80,38 +86,58 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements.lock
       - run: scripts/setup && scripts/get-browser
-      - name: Make the report
+      - run: .venv/bin/fable-gallery review "$BASE"
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
-        # Exit code 1 means differences, which are what the report is for.
-        run: |
-          .venv/bin/fable-gallery test --against "$(git merge-base "$BASE" HEAD)" --report report || [ $? -eq 1 ]
-          cat report/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
         with:
           name: report
           path: report
+          overwrite: true
 
+  # This job can write, so it never runs for a fork.
   publish:
-    if: github.event_name == 'push'
-    needs: test
+    needs: [test, review]
+    if: ${{ !cancelled() && (github.event_name == 'push' || github.event.pull_request.head.repo.full_name == github.repository) }}
     runs-on: ubuntu-latest
+    timeout-minutes: 15
     permissions:
-      id-token: write
+      contents: write
       pages: write
-    environment:
-      name: github-pages
-      url: ${{ steps.pages.outputs.page_url }}
+      pull-requests: write
     steps:
-      - id: pages
-        uses: actions/deploy-pages@v4
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version-file: .python-version
+          cache: pip
+          cache-dependency-path: requirements.lock
+      - run: scripts/setup
+      # A job above may have stopped before it made these, and then the comment says so.
+      - uses: actions/download-artifact@v8
+        continue-on-error: true
+        with:
+          name: site
+          path: site
+      - uses: actions/download-artifact@v8
+        if: github.event_name == 'pull_request'
+        continue-on-error: true
+        with:
+          name: report
+          path: report
+      - run: .venv/bin/fable-gallery publish
+        env:
+          GITHUB_TOKEN: ${{ github.token }}

@@ -144,7 +144,7 @@ def test_the_library_is_imported_only_for_a_json_schema_and_is_named_if_absent(p
     """
     project.write("slim.py", script)
     said = project.run("slim").stdout
-    assert said.startswith("set()\n") and "with its `jsonschema` extra" in said
+    assert said.startswith("set()\n") and "`pip install jsonschema`" in said
 
 
 def test_a_narrower_schema_is_a_breaking_change_of_the_contract(forecast):

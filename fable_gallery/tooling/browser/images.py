@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from io import BytesIO
+from typing import Literal
 
-from PIL import Image, ImageChops, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
 _HIGHLIGHT = (236, 0, 140)
 # A shifted background would drown what moved on it, if both were one colour.
@@ -13,6 +14,11 @@ _FAINT_HIGHLIGHT, _FAINT = (255, 160, 210), 24
 _COLUMNS = 5
 _CAPTION = 28
 _MARGIN = 16
+_ANY_EDGE, _FAINT_EDGE, _SHARP_EDGE = 8, 64, 160
+_LETTER = 20
+"""About how many pixels the outline of one letter has."""
+
+Loss = Literal["moved", "gone"] | None
 
 
 def are_alike(first: bytes, second: bytes) -> bool:
@@ -40,6 +46,8 @@ class Measures:
     """How much further down the content now ends."""
     strength: tuple[object, ...] = ()
     """The greatest change in each channel, which is the same wherever one colour was changed."""
+    loss: Loss = None
+    """What became of marks, such as text, that are no longer where they were."""
 
 
 def measure(png: bytes) -> Measures:
@@ -66,9 +74,29 @@ def difference(before: bytes, after: bytes) -> tuple[bytes, Measures]:
     was, now = _trimmed(old).height, _trimmed(new).height
     content = max(was, now, region[3] if region else 0)
     measures = Measures(
-        [old.size, new.size], content, region, mask.histogram()[255], now - was, strength
+        [old.size, new.size],
+        content,
+        region,
+        mask.histogram()[255],
+        now - was,
+        strength,
+        _loss(old, new),
     )
     return _encode(image, compress_level=1), measures
+
+
+def _loss(old: Image.Image, new: Image.Image) -> Loss:
+    was, now = (image.convert("L").filter(ImageFilter.FIND_EDGES) for image in (old, new))
+
+    def marks(edges: Image.Image, least: int) -> Image.Image:
+        return edges.point([0] * least + [255] * (256 - least))
+
+    near_marks = marks(marks(now, _FAINT_EDGE).filter(ImageFilter.BoxBlur(1)), 1)
+    if ImageChops.subtract(marks(was, _SHARP_EDGE), near_marks).histogram()[255] < _LETTER:
+        return None
+    before, after = (sum(edges.histogram()[_ANY_EDGE:]) for edges in (was, now))
+    # A new colour also takes a few pixels from each outline.
+    return "gone" if before - after > max(3 * _LETTER, before // 50) else "moved"
 
 
 def side_by_side(shots: Sequence[tuple[str, bytes]]) -> bytes:

@@ -13,7 +13,9 @@ from fable_gallery.tooling.cli.fetch import fetch
 from fable_gallery.tooling.cli.init import init
 from fable_gallery.tooling.cli.mcp import mcp
 from fable_gallery.tooling.cli.new import new
+from fable_gallery.tooling.cli.publish import publish
 from fable_gallery.tooling.cli.render import render
+from fable_gallery.tooling.cli.review import review
 from fable_gallery.tooling.cli.sample import sample
 from fable_gallery.tooling.cli.test import test
 from fable_gallery.tooling.cli.tools import tools
@@ -30,7 +32,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(init, new, add, sample, check, test, approve, fetch),
+        *(init, new, add, sample, check, test, approve, review, publish, fetch),
         *(evaluate, tools, mcp, render, export),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

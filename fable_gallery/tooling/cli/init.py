@@ -7,7 +7,9 @@ import click
 from fable_gallery.errors import short_path
 from fable_gallery.tooling.cli import options, terminal
 from fable_gallery.tooling.phrases import gallery_option
-lazy from fable_gallery.tooling.scaffold.project import WORKFLOW, start_project
+lazy from fable_gallery.tooling.github.pages import BRANCH
+lazy from fable_gallery.tooling.scaffold.project import start_project
+lazy from fable_gallery.tooling.scaffold.workflow import Workflow
 
 
 @click.command()
@@ -15,10 +17,14 @@ lazy from fable_gallery.tooling.scaffold.project import WORKFLOW, start_project
 def init(folder: Path) -> None:
     """Start a site, or add a gallery to the one that is here."""
     with terminal.running():
-        done, gallery = start_project(folder.absolute())
+        workflow = Workflow(folder)
+        done, gallery = start_project(folder.absolute(), workflow)
     for file, what in done.items():
         click.echo(f"{what:8}{short_path(file)}")
-    if done[folder.absolute() / WORKFLOW] == "added":
-        click.echo("\nThe workflow installs requirements.txt, so list fable-gallery there.")
+    if done[workflow.file] == "added":
+        click.echo(f"\nThe workflow installs `{workflow.requirement.text}`.")
+        if workflow.requirement.caveat:
+            click.secho(workflow.requirement.caveat, fg="yellow")
+        click.echo(f"After its first run, choose the branch {BRANCH} under Settings → Pages.\n")
     new, add = (f"fable-gallery {name}{gallery_option(gallery)}" for name in ("new", "add"))
     click.echo(f"Next, run `{new} NAME` or `{add}`, then `mkdocs serve`.")

@@ -3,6 +3,8 @@
 import json
 import re
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,12 +22,57 @@ lazy from fable_gallery.tooling.snapshots.comparison import CompareOptions, comp
 lazy from fable_gallery.tooling.snapshots.git import ComparisonBase, base_at_commit
 lazy from fable_gallery.tooling.snapshots.pairs import select
 lazy from fable_gallery.tooling.snapshots.report.folder import Report
+lazy from fable_gallery.tooling.snapshots.results import Results
 
 
-def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
+class Comparison:
+    """One run of `test` or `review`, with its report if it has a `folder`."""
+
+    def __init__(self, gallery: Path, folder: Path | None) -> None:
+        self._gallery, self._folder = gallery, folder
+        self.approve = f"fable-gallery approve{gallery_option(gallery)}"
+        self.report: Report | None = None
+
+    @contextmanager
+    def running(self, as_json: bool = False) -> Iterator[None]:
+        """Surround all that can go wrong, so that the report says what did."""
+        with terminal.running(as_json), TemporaryDirectory() as scratch:
+            self._scratch = Path(scratch)
+            self.report = Report(self._folder, self._scratch) if self._folder else None
+            with self.report.pending() if self.report else nullcontext():
+                yield
+
+    def run(
+        self,
+        names: Sequence[str] = (),
+        shard: tuple[int, int] = (1, 1),
+        *,
+        against: str | None,
+        borrow: Sequence[Path],
+        everything: bool = False,
+        audits: bool = False,
+    ) -> tuple[Results, ComparisonBase]:
+        today, report = Gallery(self._gallery), self.report
+        base = ComparisonBase(Baselines.of(today.folder))
+        if against is not None:
+            base = base_at_commit(today.folder, against, self._scratch, borrow)
+        selection = select(today, base.baselines.slugs(), names, shard)
+        with lock(base.baselines.folder):
+            pairs = selection.pairs(base.baselines)
+        images = [work_folder(today.folder), *([report.images] if report else [])]
+        how = CompareOptions(everything, audits, images, today.folder.parent, bool(report))
+        with terminal.progress("Photographing") as on_progress:
+            pool = BrowserPool(on_progress, remote=RemoteFiles.of(self._gallery))
+            results = pool.complete(partial(compare, pairs, options=how))
+        if report:
+            report.write(results, base, self.approve)
+        return results, base
+
+
+def _parse_shard(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text)
     if not found or not 1 <= int(found[1]) <= int(found[2]):
-        raise click.BadParameter("write it as 2/4, counting from 1.")
+        raise click.BadParameter("write it as 2/4, counting from 1.", param_hint="'--shard'")
     return int(found[1]), int(found[2])
 
 
@@ -34,17 +81,9 @@ def _parse_shard(context: click.Context, option: click.Parameter, text: str) -> 
 @options.gallery
 @click.option("--all", "everything", is_flag=True, help="Also photograph unchanged previews.")
 @click.option("--against", metavar="REF", help="Compare with a commit, not with the baselines.")
-@click.option(
-    "--borrow",
-    type=options.PATH,
-    multiple=True,
-    metavar="FILE",
-    help="Draw that commit with today's copy of a file that git ignores.",
-)
+@options.borrow
 @click.option("--a11y", "audits", is_flag=True, help="Also check accessibility and overflow.")
-@click.option(
-    "--shard", default="1/1", callback=_parse_shard, metavar="I/N", help="Test one share."
-)
+@click.option("--shard", default="1/1", metavar="I/N", help="Test one share.")
 @click.option("--report", "folder", type=options.PATH, metavar="DIR", help="Write a report.")
 @options.as_json
 def test(
@@ -54,7 +93,7 @@ def test(
     against: str | None,
     borrow: tuple[Path, ...],
     audits: bool,
-    shard: tuple[int, int],
+    shard: str,
     folder: Path | None,
     as_json: bool,
 ) -> None:
@@ -62,28 +101,16 @@ def test(
 
     NAME is a tool's name or a preview's id. With none, everything is tested.
     """
-    if borrow and against is None:
-        raise click.UsageError("--borrow goes with --against.")
-    approve = f"fable-gallery approve{gallery_option(gallery)}"
-    with terminal.running(as_json), TemporaryDirectory() as scratch:
-        report = Report(folder, Path(scratch)) if folder else None
-        today = Gallery(gallery)
-        base = ComparisonBase(Baselines.of(today.folder))
-        if against is not None:
-            base = base_at_commit(today.folder, against, Path(scratch), borrow)
-        selection = select(today, base.baselines.slugs(), names, shard)
-        with lock(base.baselines.folder):
-            pairs = selection.pairs(base.baselines)
-        images = [work_folder(today.folder), *([report.images] if report else [])]
-        work = partial(
-            compare, pairs, options=CompareOptions(everything, audits, images, today.folder.parent)
+    comparison = Comparison(gallery, folder)
+    with comparison.running(as_json):
+        if borrow and against is None:
+            raise click.UsageError("--borrow goes with --against.")
+        share = _parse_shard(shard)
+        results, base = comparison.run(
+            names, share, against=against, borrow=borrow, everything=everything, audits=audits
         )
-        with terminal.progress("Photographing") as on_progress:
-            results = BrowserPool(on_progress, remote=RemoteFiles.of(gallery)).complete(work)
-        if report:
-            report.write(results, base, approve)
     if as_json:
         click.echo(json.dumps(terminal.results_as_json(results, base)))
     else:
-        terminal.print_results(results, base, approve, folder)
+        terminal.print_results(results, base, comparison.approve, folder)
     sys.exit(0 if results.is_clean else 1)

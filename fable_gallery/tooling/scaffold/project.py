@@ -1,20 +1,17 @@
 """Writes what `init` adds: a site with a gallery, ignore rules and a CI workflow."""
 
-import re
 from pathlib import Path
 
 from fable_gallery.folder.text import read_text
 from fable_gallery.tooling.files import write_atomically
-from fable_gallery.tooling.phrases import gallery_option
 from fable_gallery.tooling.scaffold.mkdocs_yml import gallery_dir, read_nodes, text_of, with_plugin
+from fable_gallery.tooling.scaffold.workflow import Workflow
 
 _FILES = Path(__file__).parent / "files"
 _CONFIGS = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
-_COMMAND = re.compile(r"fable-gallery (check|test)")
-WORKFLOW = ".github/workflows/fable-gallery.yml"
 
 
-def start_project(folder: Path) -> tuple[dict[Path, str], Path]:
+def start_project(folder: Path, workflow: Workflow) -> tuple[dict[Path, str], Path]:
     """Returns whether each file was added, edited or kept, and the gallery's path from `folder`."""
     config = next((folder / n for n in _CONFIGS if (folder / n).exists()), folder / "mkdocs.yml")
     first = read_text(_FILES / "mkdocs.yml")
@@ -24,14 +21,10 @@ def start_project(folder: Path) -> tuple[dict[Path, str], Path]:
     site = text_of(settings, "site_dir", "site").removeprefix("./").strip("/")
 
     wanted = {config: text, folder / ".gitignore": _ignoring(folder / ".gitignore", site)}
-    fresh = {folder / WORKFLOW: "workflow.yml"}
+    wanted[workflow.file] = _as_saved(workflow.file) or workflow.text(config.stem, gallery)
     for file in (docs / "index.md", folder / gallery / "gallery.yml"):
         if not file.parent.exists():
-            fresh[file] = file.name
-    for file, name in fresh.items():
-        ours = read_text(_FILES / name).replace("mkdocs build", f"{config.stem} build")
-        ours = _COMMAND.sub(lambda found: found[0] + gallery_option(gallery), ours)
-        wanted[file] = _as_saved(file) if file.exists() else ours
+            wanted[file] = read_text(_FILES / file.name)
 
     done = {}
     for file, content in wanted.items():

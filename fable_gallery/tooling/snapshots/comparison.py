@@ -45,6 +45,8 @@ class CompareOptions:
     """The folders that get the images. The first is the work folder, which runs share."""
     project: Path = Path()
     """The gallery's parent folder, at which the addresses of its files start."""
+    pictures_removed: bool = False
+    """Whether a removed preview is photographed, which only a reviewer needs."""
 
 
 class _Shots(NamedTuple):
@@ -66,6 +68,12 @@ async def compare(pairs: Sequence[Pair], pool: BrowserPool, options: CompareOpti
         if preview.new and preview.worst.is_approvable
         if (in_doubt := _cells_in_doubt(preview, preview.new, options, pool.remote))
         or options.audits
+    }
+    jobs |= {
+        preview: partial(_photograph_removed, preview, preview.old, options)
+        for previews in planned
+        for preview in previews
+        if options.pictures_removed and preview.old and not preview.new
     }
     done = dict(zip(jobs, await pool.run(list(jobs.values())), strict=True))
     components = [
@@ -196,9 +204,19 @@ async def _photograph(
     return replace(preview, new=with_requested(new, requested), observations=seen)
 
 
+async def _photograph_removed(
+    preview: PreviewResult, old: Snapshot, options: CompareOptions, camera: Camera
+) -> PreviewResult:
+    seen = list(preview.observations)
+    for cell in old.cells:
+        shots = _Shots(Observation(cell=cell), (await camera.shoot(old, cell)).png)
+        seen += [await _with_images(shots, old.id, options)] if shots.before else []
+    return replace(preview, observations=seen)
+
+
 async def _with_images(shots: _Shots, id: str, options: CompareOptions) -> Observation:
     found = shots.observation
-    if not (shots.after and options.image_folders):
+    if not ((shots.before or shots.after) and options.image_folders):
         return found
     save = partial(_save_images, options.image_folders, f"{id}.{found.cell}")
     return replace(found, measures=await asyncio.to_thread(save, shots.before, shots.after))
@@ -288,7 +306,9 @@ async def _steady_shot(shots: list[bytes], page: Snapshot, cell: Cell, camera: C
 
 
 def _save_images(folders: Sequence[Path], name: str, before: bytes, after: bytes) -> Measures:
-    diff, measures = difference(before, after) if before else (b"", measure(after))
+    diff, measures = (
+        difference(before, after) if before and after else (b"", measure(before or after))
+    )
     keep_out_of_git(folders[0])
     for folder in folders:
         for side, png in zip(_SIDES, (before, after, diff), strict=True):

@@ -62,6 +62,15 @@ def base_at_commit(
     return ComparisonBase(baselines, label, notes, is_commit=True)
 
 
+def merge_base(gallery: Path, ref: str) -> str:
+    """The commit at which HEAD left `ref`."""
+    found = _git(gallery, "merge-base", _find_commit(gallery, ref), "HEAD")
+    if found.returncode:
+        fix = "Fetch the whole history, as actions/checkout does with `fetch-depth: 0`."
+        raise GalleryError(Problem(f"this branch shares no commit with `{ref}`", fix))
+    return found.stdout[:10]
+
+
 def _find_commit(tree: Path, ref: str) -> str:
     found = _git(tree, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     if not found.returncode:

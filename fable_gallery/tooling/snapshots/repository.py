@@ -17,6 +17,14 @@ def run_git(folder: Path, *arguments: str, **env: str) -> subprocess.CompletedPr
     return subprocess.run(command, env=inherited | env, capture_output=True)
 
 
+def git_output(folder: Path, *arguments: str) -> str:
+    """What a command prints, which is nothing if it fails or there is no git."""
+    with suppress(FileNotFoundError):
+        done = run_git(folder, *arguments)
+        return "" if done.returncode else os.fsdecode(done.stdout).strip()
+    return ""
+
+
 def committed_content(folder: Path, name: str) -> bytes | None:
     """The content that a file in `folder` was added with, if any commit has it."""
     added = ("--all", "--full-history", "--no-renames", "--diff-filter=A", "--format=%H", "-1")

@@ -55,7 +55,7 @@ def test_the_workflow_and_the_next_step_name_the_sites_own_gallery_folder(projec
     said = project.command("init").stdout
     workflow = (project.root / ".github/workflows/fable-gallery.yml").read_text()
     assert re.findall(r"fable-gallery (\w+) --gallery 'ui/my cards'", workflow + said) == [
-        *("check", "test", "test"),
+        *("check", "test", "review"),
         *("new", "add"),
     ]
 

@@ -150,6 +150,15 @@ def test_it_works_by_keyboard_and_has_live_pages(report):
         expect(live.value.get_by_text(text)).to_have_css("font-weight", "500")
 
 
+def test_the_keys_move_on_from_what_is_in_view(report):
+    report.keyboard.press("j")
+    last = report.locator("[data-lead]").last
+    last.scroll_into_view_if_needed()
+    report.keyboard.press("j")
+    expect(report.locator("[data-lead]:focus")).to_be_in_viewport()
+    expect(report.locator("[data-lead]").nth(1)).not_to_be_in_viewport()
+
+
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_it_is_accessible_and_fits_a_phone(report, theme):
     report.emulate_media(color_scheme=theme)
@@ -212,3 +221,126 @@ def test_it_opens_on_the_first_width_that_fits(project, page, window, shown):
         "data-cell", shown
     )
     expect(page.locator("img:visible").first).to_have_attribute("src", re.compile(shown))
+
+
+def opened(project, page, *names):
+    project.test(*names, "--report", "report")
+    page.goto((project.root / "report/index.html").as_uri())
+    return page
+
+
+def diff_lines(page, title):
+    lines = page.locator(".text", has=page.locator("summary", has_text=title)).first.locator("code")
+    signs = {"same": " ", "added": "+", "removed": "-", "gap": "…"}
+    return [signs[line.get_attribute("data-kind")] + line.text_content() for line in lines.all()]
+
+
+@pytest.mark.parametrize("size", ["", "h3 { margin-top: 30px }"])
+def test_a_card_that_an_edit_damages_is_not_folded_with_those_it_recolours(project, page, size):
+    """One rule gives each card one colour, which is also the background of one."""
+    template = '<h3>Note</h3><p style="background: {{ text }}">What the reader needs to know</p>'
+    samples = "".join(f"{name}:\n  input: {{text: {name}}}\n" for name in ("white", "snow", "teal"))
+    project.add(template=template, files={"samples.yaml": samples})
+    names = ("note.white", "note.snow", "note.teal")
+    project.approve(*names)
+    project.write("gallery/note/style.css", f"h3, p {{ color: teal }} {size}")
+    opened(project, page, *names)
+    expect(page.locator('[id="note.white"] [id="note.snow"]')).to_have_count(1)
+    expect(page.locator('[data-lead][id="note.teal"]')).to_have_count(1)
+    page.get_by_label("note.white", exact=True).check()
+    page.get_by_text("The same edit changed").click()
+    page.get_by_label("note.snow", exact=True).uncheck()
+    expect(page.get_by_label("note.white", exact=True)).to_be_checked(indeterminate=True)
+    assert diff_lines(page, "style.css (new)")[:3] == ["+h3, p {", "+  color: teal;", "+}"]
+
+
+def test_an_edit_is_shown_in_its_rule_its_statement_or_its_field(project, page):
+    rules = "".join(f".r{n}{{top:{n}px;left:0}}" for n in range(3000))
+    css = (
+        f"p{{top:0;left:0;right:0;bottom:0;color:red}}{rules}@media (width>1px){{p{{margin:1px}}}}"
+    )
+    script = "".join(f"var a{n}={n};" for n in range(200))
+    fields = "size: int = Field(1, description='How big.', examples=[1], ge=1, le=9)"
+    project.add(files={"style.css": css, "script.js": script}, fields=fields)
+    project.approve("note.hello")
+    project.edit("gallery/note/style.css", "color:red", "color:blue")
+    project.edit("gallery/note/style.css", "margin:1px", "margin:2px")
+    project.edit("gallery/note/script.js", "a100=100", "a100=7")
+    project.edit("gallery/note/component.py", "ge=1", "ge=0")
+    opened(project, page, "note.hello", "note:contract")
+    assert diff_lines(page, "style.css") == [
+        *(" p {", "…", "   right: 0;", "   bottom: 0;", "-  color: red;", "+  color: blue;", " }"),
+        *(
+            " @media (width>1px) {",
+            "   p {",
+            "-    margin: 1px;",
+            "+    margin: 2px;",
+            "   }",
+            " }",
+        ),
+    ]
+    assert diff_lines(page, "script.js")[2:4] == ["-var a100=100;", "+var a100=7;"]
+    assert '     "size": {' in diff_lines(page, "Input schema")
+
+
+def test_what_was_removed_has_a_picture_and_what_is_new_has_its_fields(project, page):
+    two = "hello:\n  input: {text: Hello}\nbye:\n  input: {text: Bye}\n"
+    project.add(files={"samples.yaml": two})
+    project.add("old")
+    project.approve("note.hello", "note.bye", "old.hello")
+    project.edit("gallery/note/samples.yaml", "bye:\n  input: {text: Bye}\n", "")
+    shutil.rmtree(project.gallery / "old")
+    project.add(
+        "memo", fields="replies: list['Note'] | None = None", files={"style.css": "p{top:0}"}
+    )
+    assert project.test("note.bye", "old").json["shots"] == 0
+    opened(project, page, "note.bye", "old", "memo.hello")
+    for id in ("note.bye", "old.hello"):
+        expect(entry(page, id).locator("img")).to_have_js_property("naturalWidth", 320)
+    expect(page.locator("[data-component-name=old]")).to_contain_text("What it says.")
+    new = page.locator("[data-component-name=memo]")
+    new.scroll_into_view_if_needed()
+    expect(new.get_by_role("row")).to_have_text(
+        ["textstring, requiredWhat it says.", "replieslist of Note or null"]
+    )
+    expect(new.get_by_text("gallery/memo/style.css (new)")).to_be_visible()
+    assert violations(page) == []
+
+
+def test_a_tick_lasts_until_what_was_ticked_changes(project, page):
+    project.add()
+    project.add("memo")
+    names = ("note.hello", "note.disabled", "memo.hello")
+    opened(project, page, *names).get_by_text("Tick all").click()
+    page.get_by_label("note.disabled", exact=True).uncheck()
+    page.keyboard.press("s")
+    page.reload()
+    command = page.locator("#command")
+    expect(command).to_have_value("fable-gallery approve memo.hello note.hello")
+    expect(page.locator("body")).to_have_attribute("data-mode", "slider")
+    expect(page.get_by_label("All of its views").first).to_be_checked()
+    expect(page.get_by_label("All of its views").last).to_be_checked(indeterminate=True)
+    project.write("gallery/memo/style.css", "p { color: red }")
+    opened(project, page, *names)
+    expect(command).to_have_value("fable-gallery approve note.hello")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("<b>nose", "no component is named `<b>nose`"),
+        ("--against main", "git cannot read this folder"),
+        ("--shard 3/2", "counting from 1"),
+    ],
+)
+def test_a_run_that_cannot_finish_leaves_its_reason_and_no_old_report(
+    project, page, arguments, cause
+):
+    project.add()
+    project.test("note.hello", "--report", "report")
+    assert project.command("test", *arguments.split(), "--report", "report").returncode == 2
+    page.goto((project.root / "report/index.html").as_uri())
+    expect(page.get_by_role("heading")).to_have_text("The cards were not compared")
+    expect(page.locator(".reason")).to_contain_text(cause)
+    assert "not compared" in (project.root / "report/summary.md").read_text(encoding="utf-8")
+    assert not list((project.root / "report").rglob("*.png"))

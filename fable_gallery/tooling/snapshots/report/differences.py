@@ -2,16 +2,20 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any, Literal
 
+from fable_gallery.render.public_files import CODE, suffix
 from fable_gallery.tooling.snapshot import Blob, Snapshot
+from fable_gallery.tooling.snapshots.code import text_of
+from fable_gallery.tooling.snapshots.report.lines import differing_rules, readable_lines
 
 _CONTEXT_LINES = 2
 _MOST_LINES = 120
+_MOST_CONTRACT_LINES = 2000
 _AROUND = 100
 _LONGEST_EDIT = 600
 # Past this many lines that differ, finding the best match takes too long to be worth it.
@@ -35,26 +39,30 @@ class TextDifference:
 
 
 def between_previews(old: Snapshot, new: Snapshot) -> list[TextDifference]:
-    found = [_between("HTML", _lines(old.html), _lines(new.html))]
+    found = [_between("HTML", readable_lines(old.html), readable_lines(new.html), nests=False)]
     found.append(_between("Steps", list(map(_json, old.steps)), list(map(_json, new.steps))))
     found += between_files(old.files, new.files)
     return [difference for difference in found if difference.edits]
 
 
 def between_files(old: Mapping[str, Blob], new: Mapping[str, Blob]) -> list[TextDifference]:
-    # A file on one side only shows in whatever names it.
-    edited = (
-        address for address in sorted(old.keys() & new.keys()) if old[address] != new[address]
-    )
-    found = (_between_blobs(address, old[address], new[address]) for address in edited)
+    # A file that has only moved shows in whatever names it, as does a new image or font.
+    moved = {*old.values()} & {*new.values()}
+    lone = {a for a in old.keys() ^ new.keys() if suffix(a) in CODE and not a.startswith("_fable/")}
+    edited = {a for a in lone if (old.get(a) or new[a]) not in moved}
+    edited |= {a for a in old.keys() & new.keys() if old[a] != new[a]}
+    found = (_between_blobs(a, old.get(a), new.get(a)) for a in sorted(edited))
     return [difference for difference in found if difference.edits]
 
 
 def between_contracts(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[TextDifference]:
-    if old and "handlers" not in old:  # Format 1 did not store them.
+    if old and new and "handlers" not in old:  # Format 1 did not store them.
         new = {**new, "handlers": None}
     before, after = _contract_parts(old), _contract_parts(new)
-    found = (_between(part, before.get(part, []), after.get(part, [])) for part in before | after)
+    found = (
+        _between(part, before.get(part, []), after.get(part, []), most=_MOST_CONTRACT_LINES)
+        for part in before | after
+    )
     return [difference for difference in found if difference.edits]
 
 
@@ -79,28 +87,39 @@ def _json(value: Any, indent: int | None = None) -> str:
     return json.dumps(value, indent=indent, ensure_ascii=False, sort_keys=True)
 
 
-def _lines(text: str) -> list[str]:
-    return [line.rstrip() for line in text.split("\n") if line.strip()]
-
-
 @lru_cache(maxsize=256)
-def _between_blobs(address: str, old: Blob, new: Blob) -> TextDifference:
-    if b"\0" in old.data + new.data:
-        sides = ([f"{len(blob.data):,} bytes, {blob.name}"] for blob in (old, new))
-    else:
-        sides = (_lines(blob.data.decode(errors="replace")) for blob in (old, new))
-    return _between(address, *sides)
+def _between_blobs(address: str, old: Blob | None, new: Blob | None) -> TextDifference:
+    title = address if old and new else f"{address} ({'new' if new else 'removed'})"
+    was, now = (text_of(blob) if blob else "" for blob in (old, new))
+    if "\0" in was + now:
+        sizes = ([f"{len(b.data):,} bytes, {b.name}"] if b else [] for b in (old, new))
+        return _between(title, *sizes)
+    if suffix(address) == ".css":
+        return _between(title, *differing_rules(was, now))
+    return _between(title, readable_lines(was), readable_lines(now))
 
 
-def _between(title: str, old: list[str], new: list[str]) -> TextDifference:
+def _between(
+    title: str, old: list[str], new: list[str], *, nests: bool = True, most: int = _MOST_LINES
+) -> TextDifference:
+    """In a text that `nests`, an edit comes under the lines that open its rule, field or block."""
     start = max(_shared(old, new) - _CONTEXT_LINES, 0)
     shared_end = _shared(old[start:][::-1], new[start:][::-1])
     end = max(shared_end - _CONTEXT_LINES, 0)
+    whole, is_cut = new, max(len(old), len(new)) - start - end > _MOST_COMPARED
     old, new = (side[start : len(side) - end][:_MOST_COMPARED] for side in (old, new))
     lines: list[DiffLine] = []
     edits = set()
+    shown = 0
     for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
-        lines += [DiffLine("gap")] if lines else []
+        first = start + hunk[0][3]
+        edited = start + hunk[0][4] if hunk[0][0] == "equal" else first
+        openers = _openers(whole, edited) if nests and len(lines) < most else ()
+        for at in (*sorted(at for at in openers if shown <= at < first), first):
+            lines += [DiffLine("gap")] if lines and at > shown else []
+            lines += [DiffLine("same", _cut(whole[at], 2 * _AROUND))] if at < first else []
+            shown = at + 1
+        shown = start + hunk[-1][4]
         for action, old_from, old_to, new_from, new_to in hunk:
             removed, added = old[old_from:old_to], new[new_from:new_to]
             if action == "equal":
@@ -113,9 +132,25 @@ def _between(title: str, old: list[str], new: list[str]) -> TextDifference:
                 lines += [DiffLine("removed", edit=_cut(text, _LONGEST_EDIT)) for text in removed]
                 lines += [DiffLine("added", edit=_cut(text, _LONGEST_EDIT)) for text in added]
                 edits.add(("\n".join(map(str.strip, removed)), "\n".join(map(str.strip, added))))
-    if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES:] = [DiffLine("gap", f"{len(lines) - _MOST_LINES:,} more lines")]
+    if len(lines) > most:
+        lines[most:] = [DiffLine("gap", f"{len(lines) - most:,} more lines")]
+    if is_cut:
+        lines.append(DiffLine("gap", "The rest is too long to compare."))
     return TextDifference(title, tuple(lines), frozenset(edits))
+
+
+def _openers(lines: list[str], at: int) -> Iterator[int]:
+    """The numbers of the lines that a line is indented under."""
+
+    def indent(number: int) -> int:
+        return len(lines[number]) - len(lines[number].lstrip())
+
+    # Where a block's last line was removed, only the line above is still inside the block.
+    depth = max(map(indent, range(max(at - 1, 0), min(at + 1, len(lines)))), default=0)
+    for number in reversed(range(at if depth else 0)):
+        if indent(number) < depth:
+            depth = indent(number)
+            yield number
 
 
 def _within_line(old: str, new: str) -> tuple[DiffLine, DiffLine]:

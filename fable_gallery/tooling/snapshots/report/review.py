@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from fable_gallery.tooling.browser.images import Measures
 from fable_gallery.tooling.snapshots.advice import unpictured
 from fable_gallery.tooling.snapshots.report.differences import (
     TextDifference,
@@ -11,6 +12,7 @@ from fable_gallery.tooling.snapshots.report.differences import (
     between_files,
     between_previews,
 )
+from fable_gallery.tooling.snapshots.report.fields import Field, contract_fields
 from fable_gallery.tooling.snapshots.results import ComponentResult, PreviewResult, Results
 
 
@@ -38,9 +40,17 @@ class ComponentReview:
     source_differences: list[TextDifference]
     items: list[PreviewReview]
     views: list[PreviewResult]
-    """The previews of a new component, which are shown together."""
+    """The previews of a new or removed component, which are shown together."""
     folded_into: Counter[str]
     """How many of the component's previews are shown under each preview of another component."""
+
+    @property
+    def is_new(self) -> bool:
+        return _is_new(self.result)
+
+    @property
+    def fields(self) -> dict[str, list[Field]]:
+        return contract_fields(self.result.pair.component.contract)
 
     @property
     def has_entries(self) -> bool:
@@ -60,8 +70,8 @@ class Review:
 
 def review(results: Results) -> Review:
     previews = results.previews
-    new = (component for component in results.components if not component.pair.approved)
-    views = {p for component in new for p in component.previews if p.status == "new"}
+    lone = (c for c in results.components if not (c.pair.approved and c.pair.today))
+    views = {p for component in lone for p in component.previews if p.status in ("new", "removed")}
     leads = _leads([p for p in previews if p.status != "same" and p not in views])
     sections = [_section(component, views, leads) for component in results.components]
     sections.sort(key=lambda section: not section.has_entries)
@@ -78,18 +88,25 @@ def review(results: Results) -> Review:
     )
 
 
+def _is_new(result: ComponentResult) -> bool:
+    return not result.pair.approved and bool(result.previews)
+
+
 def _section(
     result: ComponentResult, views: set[PreviewResult], leads: Mapping[PreviewResult, PreviewReview]
 ) -> ComponentReview:
     old, new = result.pair.approved, result.pair.today
     led = [(preview, leads[preview].preview) for preview in result.previews if preview in leads]
-    is_new = not old and bool(result.previews)
-    earlier = old.contract if old else {}
-    sources = [side.source.files for side in (old, new) if side and side.source]
+    is_new = _is_new(result)
+    contracts = [side.contract if side else {} for side in (old, new)]
+    sources = [side.source.files if side and side.source else {} for side in (old, new)]
+    if is_new:  # It brings only its own files. The shared ones were there before.
+        sources[1] = {at: blob for at, blob in sources[1].items() if "/_shared/" not in at}
+    has_source = is_new or (result.unseen and old and old.source)
     return ComponentReview(
         result,
-        between_contracts(earlier, new.contract) if new and (result.contract or is_new) else [],
-        between_files(*sources) if result.unseen and len(sources) == 2 else [],
+        between_contracts(*contracts) if result.contract or is_new else [],
+        between_files(*sources) if has_source else [],
         [leads[preview] for preview, lead in led if lead is preview],
         [preview for preview in result.previews if preview in views],
         Counter(lead.id for preview, lead in led if lead.component != preview.component),
@@ -111,14 +128,19 @@ def _edit_key(item: PreviewReview) -> Hashable | None:
     if item.preview.status != "changed" or not item.differences:
         return None
     edits = frozenset().union(*(difference.edits for difference in item.differences))
-    images = item.preview.images.values()
-    # One edit can recolour most previews and break the layout of one, which must stand out.
-    moves = any(image.growth or image.sizes[0] != image.sizes[-1] for image in images)
     # Of several edits to a stylesheet, only the pixels can tell which one reached a preview.
-    strengths = [image.strength for image in images if len(edits) > 1 and not moves]
+    looks = {(cell, _effect(image, len(edits) > 1)) for cell, image in item.preview.images.items()}
     # One style reaches elements of many names, which the fold lists. All else must be the same.
     said = frozenset(
         message.rpartition(": ")[2] if kind == "style" else message
         for kind, message in unpictured(item.preview)
     )
-    return item.preview.is_upgrade, edits, said, moves, *strengths
+    return item.preview.is_upgrade, edits, said, frozenset(looks)
+
+
+def _effect(image: Measures, by_strength: bool) -> Hashable:
+    """One edit can recolour most previews, and hide or cut off a part of one, which stands out."""
+    (old_width, old_height), (width, height) = image.sizes[0], image.sizes[-1]
+    changes = (image.growth, width - old_width, height - old_height)
+    directions = tuple((change > 0) - (change < 0) for change in changes)
+    return directions, image.loss, image.strength if by_strength and not any(changes) else ()

@@ -4,12 +4,28 @@
   const command = document.getElementById("command");
   if (!command) return;
   const copy = document.getElementById("copy");
+  const tickAll = document.getElementById("all");
   const leads = all(".entry[data-lead]");
   const ticks = all("input[data-component]:not([value=''])");
   const wholeNames = new Map(all(".component").map(({ dataset }) => [dataset.componentName, dataset.whole]));
 
+  // A browser may refuse storage, and the report then works without it.
+  function stored(key, value) {
+    try {
+      const name = `fable-gallery-report:${key}`;
+      if (value === undefined) return localStorage.getItem(name);
+      if (value) localStorage.setItem(name, value);
+      else localStorage.removeItem(name);
+    } catch {}
+  }
+
   function press(button) {
     for (const other of button.parentElement.children) other.ariaPressed = other === button;
+  }
+
+  function showMode(mode) {
+    press(document.querySelector(`button[data-mode=${mode}]`));
+    document.body.dataset.mode = mode;
   }
 
   function showCell(button) {
@@ -56,14 +72,42 @@
     if (ticks.some((tick) => tick.checked && "removal" in tick.dataset)) words.push("--ignore-missing");
     command.value = words.length ? `${command.dataset.start} ${words.join(" ")}` : "";
     copy.disabled = !words.length;
+    copy.textContent = "Copy";
+  }
+
+  function showTicks() {
+    for (const group of all("input[data-component][value='']")) {
+      const own = all("figure [data-component]", group.closest(".entry"));
+      group.checked = own.every((tick) => tick.checked);
+      group.indeterminate = !group.checked && own.some((tick) => tick.checked);
+    }
+    // A fold must not hide that some of its ticks differ from the one that stands for them.
+    for (const fold of all(".alike")) {
+      const lead = fold.parentElement.querySelector("[data-component]");
+      lead.indeterminate = all("[data-component]", fold).some((tick) => tick.checked !== lead.checked);
+    }
+    tickAll.textContent = ticks.length && ticks.every((tick) => tick.checked) ? "Untick all" : "Tick all";
+    showCommand();
+  }
+
+  function setTicks(chosen, isOn) {
+    for (const tick of chosen.filter(({ value }) => value)) {
+      tick.checked = isOn;
+      stored(tick.dataset.version, isOn && "ticked");
+    }
+    showTicks();
+  }
+
+  function restoreTicks() {
+    for (const tick of ticks) tick.checked = Boolean(stored(tick.dataset.version));
+    showTicks();
   }
 
   document.addEventListener("change", ({ target }) => {
     if (!target.matches("[data-component]")) return;
     // An entry's own tick also covers what is folded into it.
     const entry = target.closest("header")?.parentElement;
-    for (const tick of entry ? all("[data-component]", entry) : []) tick.checked = target.checked;
-    showCommand();
+    setTicks(entry ? all("[data-component]", entry) : [target], target.checked);
   });
 
   document.addEventListener("input", ({ target }) => {
@@ -73,35 +117,42 @@
   document.addEventListener("click", async ({ target }) => {
     if (target.matches(".fold")) setOpen(target.closest(".entry"), target.ariaExpanded !== "true");
     if (target.matches("button[data-mode]")) {
-      press(target);
-      document.body.dataset.mode = target.dataset.mode;
+      showMode(target.dataset.mode);
+      stored("slider", target.dataset.mode === "slider");
     }
     if (target.matches("button[data-cell]")) showCell(target);
-    if (target.id === "all") {
-      const isOn = !ticks.every((tick) => tick.checked);
-      for (const tick of all("[data-component]")) tick.checked = isOn;
-      showCommand();
-    }
+    if (target === tickAll) setTicks(ticks, !ticks.every((tick) => tick.checked));
     if (target === copy) {
       command.select();
-      await navigator.clipboard?.writeText(command.value).catch(() => {});
+      await navigator.clipboard?.writeText(command.value).then(() => (copy.textContent = "Copied"), () => {});
     }
   });
 
-  document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
+  // A reviewer who has scrolled away from the focus, or has reloaded, moves on from what is in view.
+  function neighbour(focused, step) {
+    const lead = focused.closest(".entry[data-lead]");
+    const box = lead?.getBoundingClientRect();
+    if (box && box.bottom > 0 && box.top < innerHeight) return leads[leads.indexOf(lead) + step];
+    const isBelow = (entry) => entry.getBoundingClientRect().top >= 0;
+    return step > 0 ? leads.find(isBelow) : leads.findLast((entry) => !isBelow(entry));
+  }
+
+  document.addEventListener("keydown", ({ key: typed, target, ctrlKey, metaKey, altKey }) => {
     if (ctrlKey || metaKey || altKey) return;
-    const at = leads.indexOf(target.closest(".entry[data-lead]"));
-    const next = leads[{ j: at + 1, k: at - 1 }[key]];
+    const key = typed.toLowerCase();
+    const next = (key === "j" || key === "k") && neighbour(target, key === "j" ? 1 : -1);
     if (next) {
       setOpen(next, true);
       next.tabIndex = -1;
       next.focus({ preventScroll: true });
       next.scrollIntoView();
     }
-    if (key === "x") target.closest(".entry")?.querySelector("header input")?.click();
+    if (key === "x") target.closest(".views figure, .entry")?.querySelector(":scope > :is(header, figcaption) input")?.click();
     if (key === "s") document.querySelector("button[data-mode][aria-pressed=false]").click();
   });
 
+  addEventListener("storage", restoreTicks); // The report is also open in another tab.
+  if (stored("slider")) showMode("slider");
   chooseFitting(document);
-  showCommand();
+  restoreTicks();
 })();
