@@ -47,7 +47,7 @@ class Listing(NamedTuple):
 def read_server(server: str, choose_calls: ChooseCalls, seconds: float) -> Listing:
     """`server` is a command line or an address. It has `seconds` for each answer."""
     if not find_spec("mcp"):
-        fix = "Install fable-gallery with its `mcp` extra."
+        fix = 'Install the `mcp` extra: `pip install ".[mcp]"` in a clone.'
         raise GalleryError(Problem("`--mcp` needs the official MCP SDK", fix))
     # The client logs a traceback for each stray line that a server prints.
     log = logging.getLogger("mcp")
