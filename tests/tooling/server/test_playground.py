@@ -159,6 +159,7 @@ def test_mistakes_are_shown_at_their_fields(page, card):
     expect(page.get_by_label("input tone")).to_have_attribute("aria-invalid", "true")
     editor.fill('{\n"input": {')
     expect(page.locator("#fg-panel-play")).to_contain_text("Line 2: this is not valid JSON")
+    expect(count).to_be_disabled()
     editor.fill('{"input": {"text": "a", "count": 9007199254740991}}')
     expect(page.locator("#fg-panel-play")).to_contain_text("has no upper limit")
     page.get_by_role("button", name="Reset").click()

@@ -116,7 +116,7 @@
       ({ sample } = reply);
       // A button that is truly disabled would lose the focus.
       [reset.ariaDisabled, copy.ariaDisabled] = [!reply.isEdited, !sample];
-      list.classList.toggle("fg-held", list.disabled && !reply.controls);
+      list.inert = list.disabled && !reply.controls;
       if (!reply.controls) return;
       controls.show(reply.controls, reply.more);
       paint(bench.querySelector(".fg-stage iframe"), reply.html, reply.isEdited);
