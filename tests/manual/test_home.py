@@ -80,6 +80,8 @@ def test_a_phone_that_asks_for_less_motion_gets_a_still_page(page, home):
     assert page.evaluate(END_THE_STEP) == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert violations(page) == []
+    page.locator(".md-header__button[for=__search]").click()
+    expect(page.locator(".md-search__output")).to_be_visible()
 
 
 def test_with_no_script_each_state_can_be_chosen_and_is_whole(browser, home):
