@@ -17,6 +17,7 @@ from fable_gallery.tooling.files import write_atomically
 from fable_gallery.tooling.gallery.loader import Gallery
 from fable_gallery.tooling.mkdocs.navigation import GalleryNavigation
 from fable_gallery.tooling.mkdocs.pages import GalleryPage
+from fable_gallery.tooling.mkdocs.placing import offer_to_awesome_nav, take_back
 from fable_gallery.tooling.mkdocs.shell import Shells
 from fable_gallery.tooling.site.embeds import DIRECTIVE, Embedder
 from fable_gallery.tooling.site.layout import Layout, to_root
@@ -56,6 +57,8 @@ class Build:
                     "Move that file, or set the plugin's `site_path` to another folder."
                 )
             files.append(page.file)
+        if awesome_nav := self._config.plugins.get("awesome-nav"):
+            offer_to_awesome_nav(list(self._pages.values()), files, awesome_nav.config["filename"])
 
     def add_navigation(self, nav: Navigation, files: Files) -> None:
         if self._index.file.src_uri not in files.src_uris:
@@ -64,7 +67,8 @@ class Build:
                 "Build the gallery from an mkdocs.yml of its own."
             )
         pages = list(self._pages.values())
-        self.shells = Shells(GalleryNavigation(nav, pages, self._listings, self._config.nav))
+        take_back(nav, pages, self._config.nav)
+        self.shells = Shells(GalleryNavigation(nav, pages, self._listings))
 
     def with_embeds(self, html: str, page: Page) -> str:
         def embed(found: re.Match[str]) -> str:

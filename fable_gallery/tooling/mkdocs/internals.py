@@ -9,6 +9,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
 lazy from mkdocs.livereload import LiveReloadServer
@@ -71,6 +72,14 @@ def keep_from_search(config: MkDocsConfig, kind: type[Page]) -> None:
 def add_to_search(config: MkDocsConfig, entries: list[dict[str, object]]) -> None:
     if index := getattr(config.plugins.get("material/search"), "search_index", None):
         index.entries += entries
+
+
+def rank_phrases(files: Files) -> None:
+    """Put our ranking in front of Material's search worker, whose messages it reads."""
+    ours = (Path(__file__).parent / "templates/phrases.js").read_bytes()
+    for file in files.javascript_files():
+        if file.src_uri.startswith("assets/javascripts/workers/search."):
+            file.content_bytes = ours + file.content_bytes
 
 
 class Observer(Watcher):

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 from itertools import pairwise
-from typing import Any
 
 from mkdocs.structure import StructureItem
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
 from fable_gallery.tooling.mkdocs.pages import GalleryPage
-from fable_gallery.tooling.site.pages import INDEX_TITLE, IndexEntry, grouped
+from fable_gallery.tooling.site.pages import IndexEntry, grouped
 
 # Each page carries the navigation, so listing every component would make the site's size
 # quadratic. Past this many, a group is one link, and opens only on its own pages.
@@ -20,15 +19,12 @@ _MOST_LISTED = 50
 
 class GalleryNavigation:
     def __init__(
-        self, nav: Navigation, pages: list[GalleryPage], listings: list[IndexEntry], written: Any
+        self, nav: Navigation, pages: list[GalleryPage], listings: list[IndexEntry]
     ) -> None:
-        """`written` is `nav` from mkdocs.yml, which may place and title any of the pages."""
-        index, routing, titles = pages[0], pages[1], dict(_titles(written))
+        index, routing = pages[:2]
         self._previews = {p.source.slug: p for p in pages if p.source.kind == "component"}
-        self._section = Section(titles.get(index.file.src_uri, INDEX_TITLE), [index])
+        self._section = Section(str(index.title), [index])
         self._links: dict[Section, Link] = {}
-        for page in pages:
-            page.title = titles.get(page.file.src_uri, page.title)
         placed = {
             p.source.slug
             for p in nav.pages
@@ -106,9 +102,3 @@ class GalleryNavigation:
         group.children += members
         for page in members:
             page.parent = group
-
-
-def _titles(written: Any) -> Iterator[tuple[str, str]]:
-    for item in written if isinstance(written, list) else ():
-        for title, target in item.items() if isinstance(item, dict) else ():
-            yield from [(target, str(title))] if isinstance(target, str) else _titles(target)

@@ -59,6 +59,6 @@ class GalleryPage(Page):
         return {
             "location": self.url,
             "title": self.title,
-            "text": f"<p>{escape(self.source.search_text)}</p>",
+            "text": self.source.search_text,
             "boost": 2 if self.source.kind == "component" else 1,
         }

@@ -19,6 +19,7 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
 lazy from mkdocs.livereload import LiveReloadServer
 
 from fable_gallery.errors import GalleryError
@@ -29,6 +30,7 @@ from fable_gallery.tooling.site.layout import FILES, Layout
 from fable_gallery.tooling.template_cache import TemplateCache
 lazy from fable_gallery.folder.imports import forget, package_name
 lazy from fable_gallery.tooling.gallery.loader import Gallery
+lazy from fable_gallery.tooling.mkdocs import not_found
 lazy from fable_gallery.tooling.mkdocs.build import Build, log
 lazy from fable_gallery.tooling.mkdocs.pages import GalleryPage
 lazy from fable_gallery.tooling.mkdocs.rebuilder import Rebuilder
@@ -87,6 +89,7 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         internals.unwrap_theme(config.theme)  # Other plugins get the theme as it was.
+        internals.rank_phrases(files)
         folder = Path(config.config_file_path or "").parent / self.config.gallery_dir
         base = self.config.site_path.strip("/")
         included = (file for file in files if file.inclusion is not InclusionLevel.EXCLUDED)
@@ -122,6 +125,16 @@ class GalleryPlugin(BasePlugin[GalleryOptions]):  # type: ignore[no-untyped-call
         ours = FileSystemLoader(Path(__file__).parent / "templates")
         env.loader = ChoiceLoader([*filter(None, [env.loader]), ours])
         env.globals["fable_gallery_page"] = self.build.shells.stamp
+
+    def on_template_context(
+        self, context: TemplateContext, /, *, template_name: str, config: MkDocsConfig
+    ) -> None:
+        if template_name == "404.html" and not config.site_url:
+            context["base_url"] = not_found.ROOT_SLOT
+
+    @event_priority(-100)  # After the other plugins have changed the page.
+    def on_post_template(self, html: str, /, *, template_name: str, config: MkDocsConfig) -> str:
+        return not_found.finding_its_root(html) if not_found.ROOT_SLOT in html else html
 
     @event_priority(1000)  # Before others read the site, and the search plugin writes its index.
     def on_post_build(self, *, config: MkDocsConfig) -> None:

@@ -17,6 +17,8 @@ from fable_gallery.tooling.site.publisher import SCRIPT, STYLESHEET, Destination
 _BASE = "components"
 # Markdown, its extensions and macro plugins each see syntax in some of these, even inside HTML.
 _SYNTAX = re.compile(r"[\n\r\t{`]")
+# A host indexes these pages itself, and payloads and controls would fill its excerpts.
+_UNSEARCHED = re.compile(r'<\w+ class="fg-(?:bench|pages|fold|tiles)"')
 
 
 def export(gallery: Gallery, folder: Path) -> tuple[int, int]:
@@ -43,7 +45,8 @@ def _as_markdown(page: SitePage) -> str:
     files = f"{to_root(page.folder)}{FILES}"
     sheet = f'<link rel="stylesheet" href="{files}/{STYLESHEET}">'
     script = f'<script defer src="{files}/{SCRIPT}"></script>'
-    html = _SYNTAX.sub(lambda found: f"&#{ord(found[0])};", page.html.strip())
+    html = _UNSEARCHED.sub(r"\g<0> data-search-exclude", page.html.strip())
+    html = _SYNTAX.sub(lambda found: f"&#{ord(found[0])};", html)
     about = {
         "title": escape(page.title) if page.folder else "Overview",
         "description": page.meta_description,

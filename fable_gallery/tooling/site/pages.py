@@ -27,7 +27,8 @@ from fable_gallery.tooling.gallery.slugs import tool_slug
 from fable_gallery.tooling.phrases import counted
 from fable_gallery.tooling.site import players, prose
 from fable_gallery.tooling.site.layout import Layout, to_root
-from fable_gallery.tooling.site.reference import Reference
+from fable_gallery.tooling.site.reference import Reference, Row
+from fable_gallery.tooling.site.sources import loaded_code, sources
 
 INDEX_TITLE = "Components"
 _PAGE_OF_FILE = {".": "component", "readme.md": "component", "manifest.md": "manifest"}
@@ -41,6 +42,7 @@ class SitePage(NamedTuple):
     description: str
     html: str
     search_text: str
+    """Paragraphs of HTML."""
     slug: str | None = None
     is_broken: bool = False
 
@@ -86,12 +88,28 @@ def _pretty(value: Any) -> str:
     return to_json(value, indent=2).decode()
 
 
+def _verbatim(text: str) -> Markup:
+    """Text for an element, not an attribute. Escaping its quotes too would add a third to it."""
+    return Markup(str(text).replace("&", "&amp;").replace("<", "&lt;"))
+
+
+def _searchable(*prose_html: str, texts: Iterable[str | None] = ()) -> str:
+    blocks = [*prose.paragraphs("".join(prose_html)), *map(_verbatim, filter(None, texts))]
+    return "".join(f"<p>{block}</p>" for block in dict.fromkeys(blocks))
+
+
+def _searchable_field(row: Row) -> str:
+    about = " ".join(prose.paragraphs(row.description))
+    return f"<p><code>{_verbatim(row.name)}</code> {about}</p>"
+
+
 @cache
 def _templates() -> Environment:
     environment = EscapingEnvironment(
         FileSystemLoader(Path(__file__).parent / "templates"), trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"pretty": _pretty, "prose": prose.description, "counted": counted}
+    environment.filters |= {"pretty": _pretty, "verbatim": _verbatim, "counted": counted}
+    environment.filters |= {"prose": prose.description, "paragraphs": prose.paragraphs}
     return environment
 
 
@@ -108,7 +126,7 @@ class Pages:
         about = "The cards that this product's tool calls are drawn as."
         folder = self._layout.index
         html = self._render("index", folder, groups=grouped(listings), about=about)
-        return SitePage("index", folder, INDEX_TITLE, about, html, about)
+        return SitePage("index", folder, INDEX_TITLE, about, html, _searchable(texts=[about]))
 
     def routing(self, listings: list[IndexEntry]) -> SitePage:
         about = "What a model chooses from, and how much of its prompt each tool takes."
@@ -116,7 +134,7 @@ class Pages:
         folder = self._layout.folder("routing--overview" if is_taken else "routing")
         by_size = sorted(listings, key=lambda listing: (-listing.size, listing.name))
         html = self._render("routing", folder, listings=by_size, about=about)
-        return SitePage("routing", folder, "Routing", about, html, about)
+        return SitePage("routing", folder, "Routing", about, html, _searchable(texts=[about]))
 
     def of(self, entry: Entry) -> list[SitePage]:
         references = {role: Reference(role, schema) for role, schema in entry.schemas.items()}
@@ -139,13 +157,19 @@ class Pages:
     def _component(self, entry: Entry, references: dict[str, Reference]) -> SitePage:
         component = entry.component
         words = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", component.name)
-        about = [component.tool.description, words, component.title, component.group, entry.readme]
+        readme = self._prose(entry, "component", entry.readme)
+        handlers = ", ".join(component.renderer.handlers)
+        samples = ", ".join(p.label for p in entry.previews if not (p.is_standard or p.is_edge))
+        labels = [words, component.title, component.group]
+        labels += [handlers and f"Handlers: {handlers}", samples and f"Samples: {samples}"]
         files = self._layout.preview(entry.folder_address)
         return self._page(
             entry,
             "component",
-            " ".join(filter(None, about)),
-            readme=self._prose(entry, "component", entry.readme),
+            _searchable(prose.description(component.tool.description), readme, texts=labels),
+            readme=readme,
+            sources=sources(entry, self._gallery.templates),
+            loaded=loaded_code(entry),
             fields=references["input"].sections[0],
             widths=sorted(set(self._gallery.settings.widths)),
             folder=entry.folder_address,
@@ -155,23 +179,24 @@ class Pages:
         )
 
     def _manifest(self, entry: Entry) -> SitePage:
-        body = entry.manifest.body if entry.manifest else ""
-        given = entry.manifest.front_matter if entry.manifest else {}
+        manifest = entry.manifest
+        guidance = self._prose(entry, "manifest", manifest.body if manifest else "")
+        given = manifest.front_matter if manifest else {}
+        prompts = [*manifest.should_choose, *manifest.should_not_choose] if manifest else []
         return self._page(
             entry,
             "manifest",
-            body,
-            guidance=self._prose(entry, "manifest", body),
+            _searchable(guidance, texts=prompts),
+            guidance=guidance,
             definition=entry.definition,
             front_matter={key: value for key, value in given.items() if key not in PROMPT_KEYS},
         )
 
     def _schema(self, entry: Entry, references: dict[str, Reference]) -> SitePage:
         sections = (section for found in references.values() for section in found.sections)
-        names = dict.fromkeys(row.name for section in sections for row in section.rows)
-        return self._page(
-            entry, "schema", ", ".join(names), references=references, examples=_examples(entry)
-        )
+        rows = (row for section in sections for row in section.rows)
+        about = "".join(dict.fromkeys(map(_searchable_field, rows)))
+        return self._page(entry, "schema", about, references=references, examples=_examples(entry))
 
     def _page(self, entry: Entry, kind: str, search_text: str, **names: Any) -> SitePage:
         component = entry.component

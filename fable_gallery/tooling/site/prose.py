@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from markupsafe import Markup, escape
 lazy from markdown_it import MarkdownIt
 lazy from markdown_it.token import Token
 
 _MARKDOWN = re.compile(r"[`*\[\n\\]|\b_")
+_BLOCK_END = re.compile(r"</(?:p|li|h\d|pre|tr)>")
+_TAG = re.compile(r"(</?code)\b[^>]*(>)|<[^>]*>")
 _ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
 
@@ -18,12 +20,21 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("js-default")
 
 
+@lru_cache(maxsize=256)  # A description is on several pages.
 def description(text: str) -> Markup:
     """A sentence or a few paragraphs. Most have no Markdown, and skip the parser."""
     if not _MARKDOWN.search(text):
         return Markup(f"<p>{escape(text)}</p>" if text else "")
     text = re.sub(r"\n(?= +\w+.*: )", "  \n", text)  # A docstring's list of attributes.
     return document(text, lambda _: None, top_level=4)
+
+
+def paragraphs(html: str) -> list[Markup]:
+    """The text of each block of rendered prose, with no markup but `<code>`."""
+    blocks = (
+        _TAG.sub(r"\1\2", block) if "<" in block else block for block in _BLOCK_END.split(html)
+    )
+    return [Markup(" ".join(words)) for block in blocks if (words := block.split())]
 
 
 def links(text: str) -> list[str]:

@@ -19,7 +19,7 @@ STYLESHEET = "_site/site.css"
 SCRIPT = "_site/site.js"
 SERVED_STYLESHEETS = ["_site/playground.css"]
 SERVED_SCRIPTS = ["_site/controls.js", "_site/playground.js"]
-_SCRIPT_PARTS = ("shared", "code", "gallery", "replay", "edges")
+_SCRIPT_PARTS = ("shared", "keyboard", "sections", "code", "gallery", "replay", "edges")
 _STATIC = Path(__file__).parent / "static"
 
 

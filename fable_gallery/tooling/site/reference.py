@@ -32,6 +32,7 @@ _SIZES = (
 )
 _UNLIMITED = {"type", "title", "description", "default", "enum", "const"}
 _INNER = {"propertyNames": "keys", "items": "each", "additionalProperties": "each"}
+_PLAIN_NAMES = {"array": "list", "object": "map"}
 
 
 class Row(NamedTuple):
@@ -49,6 +50,7 @@ class Variant(NamedTuple):
     tags: list[str]
     type: Markup
     description: Markup
+    limits: list[str]
 
 
 class TypeTable(NamedTuple):
@@ -87,31 +89,76 @@ class Reference:
 
     def _section(self, node: SchemaNode) -> TypeTable:
         anchor, title = self._headings[node]
-        head = anchor, title, description(node.get("description", "")), list(_limits(node))
+        about = description(node.get("description", ""))
+        head = anchor, title, about, list(_own_limits(node.keywords))
         if node.is_record:
             rows = [self._row(key, f, key in node.required) for key, f in node.fields.items()]
             return TypeTable(*head, Markup("" if rows else "an object with no fields"), rows)
         tag_key = node.get("discriminator", {}).get("propertyName")
         if variants := [self._variant(variant, tag_key, title) for variant in node.variants]:
             return TypeTable(*head, tag_key=tag_key, variants=variants)
-        return TypeTable(*head, Markup(self._plain_type(node, title)))
+        summary = Markup(self._plain_type(node, title))
+        return TypeTable(anchor, title, *self._notes(node, is_section=True), summary)
 
     def _row(self, name: str, field: SchemaNode, is_required: bool) -> Row:
+        kind = Markup(self._type(field, name))
+        about, limits = self._notes(field)
+        # Pydantic leaves what `Annotated[…] | None` says on the member that is not null.
+        sole = _sole_member(field)
         return Row(
             name,
-            Markup(self._type(field, name)),
+            kind,
             is_required,
-            bool(field.get("deprecated")),
+            bool(field.get("deprecated") or sole.get("deprecated")),
             _json(field.get("default")) if "default" in field.keywords else None,
-            list(dict.fromkeys(_limits(field))),
-            list(map(_json, field.get("examples", ()))),
-            description(field.get("description") or field.target.get("description", "")),
+            limits,
+            list(map(_json, field.get("examples") or sole.get("examples", ()))),
+            about or description(sole.target.get("description", "")),
         )
 
     def _variant(self, variant: SchemaNode, tag_key: str, owner: str) -> Variant:
         tags = variant.target.fields.get(tag_key, ANYTHING).target.fixed
-        about = description(variant.target.get("description", "").partition("\n\n")[0])
-        return Variant(list(map(_json, tags)), Markup(self._type(variant, owner)), about)
+        kind = Markup(self._type(variant, owner))
+        about, limits = self._notes(variant)
+        about = about or description(variant.target.get("description", "").partition("\n\n")[0])
+        return Variant(list(map(_json, tags)), kind, about, limits)
+
+    def _notes(self, node: SchemaNode, *, is_section: bool = False) -> tuple[Markup, list[str]]:
+        """The descriptions and limits in a type, each with the part of the type that it is for."""
+        if node.keywords.keys() <= _UNLIMITED:
+            return description(node.get("description", "")), []
+        texts: dict[str, None] = {}
+        limits: list[str] = []
+        for path, schema in self._parts(node, "", is_section=is_section):
+            if text := schema.get("description"):
+                texts[f"{path[:1].upper()}{path[1:]}{text}"] = None
+            own = list(_own_limits(schema))
+            limits += [path + ", ".join(own)] if own and path else own
+        return Markup("".join(map(description, texts))), list(dict.fromkeys(limits))
+
+    def _parts(
+        self, given: SchemaNode, path: str, *, is_section: bool = False
+    ) -> Iterator[tuple[str, dict[str, Any]]]:
+        """The keywords of a type and of each part of it. A type with a section states its own."""
+        node = given.target
+        if not is_section and (node in self._headings or (node is not given and _is_nested(node))):
+            if node is not given:
+                yield path, given.keywords
+            return
+        yield path, node.keywords | given.keywords
+        is_choice = _sole_member(node) is node
+        for variant in node.variants:
+            yield from self._parts(
+                variant, f"{path}{_member_name(variant)}: " if is_choice else path
+            )
+        for part in node.children("allOf"):
+            yield from self._parts(part, path)
+        for number, item in enumerate(node.children("prefixItems"), 1):
+            yield from self._parts(item, f"{path}item {number}: ")
+        for value in node.children("patternProperties"):
+            yield from self._parts(value, f"{path}each: ")
+        for key in filter(node.get, _INNER):
+            yield from self._parts(node.child(key), f"{path}{_INNER[key]}: ")
 
     def _type(self, given: SchemaNode, name: str) -> str:
         """A type as a short phrase of HTML. A longer type gets a section, and is a link to it."""
@@ -151,12 +198,25 @@ class Reference:
         return str(escape(node.type or "any"))
 
 
-def _limits(given: SchemaNode) -> Iterator[str]:
-    if given.keywords.keys() <= _UNLIMITED:
-        return
-    # A type that has a section states its own limits there.
-    node = given if _is_nested(given.target) else given.target
-    schema = node.keywords | given.keywords
+def _sole_member(node: SchemaNode) -> SchemaNode:
+    """The one member of a union beside null, or else the node itself."""
+    members = [variant for variant in node.variants if variant.type != "null"]
+    return members[0] if len(members) == 1 else node
+
+
+def _member_name(member: SchemaNode) -> str:
+    node = member.target
+    if node is not member and "title" in node.keywords:
+        return node.name
+    return (
+        " or ".join(map(_json, node.fixed))
+        or _PLAIN_NAMES.get(node.type or "")
+        or node.type
+        or "any"
+    )
+
+
+def _own_limits(schema: dict[str, Any]) -> Iterator[str]:
     for fewest, most, noun in _SIZES:
         if schema.get(fewest) or most in schema:
             yield _size(schema.get(fewest), schema.get(most), noun)
@@ -166,10 +226,6 @@ def _limits(given: SchemaNode) -> Iterator[str]:
     if schema.get("additionalProperties") is False:
         yield "no other keys"
     yield from (f"keys match {pattern}" for pattern in schema.get("patternProperties", ()))
-    for variant in node.variants:
-        yield from _limits(variant)
-    for key in filter(schema.get, _INNER):
-        yield from (f"{_INNER[key]}: {limit}" for limit in _limits(node.child(key)))
 
 
 def _is_nested(node: SchemaNode) -> bool:

@@ -141,22 +141,35 @@
 
   const WINDOW_HEIGHT = 600;
   let last = {};
-  let followsFrame = false;
+  let [followsFrame, floatingFollows] = [false, false];
+  const FLOATING = "dialog[open], :popover-open";
+
+  /** A fixed panel takes no room, and is laid out for a window. A tooltip must not move the page. */
+  function isPanel(box) {
+    const style = getComputedStyle(box);
+    if (style.position !== "fixed" || style.pointerEvents === "none" || box.closest(`${FLOATING}, [role=tooltip]`)) return false;
+    const { left, right, width } = box.getBoundingClientRect();
+    return width > 1 && right > 0 && left < innerWidth && box.checkVisibility({ visibilityProperty: true });
+  }
 
   function reportHeight() {
     const main = document.querySelector(".fable-preview");
     if (!main) return; // Not parsed yet, or cut short.
     // Unlike the root's, this scroll height can be less than the frame's.
     const content = ownPage === undefined ? main.offsetTop + main.scrollHeight : root.offsetHeight;
+    const floating = Math.max(0, ...Array.from(document.querySelectorAll(FLOATING), (box) => box.scrollHeight + 64));
     // A card sized in `vh` changes with its frame. Fitting it would never end, so it gets a window.
-    if (innerHeight !== last.frame && innerWidth === last.width) followsFrame = content !== last.content;
-    const floating = [...document.querySelectorAll("dialog[open], :popover-open")];
+    if (innerHeight !== last.frame && innerWidth === last.width) {
+      [followsFrame, floatingFollows] = [content !== last.content, floating !== last.floating];
+    }
+    floatingFollows &&= floating > 0;
+    const hasPanel = [...(ownPage === undefined ? document.body : main).querySelectorAll("*")].some(isPanel);
     const overflow = root.scrollHeight > innerHeight ? root.scrollHeight : 0;
-    const needed = Math.max(content, overflow, ...floating.map((box) => box.scrollHeight + 64));
+    const needed = Math.max(content, overflow, floatingFollows ? WINDOW_HEIGHT : floating, hasPanel ? WINDOW_HEIGHT : 0);
     const scrollbar = innerHeight - root.clientHeight;
     const height = followsFrame ? WINDOW_HEIGHT : needed + scrollbar;
     if (height !== last.height) report({ height });
-    last = { height, content, frame: innerHeight, width: innerWidth };
+    last = { height, content, floating, frame: innerHeight, width: innerWidth };
   }
 
   addEventListener("DOMContentLoaded", () => {
@@ -164,7 +177,7 @@
     const resizes = new ResizeObserver(reportHeight);
     for (const main of document.querySelectorAll(ownPage === undefined ? ".fable-preview" : "html")) resizes.observe(main);
     new MutationObserver(reportHeight).observe(root, changes);
-    addEventListener("toggle", reportHeight, true);
+    for (const type of ["toggle", "change", "transitionend", "animationend"]) addEventListener(type, reportHeight, true);
     addEventListener("resize", reportHeight);
     reportHeight();
   });

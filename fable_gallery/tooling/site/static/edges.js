@@ -1,6 +1,7 @@
 // Shows a component's edge cases. They are fetched when asked for, and drawn as they come into view.
 (() => {
   const { make, remember, say, onDemand } = fableGallery;
+  const place = "edge-cases";
   const CELL = `
     <figure class="fg-cell">
       <figcaption><strong></strong><span class="fg-chip"></span></figcaption>
@@ -28,16 +29,14 @@
     return figure;
   }
 
-  async function open(root, isPressed) {
-    if (isPressed) remember("edges", "shown");
-    const url = new URL(root.dataset.fgEdges, location.href);
-    const { page, cases } = await (await fetch(url)).json();
-    if (!cases.length) return say(root, "This schema leaves nothing to vary.");
-    root.className = "fg-grid";
-    root.replaceChildren(...cases.map((each) => cell(each, new URL(page, url))));
-    if (isPressed) root.querySelector("summary").focus({ preventScroll: true });
+  function open(root, { page, cases }, isPressed) {
+    if (isPressed) remember({ edges: "shown" }, place);
+    if (cases.length) {
+      root.className = "fg-grid";
+      root.replaceChildren(...cases.map((each) => cell(each, page)));
+    } else say(root, "This schema leaves nothing to vary.");
+    if (isPressed) Object.assign(root, { tabIndex: -1 }).focus({ preventScroll: true });
   }
 
-  const failure = "The edge cases could not be loaded. They need the site to be served.";
-  onDemand("[data-fg-edges]", { choice: "edges", label: "Show the edge cases", failure }, open);
+  onDemand({ attribute: "data-fg-edges", place, choices: ["edges"], title: "The edge cases", label: "Show the edge cases", open });
 })();

@@ -1,6 +1,6 @@
 // The index's filter and a component's switches.
 (() => {
-  const { make, asked, remember } = fableGallery;
+  const { make, asked, remember, onAddress, topPlace, moveTo } = fableGallery;
   const all = (selector) => [...document.querySelectorAll(selector)];
   const one = (selector) => document.querySelector(selector);
   const LONGEST_LOG = 100;
@@ -9,10 +9,22 @@
 
   // Frames
 
-  function theme() {
-    if (["light", "dark"].includes(asked("theme"))) return asked("theme");
-    return getComputedStyle(document.body).colorScheme === "dark" ? "dark" : "light";
+  const siteTheme = () => (getComputedStyle(document.body).colorScheme === "dark" ? "dark" : "light");
+  const theme = () => (["light", "dark"].includes(asked("theme")) ? asked("theme") : siteTheme());
+
+  /** Whether the header's switch is not where a new visitor would find it. */
+  function isSiteThemeChosen() {
+    const options = all("[name=__palette]");
+    const usual = options.find(({ dataset }) => matchMedia(dataset.mdColorMedia).matches) ?? options[0];
+    const { mdColorMedia, mdColorScheme } = document.body.dataset;
+    return usual && mdColorMedia !== "(prefers-color-scheme)" && mdColorScheme !== usual.dataset.mdColorScheme;
   }
+
+  document.addEventListener("change", ({ target }) => {
+    if (target.name !== "__palette" || !one(".fg iframe")) return;
+    remember({ theme: siteTheme() });
+    refresh();
+  });
 
   function tellTheme(frame) {
     frame.parentElement.style.colorScheme = theme();
@@ -45,14 +57,14 @@
     return (offered.some((option) => option.value === asked(name)) && asked(name)) || otherwise;
   }
 
-  function showChoices() {
+  function showChoices(isRestarted) {
     const chosen = {
       preview: choice("preview", one(".fg-bench button[name=preview]").value),
       width: choice("width", "full"),
       theme: theme(),
       tab: choice("tab", one(".fg-tabs button").value),
     };
-    for (const button of all(".fg-toolbar button")) {
+    for (const button of all(".fg-bench .fg-switch button")) {
       button.setAttribute("aria-pressed", button.value === chosen[button.name]);
     }
     for (const tab of all(".fg-tabs button")) {
@@ -69,25 +81,36 @@
 
     const { src } = one(`.fg-cell[data-key="${chosen.preview}"] iframe`);
     let frame = one(".fg-stage iframe");
-    if (frame.src !== src) {
+    if (isRestarted || frame.src !== src) {
       // A new frame, because a new address in the old one would be a step for the Back button.
       const old = frame;
       frame = Object.assign(old.cloneNode(), { src });
       old.replaceWith(frame);
     }
-    frame.style.width = chosen.width === "full" ? "" : `${chosen.width}px`;
+    frame.style.setProperty("--fg-width", parseInt(chosen.width) || "");
     frame.toggleAttribute("data-sized", chosen.width !== "full");
+    for (const link of all("[data-inspect]")) {
+      const kept = ["width", "theme", "tab"].filter(asked).map((name) => [name, asked(name)]);
+      link.search = new URLSearchParams([["preview", link.closest(".fg-cell").dataset.key], ...kept]);
+    }
     one(".fg-alone").href = `${src}?theme=${chosen.theme}`;
     one(".fg-bench").dataset.preview = chosen.preview;
     one(".fg-bench").dispatchEvent(new Event("fg-chosen"));
   }
 
   function choose(name, value) {
-    remember(name, value);
-    refresh();
+    remember({ [name]: value }, topPlace());
+    refresh(name === "preview");
   }
 
+  // A preview that is wider than the stage is scaled to fit.
+  const stages = new ResizeObserver(([{ target }]) => target.style.setProperty("--fg-room", target.clientWidth));
+
   function setUpBench(bench) {
+    if (!asked("theme") && isSiteThemeChosen()) remember({ theme: siteTheme() });
+    stages.disconnect();
+    stages.observe(one(".fg-stage"));
+    one(".fg-restart").addEventListener("click", () => refresh(true));
     bench.addEventListener("click", ({ target }) => {
       const button = target.closest("button[name]");
       if (button) choose(button.name, button.value);
@@ -108,7 +131,7 @@
         event.preventDefault();
         event.stopPropagation();
         choose("preview", link.closest(".fg-cell").dataset.key);
-        bench.scrollIntoView();
+        moveTo(bench);
       });
     }
   }
@@ -116,11 +139,12 @@
   // The index
 
   function applyFilter(text) {
-    const plain = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-    const wanted = plain(text).split(/\s+/);
+    // A name is found however its words are joined: `lookup_order` is `lookupOrder`.
+    const plain = (words) => words.normalize("NFD").replace(/[^\p{L}\p{N}\s]/gu, "").toLowerCase();
+    const wanted = text.split(/[\s_-]+|(?<=\p{Ll})(?=\p{Lu})/u).map(plain);
     for (const group of all(".fg-group")) {
       for (const tile of group.querySelectorAll(".fg-tile")) {
-        const about = plain(`${tile.textContent} ${group.dataset.group}`);
+        const about = plain(`${tile.textContent} ${group.dataset.group} ${tile.dataset.folder ?? ""}`);
         tile.hidden = !wanted.every((word) => about.includes(word));
       }
       group.hidden = !group.querySelector(".fg-tile:not([hidden])");
@@ -131,26 +155,23 @@
   }
 
   function setUpFilter(input) {
-    input.value = asked("filter") ?? "";
-    applyFilter(input.value);
     input.addEventListener("input", () => {
-      remember("filter", input.value);
+      remember({ filter: input.value }, "");
       applyFilter(input.value);
     });
   }
 
-  function refresh() {
-    if (one(".fg-bench")) showChoices();
+  function refresh(isRestarted = false) {
+    if (one(".fg-bench")) showChoices(isRestarted);
+    for (const input of all(".fg-filter input")) applyFilter((input.value = asked("filter") ?? ""));
     all(".fg iframe").forEach(tellTheme);
   }
 
-  new MutationObserver(refresh).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
+  onAddress(() => refresh());
+  new MutationObserver(() => refresh()).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
 
   // Material announces each page here, also when instant navigation swaps one in.
   document$.subscribe(() => {
-    // Material leaves its search dialog unnamed, and makes each Copy button a landmark.
-    for (const input of all(".md-search__input")) input.closest(".md-search").ariaLabel = input.ariaLabel;
-    for (const copy of all(".md-code__nav")) copy.role = "none";
     all(".fg-bench").forEach(setUpBench);
     all(".fg-filter input").forEach(setUpFilter);
     refresh();

@@ -18,18 +18,23 @@
     </div>
     <p class="fg-problem" hidden></p>`;
   const [DELTA_MS, EVENT_MS] = [350, 1200];
-  const loaded = (element) => new Promise((resolve) => element.addEventListener("load", resolve, { once: true }));
+  const place = "replay";
 
-  async function open(root, isPlaying) {
-    const url = new URL(root.dataset.fgReplay, location.href);
-    const response = await fetch(url);
-    const { page, replays, frames, cards } = await response.json();
+  const loaded = (element) =>
+    new Promise((resolve, reject) => {
+      element.onload = resolve;
+      element.onerror = () => reject(new Error("A script that it needs did not arrive."));
+    });
+
+  async function open(root, { page, replays, frames, cards }, isPlaying) {
     root.innerHTML = PLAYER;
     const [choices, play, scrubber, frame, caption, json, problem] = [
       ...[".fg-switch", "[data-play]", "input", "iframe"],
       ...["figcaption span", "pre", ".fg-problem"],
     ].map((selector) => root.querySelector(selector));
-    let numbers, timer, shownCard;
+    const { pathname } = location;
+    let replay, numbers, timer, shownCard;
+    const keep = (at) => remember({ replay, frame: scrubber.value }, at);
 
     function show() {
       const { chunk, part, view, card, problem: why } = frames[numbers[scrubber.value]];
@@ -47,11 +52,17 @@
     function setPlaying(isOn) {
       clearTimeout(timer);
       const isLast = scrubber.value === scrubber.max;
-      isPlaying = isOn && !isLast && root.isConnected;
+      isPlaying = isOn && !isLast && frame.isConnected;
       play.textContent = isPlaying ? "Pause" : isLast ? "Again" : "Play";
       if (!isPlaying) return;
       const isWriting = frames[numbers[scrubber.value]].part.state === "input-streaming";
-      timer = setTimeout(() => goTo(scrubber.valueAsNumber + 1, true), isWriting ? DELTA_MS : EVENT_MS);
+      timer = setTimeout(advance, isWriting ? DELTA_MS : EVENT_MS);
+    }
+
+    function advance() {
+      if (!frame.isConnected || location.pathname !== pathname) return;
+      goTo(scrubber.valueAsNumber + 1, true);
+      keep();
     }
 
     function goTo(at, isOn) {
@@ -61,45 +72,43 @@
     }
 
     function choose(name) {
-      const chosen = replays.find(([each]) => each === name) ?? replays[0];
-      numbers = chosen[1];
+      [replay, numbers] = replays.find(([each]) => each === name) ?? replays[0];
       scrubber.max = numbers.length - 1;
-      for (const button of choices.children) button.ariaPressed = button.textContent === chosen[0];
+      for (const button of choices.children) button.ariaPressed = button.textContent === replay;
     }
 
     for (const [name] of replays) {
       const button = make("button", { type: "button" }, name);
       button.addEventListener("click", () => {
         choose(name);
-        remember("replay", name);
-        remember("frame", "");
         goTo(0, true);
+        keep(place);
       });
       choices.append(button);
     }
     play.addEventListener("click", () => {
       if (scrubber.value === scrubber.max) goTo(0, true);
       else setPlaying(!isPlaying);
+      keep(place);
     });
     scrubber.addEventListener("input", () => goTo(scrubber.value, false));
-    scrubber.addEventListener("change", () => {
-      remember("replay", choices.querySelector("[aria-pressed=true]").textContent);
-      remember("frame", scrubber.value);
-    });
+    scrubber.addEventListener("change", () => keep(place));
 
     choose(asked("replay"));
     root.inert = true;
-    frame.src = new URL(page, url);
+    frame.src = page;
     await loaded(frame);
     // Frames go in as an app's stream puts them in, with a script that a preview does not load.
-    const { src } = frame.contentDocument.querySelector("script[src$='_fable/fable.js']");
-    await loaded(frame.contentDocument.head.appendChild(make("script", { src: new URL("chat.js", src) })));
+    const runtime = frame.contentDocument?.querySelector("script[src$='_fable/fable.js']");
+    if (!runtime || !frame.contentWindow.fable) throw new Error("The card's page did not arrive.");
+    await loaded(frame.contentDocument.head.appendChild(make("script", { src: new URL("chat.js", runtime.src) })));
     root.inert = false;
-    if (isPlaying) play.focus({ preventScroll: true });
-    else root.scrollIntoView({ block: "center" });
-    goTo(asked("frame") ?? 0, isPlaying);
+    const isPressed = isPlaying;
+    goTo(Number(asked("frame")) || 0, isPressed);
+    if (!isPressed) return;
+    play.focus({ preventScroll: true });
+    keep(place);
   }
 
-  const failure = "The replay could not be loaded. It needs the site to be served.";
-  onDemand("[data-fg-replay]", { choice: "replay", label: "Play the call", failure }, open);
+  onDemand({ attribute: "data-fg-replay", place, choices: ["replay", "frame"], title: "The replay", label: "Play the call", open });
 })();

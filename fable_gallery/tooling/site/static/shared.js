@@ -8,27 +8,32 @@
 
   // Every choice is kept in the address.
   const asked = (name) => new URLSearchParams(location.search).get(name);
+  let shown = new URL(location.href);
 
-  function remember(name, value) {
-    const url = new URL(location.href);
-    if (value) url.searchParams.set(name, value);
-    else url.searchParams.delete(name);
-    url.hash = "";
-    history.replaceState(history.state, "", url);
+  /** Write choices into the address. `place` is the id that the link opens at, if that is to change. */
+  function remember(choices, place) {
+    shown = new URL(location.href);
+    for (const [name, value] of Object.entries(choices)) {
+      if (value) shown.searchParams.set(name, value);
+      else shown.searchParams.delete(name);
+    }
+    if (place !== undefined) shown.hash = place;
+    history.replaceState(history.state, "", shown);
   }
 
-  const say = (root, ...content) => root.replaceChildren(make("p", { className: "fg-nothing" }, ...content));
+  // Back, Forward and a link within the page change the address and load nothing.
+  const followers = [];
+  const onAddress = (follow) => followers.push(follow);
 
-  /** A section that is fetched once its button is pressed, or at once if the address has `choice`. */
-  function onDemand(selector, { choice, label, failure }, open) {
-    document$.subscribe(() => {
-      for (const root of document.querySelectorAll(selector)) {
-        const start = (isPressed) => open(root, isPressed).catch(() => say(root, failure));
-        say(root, make("button", { type: "button", className: "fg-start", onclick: () => start(true) }, label));
-        if (asked(choice) !== null) start(false);
-      }
-    });
+  function followAddress() {
+    const before = shown;
+    shown = new URL(location.href);
+    if (before.pathname !== shown.pathname) return;
+    for (const follow of followers) follow((name) => before.searchParams.get(name) !== asked(name));
   }
+  addEventListener("popstate", followAddress);
+  globalThis.location$?.subscribe(followAddress); // Instant navigation pushes its own entries.
+  document$.subscribe(() => (shown = new URL(location.href)));
 
-  globalThis.fableGallery = { make, asked, remember, say, onDemand };
+  globalThis.fableGallery = { make, asked, remember, onAddress };
 })();

@@ -1,0 +1,15 @@
+"""Makes `404.html` find the site's root. With no `site_url`, MkDocs takes it to be the host's."""
+
+from pathlib import Path
+
+from jinja2 import Template
+
+from fable_gallery.tooling.site.publisher import LISTING
+
+ROOT_SLOT = "/fable-gallery-root/"
+
+
+def finding_its_root(html: str) -> str:
+    """A page that shows `html` once it knows what to put in place of each `ROOT_SLOT`."""
+    source = (Path(__file__).parent / "templates/not-found.html").read_text(encoding="utf-8")
+    return Template(source).render(html=html, slot=ROOT_SLOT, listing=LISTING)
