@@ -12,4 +12,5 @@ ROOT_SLOT = "/fable-gallery-root/"
 def finding_its_root(html: str) -> str:
     """A page that shows `html` once it knows what to put in place of each `ROOT_SLOT`."""
     source = (Path(__file__).parent / "templates/not-found.html").read_text(encoding="utf-8")
-    return Template(source).render(html=html, slot=ROOT_SLOT, listing=LISTING)
+    template: Template = Template(source)
+    return template.render(html=html, slot=ROOT_SLOT, listing=LISTING)

@@ -10,7 +10,7 @@ from tests.support import Project, serving
 THEME = """
   name: material
   font: false
-  features: [navigation.instant]
+  features: [navigation.instant, navigation.expand]
   palette:
     - {scheme: default, toggle: {icon: material/brightness-7, name: Go dark}}
     - {scheme: slate, toggle: {icon: material/brightness-4, name: Go light}}"""
@@ -98,7 +98,7 @@ def write_gallery(project):
     project.write("gallery/_shared/rows.html.jinja", macro)
     project.write("gallery/_shared/cell.html.jinja", "<hr>")
     for name, template in PANELS.items():
-        project.add(name, template)
+        project.add(name, template, extra='group="Panels"')
     project.write("gallery/gallery.yml", "widths: [360, 720]\n")
     for title in ("Themes", "Names", "First steps", "Rows and columns", "Put it away"):
         project.write(f"docs/{title.split()[0].lower()}.md", f"# {title}\n\nA page.")

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 FIRST = {
     "Put the column that names a row first": "lookupOrder manifest",
     "names a row first, and send initialSort (never": "lookupOrder manifest",
+    "the first column names the row": "lookupOrder manifest",
     "Totals & tax": "lookupOrder manifest",
     "initialSort": "lookupOrder manifest",
     "descending": "lookupOrder manifest",

@@ -38,11 +38,13 @@
     const words = query.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").match(/[\p{L}\p{N}]+/gu);
     // These are Material's operators, such as `-word` and `title:word`.
     if (!words || /(^|\s)([+-]\p{L}|(title|text|tags):\S)/u.test(query)) return groups;
-    const found = new Map(groups.flat().map((item) => [item.location, item]));
+    // After a phrase come the pages that have the most of its words.
     const step = (groups[0]?.[0].score ?? 0) + 1;
+    const byWords = (item) => ({ ...item, score: item.score + step * Object.values(item.terms).filter(Boolean).length });
+    const found = new Map(groups.flat().map((item) => [item.location, byWords(item)]));
     for (const [rank, item] of withPhrase(words)) {
       const score = found.get(item.location)?.score ?? 0;
-      if (rank || !score) found.set(item.location, { ...item, score: score + rank * step });
+      if (rank || !score) found.set(item.location, { ...item, score: score + rank * step * (query.length + 1) });
     }
     const items = [...found.values()].sort((a, b) => b.score - a.score);
     // Material draws the sections of a page under the page's own entry.

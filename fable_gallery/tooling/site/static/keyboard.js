@@ -42,7 +42,7 @@
   function frontPanel() {
     let panel = one(".md-nav--primary");
     if (getComputedStyle(panel).position !== "absolute") return null;
-    const inner = ":scope > ul > li > .md-nav__toggle:is(:checked, :indeterminate) ~ .md-nav";
+    const inner = ":scope > ul > li > .md-nav__toggle:checked ~ .md-nav";
     while (panel.querySelector(inner)) panel = [...panel.querySelectorAll(inner)].at(-1);
     return panel;
   }

@@ -95,6 +95,7 @@
     scrubber.addEventListener("change", () => keep(place));
 
     choose(asked("replay"));
+    scrubber.value = Number(asked("frame")) || 0;
     root.inert = true;
     frame.src = page;
     await loaded(frame);
@@ -104,7 +105,7 @@
     await loaded(frame.contentDocument.head.appendChild(make("script", { src: new URL("chat.js", runtime.src) })));
     root.inert = false;
     const isPressed = isPlaying;
-    goTo(Number(asked("frame")) || 0, isPressed);
+    goTo(scrubber.value, isPressed);
     if (!isPressed) return;
     play.focus({ preventScroll: true });
     keep(place);
