@@ -1,10 +1,10 @@
 """The cards' Jinja environment, with what only previews need of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from jinja2 import Environment, Template
+from jinja2 import Environment, Template, nodes
 
 from fable_gallery.component import Component
 from fable_gallery.render.environment import CardEnvironment, Words
@@ -24,6 +24,7 @@ class PreviewEnvironment(CardEnvironment):
         """The stand-ins that are passed to each card, where the others are globals."""
         super().__init__(app, words, {n: v for n, v in stand_ins.items() if n not in self.names})
         self._asked_of_app: set[str] = set()
+        self._links: dict[str, list[str]] = {}
         # Compiling a template, finding its files and checking it all start from one syntax tree.
         self.parse = lru_cache(maxsize=128)(self.parse)  # type: ignore[method-assign]
         if self.app_templates:
@@ -36,6 +37,12 @@ class PreviewEnvironment(CardEnvironment):
         if callable(component.renderer.template):
             files_read.start()
         return super().of_component(component)
+
+    def _linked(self, tree: nodes.Template, parent: str) -> Iterator[str]:
+        """Each card that shares a template asks this, for its files and again for its source."""
+        if parent not in self._links:
+            self._links[parent] = list(super()._linked(tree, parent))
+        return iter(self._links[parent])
 
     def find_in_app(self, name: str) -> str | None:
         self._asked_of_app.add(name)

@@ -138,10 +138,12 @@ class Pages:
 
     def of(self, entry: Entry) -> list[SitePage]:
         references = {role: Reference(role, schema) for role, schema in entry.schemas.items()}
+        parts: Any = site_template("parts").module
+        input_table = parts.fields(references["input"].sections[0])  # Two pages show it.
         return [
-            self._component(entry, references),
+            self._component(entry, input_table),
             self._manifest(entry),
-            self._schema(entry, references),
+            self._schema(entry, references, input_table),
         ]
 
     def broken(self, listing: IndexEntry, problems: Iterable[Problem]) -> list[SitePage]:
@@ -154,7 +156,7 @@ class Pages:
             pages.append(SitePage(kind, folder, title, "", html, "", listing.slug, is_broken=True))
         return pages
 
-    def _component(self, entry: Entry, references: dict[str, Reference]) -> SitePage:
+    def _component(self, entry: Entry, input_table: Markup) -> SitePage:
         component = entry.component
         words = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", component.name)
         readme = self._prose(entry, "component", entry.readme)
@@ -170,7 +172,7 @@ class Pages:
             readme=readme,
             sources=sources(entry, self._gallery.templates),
             loaded=loaded_code(entry),
-            fields=references["input"].sections[0],
+            input_table=input_table,
             widths=sorted(set(self._gallery.settings.widths)),
             folder=entry.folder_address,
             replay=f"{files}/{players.REPLAYS}",
@@ -192,11 +194,20 @@ class Pages:
             front_matter={key: value for key, value in given.items() if key not in PROMPT_KEYS},
         )
 
-    def _schema(self, entry: Entry, references: dict[str, Reference]) -> SitePage:
+    def _schema(
+        self, entry: Entry, references: dict[str, Reference], input_table: Markup
+    ) -> SitePage:
         sections = (section for found in references.values() for section in found.sections)
         rows = (row for section in sections for row in section.rows)
         about = "".join(dict.fromkeys(map(_searchable_field, rows)))
-        return self._page(entry, "schema", about, references=references, examples=_examples(entry))
+        return self._page(
+            entry,
+            "schema",
+            about,
+            references=references,
+            input_table=input_table,
+            examples=_examples(entry),
+        )
 
     def _page(self, entry: Entry, kind: str, search_text: str, **names: Any) -> SitePage:
         component = entry.component

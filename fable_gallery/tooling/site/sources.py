@@ -17,6 +17,7 @@ from fable_gallery.tooling.gallery.entries import Entry
 from fable_gallery.tooling.gallery.function_sources import text_of
 
 _IMPORTED = re.compile(r"^(?:lazy )?(?:from|import) ([\w.]+)", re.MULTILINE)
+_LINK = re.compile("import|include|extends")
 _SCHEMAS = ("schema", "output_schema", "answer_schema")
 _is_users = cache(is_users)
 
@@ -24,7 +25,8 @@ _is_users = cache(is_users)
 def sources(entry: Entry, templates: CardEnvironment) -> dict[str, str]:
     """By name: the templates, the definition, the schema's types, the stylesheet and the script."""
     component, own = entry.component, entry.sources()
-    linked = dict(_linked_templates(component, templates))
+    has_links = any(map(_LINK.search, entry.drawn_by.values()))
+    linked = dict(_linked_templates(component, templates)) if has_links else {}
     types = {}
     if any(map(_is_of_project, _IMPORTED.findall(own.get("component.py", "")))):
         for file, text in _SchemaTypes(component).excerpts():
@@ -45,9 +47,12 @@ def loaded_code(entry: Entry) -> list[str]:
 
 def _name(file: Path, component: Component) -> str:
     """A file's path from the component's folder, the gallery or the project."""
-    folders = (component.folder, *component.folder.parents[:2])
-    inside = (file.relative_to(folder) for folder in folders if file.is_relative_to(folder))
-    return next(inside, Path(*file.parts[-2:])).as_posix()
+    path, folder = file.as_posix(), component.folder.as_posix()
+    for _ in range(3):
+        if path.startswith(f"{folder}/"):
+            return path.removeprefix(f"{folder}/")
+        folder = folder.rpartition("/")[0]
+    return f"{file.parent.name}/{file.name}"
 
 
 def _linked_templates(

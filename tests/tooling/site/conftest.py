@@ -135,6 +135,6 @@ def order(hosts):
     return f"{hosts('mkdocs')}components/lookup-order/"
 
 
-@pytest.fixture(params=["mkdocs", "instant", "zensical"])
+@pytest.fixture(params=["instant", "zensical"])
 def order_anywhere(hosts, request):
     return f"{hosts(request.param)}components/lookup-order/"
