@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from jinja2 import Template
+from jinja2.utils import htmlsafe_json_dumps
 
 from fable_gallery.tooling.site.publisher import LISTING
 
@@ -12,5 +12,4 @@ ROOT_SLOT = "/fable-gallery-root/"
 def finding_its_root(html: str) -> str:
     """A page that shows `html` once it knows what to put in place of each `ROOT_SLOT`."""
     source = (Path(__file__).parent / "templates/not-found.html").read_text(encoding="utf-8")
-    template: Template = Template(source)
-    return template.render(html=html, slot=ROOT_SLOT, listing=LISTING)
+    return source.replace("GIVEN", htmlsafe_json_dumps([html, ROOT_SLOT, LISTING]))

@@ -89,8 +89,8 @@ def _pretty(value: Any) -> str:
 
 
 def _verbatim(text: str) -> Markup:
-    """Text for an element, not an attribute. Escaping its quotes too would add a third to it."""
-    return Markup(str(text).replace("&", "&amp;").replace("<", "&lt;"))
+    """Text for an element, not an attribute. Escaped quotes would make JSON and HTML much longer."""
+    return Markup(str(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
 
 
 def _searchable(*prose_html: str, texts: Iterable[str | None] = ()) -> str:
