@@ -89,7 +89,7 @@ def _pretty(value: Any) -> str:
 
 
 def _verbatim(text: str) -> Markup:
-    """Text for an element, not an attribute. Escaped quotes would make JSON and HTML much longer."""
+    """Text for an element, not an attribute. Escaped quotes would make code much longer."""
     return Markup(str(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
 
 
