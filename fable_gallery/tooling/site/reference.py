@@ -146,6 +146,8 @@ class Reference:
                 yield path, given.keywords
             return
         yield path, node.keywords | given.keywords
+        if _NESTING.isdisjoint(node.keywords) and _INNER.keys().isdisjoint(node.keywords):
+            return
         is_choice = _sole_member(node) is node
         for variant in node.variants:
             yield from self._parts(
