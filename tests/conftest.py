@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 from hypothesis import settings
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from fable_gallery import Registry
 from fable_gallery.tooling.browser.chromium import candidates
@@ -19,6 +19,7 @@ LOCAL = ("http://127.0.0.1:", "file:", "blob:", "data:")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=30_000)  # The workers share the cores, so a page can stall for seconds.
 # A shell's background job ignores Ctrl-C, and so would the commands that tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -107,7 +108,7 @@ def page(browser):
         color_scheme="null",  # Emulating one would override that of each frame.
         permissions=["clipboard-read", "clipboard-write"],
     )
-    context.set_default_timeout(10_000)
+    context.set_default_timeout(30_000)
     faults = []
     # Not a route, which would hold up every request and turn off the cache.
     context.on("request", lambda asked: asked.url.startswith(LOCAL) or faults.append(asked.url))

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-pytest.importorskip("mako")
-
 DRAW = """from pathlib import Path
 from mako.lookup import TemplateLookup
 

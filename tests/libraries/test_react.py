@@ -87,8 +87,8 @@ def say(chat, text):
 
 
 def wait_for_reply(chat, text):
-    expect(chat.locator(".fable-message").last).to_contain_text(text, timeout=15_000)
-    expect(chat.get_by_role("button", name="Send")).to_be_enabled(timeout=15_000)
+    expect(chat.locator(".fable-message").last).to_contain_text(text)
+    expect(chat.get_by_role("button", name="Send")).to_be_enabled()
 
 
 def press(chat, name):

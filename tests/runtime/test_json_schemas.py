@@ -1,5 +1,6 @@
 """A JSON Schema as `schema=` and `output_schema=`."""
 
+import gc
 import json
 
 import pytest
@@ -115,6 +116,7 @@ def test_a_wrong_sample_is_named_by_line_and_field(forecast, old, new, said):
     ],
 )
 def test_a_schema_that_cannot_be_used_is_refused_where_it_is_given(schema, cause):
+    gc.collect()  # A finaliser of another test's could not run at the recursion limit.
     with pytest.raises(GalleryError, match=r"test_json_schemas.py:\d+: `schema` ") as raised:
         component(schema)
     assert cause in str(raised.value)

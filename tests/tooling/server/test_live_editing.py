@@ -206,6 +206,6 @@ def test_the_browser_reloads_and_keeps_the_chosen_view(project, page):
         page.get_by_role("button", name="Dark", exact=True).click()
         project.edit("gallery/note/samples.yaml", "Hello", "Howdy")
         stage = page.frame_locator(".fg-stage iframe")
-        expect(stage.locator("[data-fable-view=disabled]")).to_contain_text("Howdy", timeout=30_000)
+        expect(stage.locator("[data-fable-view=disabled]")).to_contain_text("Howdy")
         expect(stage.locator("html")).to_have_attribute("data-theme", "dark")
         page.close()
