@@ -4,7 +4,10 @@
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   let chosenTheme = new URLSearchParams(location.search).get("theme");
 
-  const { darkMode, lightMode } = document.currentScript.dataset;
+  const ownAddress = document.currentScript.src;
+  const { darkMode, lightMode, ownTheme, ownPage, ownScripts } = document.currentScript.dataset;
+
+  const written = {}; // The page's own value of each attribute that a mark replaces.
 
   /** Make a selector such as `body.dark` or `[data-mode=dark]` match, or stop matching. */
   function mark(selector = "", isOn) {
@@ -12,17 +15,25 @@
     const pieces = selector.matchAll(/\.([\w-]+)|\[([\w-]+)(?:=["']?([^\]"']*))?/g);
     for (const [, name, attribute, value] of element ? pieces : []) {
       if (name) element.classList.toggle(name, isOn);
-      else if (isOn) element.setAttribute(attribute, value ?? "");
-      else element.removeAttribute(attribute);
+      else if (isOn) {
+        written[attribute] ??= element.getAttribute(attribute);
+        element.setAttribute(attribute, value ?? "");
+      } else if (element.getAttribute(attribute) === (value ?? "")) {
+        if (written[attribute] && written[attribute] !== value) element.setAttribute(attribute, written[attribute]);
+        else element.removeAttribute(attribute);
+      }
     }
   }
 
   function applyTheme() {
     const isDark = chosenTheme === "dark" || (chosenTheme !== "light" && prefersDark.matches);
     mark(isDark ? lightMode : darkMode, false);
-    root.dataset.theme = isDark ? "dark" : "light";
-    // The app's mark may itself be a `data-theme`, with names that our stylesheet does not know.
-    if (darkMode || lightMode) root.style.colorScheme = root.dataset.theme;
+    // An app that says how its themes work gets nothing else, as in its own pages.
+    if (ownTheme === undefined) {
+      root.dataset.theme = isDark ? "dark" : "light";
+      // The app's mark may itself be a `data-theme`, with names that our stylesheet does not know.
+      if (darkMode || lightMode) root.style.colorScheme = root.dataset.theme;
+    }
     mark(isDark ? darkMode : lightMode, true);
   }
   applyTheme();
@@ -50,12 +61,43 @@
   }
   document.addEventListener("readystatechange", rootScripts, { once: true });
 
+  // These scripts of a card run once the page's deferred ones have, as when the card is streamed.
+  const waiting = [];
+  function runWaiting() {
+    removeEventListener("error", waitIfEarly, true);
+    for (const script of waiting.filter((each) => each.isConnected)) {
+      const copy = Object.assign(document.createElement("script"), { async: false });
+      for (const attribute of script.attributes) copy.setAttributeNode(attribute.cloneNode());
+      // Only a block may declare a `const` again.
+      copy.text = `{${script.text}\n}`;
+      script.replaceWith(copy);
+    }
+  }
+  // The app's `scripts` are deferred, so a card's script that uses one fails while the page is parsed.
+  // To run every script late would break those that set a library up before it starts.
+  function waitIfEarly(event) {
+    if (document.readyState !== "loading" || !document.currentScript || /\bfable\b/.test(event.message)) return;
+    if (!(event.error instanceof ReferenceError || event.error instanceof TypeError)) return;
+    waiting.push(document.currentScript);
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  if (ownScripts !== undefined) addEventListener("error", waitIfEarly, true);
+  addEventListener("DOMContentLoaded", runWaiting, { capture: true, once: true });
+
   if (parent === self) return;
 
   // The page around may have another card for this frame. It goes in before the scripts run.
   document.addEventListener("readystatechange", () => {
     const card = document.readyState === "interactive" && frameElement?.fableCard;
-    if (card) document.querySelector(".fable-preview").innerHTML = card;
+    if (!card) return;
+    const stage = document.querySelector(".fable-preview");
+    stage.innerHTML = card;
+    if (!stage.querySelector("script")) return;
+    // The card's own scripts do not run from `innerHTML`, so it goes in again as a stream's would.
+    const onload = () => fable.update({ id: stage.firstElementChild.id, html: card });
+    const src = new URL("chat.js", ownAddress);
+    addEventListener("load", () => document.head.append(Object.assign(document.createElement("script"), { src, onload })));
   });
 
   // Taking the focus would scroll the page around, so a card may move it only once it has it.
@@ -99,30 +141,43 @@
 
   const WINDOW_HEIGHT = 600;
   let last = {};
-  let followsFrame = false;
+  let [followsFrame, floatingFollows] = [false, false];
+  const FLOATING = "dialog[open], :popover-open";
+
+  /** A fixed panel takes no room, and is laid out for a window. A tooltip must not move the page. */
+  function isPanel(box) {
+    const style = getComputedStyle(box);
+    if (style.position !== "fixed" || style.pointerEvents === "none" || box.closest(`${FLOATING}, [role=tooltip]`)) return false;
+    const { left, right, width } = box.getBoundingClientRect();
+    return width > 1 && right > 0 && left < innerWidth && box.checkVisibility({ visibilityProperty: true });
+  }
 
   function reportHeight() {
     const main = document.querySelector(".fable-preview");
     if (!main) return; // Not parsed yet, or cut short.
     // Unlike the root's, this scroll height can be less than the frame's.
-    const content = main.offsetTop + main.scrollHeight;
+    const content = ownPage === undefined ? main.offsetTop + main.scrollHeight : root.offsetHeight;
+    const floating = Math.max(0, ...Array.from(document.querySelectorAll(FLOATING), (box) => box.scrollHeight + 64));
     // A card sized in `vh` changes with its frame. Fitting it would never end, so it gets a window.
-    if (innerHeight !== last.frame && innerWidth === last.width) followsFrame = content !== last.content;
-    const floating = [...document.querySelectorAll("dialog[open], :popover-open")];
+    if (innerHeight !== last.frame && innerWidth === last.width) {
+      [followsFrame, floatingFollows] = [content !== last.content, floating !== last.floating];
+    }
+    floatingFollows &&= floating > 0;
+    const hasPanel = [...(ownPage === undefined ? document.body : main).querySelectorAll("*")].some(isPanel);
     const overflow = root.scrollHeight > innerHeight ? root.scrollHeight : 0;
-    const needed = Math.max(content, overflow, ...floating.map((box) => box.scrollHeight + 64));
+    const needed = Math.max(content, overflow, floatingFollows ? WINDOW_HEIGHT : floating, hasPanel ? WINDOW_HEIGHT : 0);
     const scrollbar = innerHeight - root.clientHeight;
     const height = followsFrame ? WINDOW_HEIGHT : needed + scrollbar;
     if (height !== last.height) report({ height });
-    last = { height, content, frame: innerHeight, width: innerWidth };
+    last = { height, content, floating, frame: innerHeight, width: innerWidth };
   }
 
   addEventListener("DOMContentLoaded", () => {
     const changes = { subtree: true, childList: true, attributes: true };
     const resizes = new ResizeObserver(reportHeight);
-    for (const main of document.querySelectorAll(".fable-preview")) resizes.observe(main);
+    for (const main of document.querySelectorAll(ownPage === undefined ? ".fable-preview" : "html")) resizes.observe(main);
     new MutationObserver(reportHeight).observe(root, changes);
-    addEventListener("toggle", reportHeight, true);
+    for (const type of ["toggle", "change", "transitionend", "animationend"]) addEventListener(type, reportHeight, true);
     addEventListener("resize", reportHeight);
     reportHeight();
   });

@@ -1,12 +1,21 @@
 import { offerText } from "../_shared/content/frame.js";
 
-const ADDRESS = /^[^\s@<>;]+@[^\s@<>;.]+(\.[^\s@<>;.]+)+$/;
+const ADDRESS = /^[^\s@<>,;:"()[\]]+@[^\s@<>,;:"()[\].]+(\.[^\s@<>,;:"()[\].]+)+$/;
+const RECIPIENT = /(?:"[^"]*"|\([^()]*\)|[^,;，；、\n])+/g;
+const NAMED = /^(?:"[^"]*"|[^<>@"])*<([^<>]*)>$/;
 const LONGEST_MAILTO = 1800; // Some mail apps cut off a longer link without a word.
 
 function read(card) {
   const value = (name) => card.querySelector(`[data-email=${name}]`).value;
-  const to = value("to").split(",").map((address) => address.trim());
-  return { to: to.filter(Boolean), subject: value("subject"), body: value("body") };
+  const to = (value("to").match(RECIPIENT) ?? []).map((recipient) => recipient.trim());
+  return { to: to.filter(Boolean), subject: value("subject").replaceAll("\n", " "), body: value("body") };
+}
+
+/** The bare addresses of `Name <a>`, `a (Name)`, `mailto:a` or `a b`. Null if any is not an address. */
+function addressesOf(recipient) {
+  const bare = NAMED.exec(recipient)?.[1] ?? recipient.replace(/\s\([^()@]*\)$/, "");
+  const addresses = bare.trim().split(/\s+/).map((address) => address.replace(/^mailto:/i, ""));
+  return addresses.every((address) => ADDRESS.test(address)) ? addresses : null;
 }
 
 offerText(".email-card", (card) => {
@@ -16,7 +25,7 @@ offerText(".email-card", (card) => {
 
 function links({ to, subject, body }) {
   const encode = (text) => encodeURIComponent(text.toWellFormed());
-  const people = to.map((address) => encode(address).replace("%40", "@")).join(",");
+  const people = to.flatMap(addressesOf).map((address) => encode(address).replace("%40", "@")).join(",");
   const [title, text] = [encode(subject), encode(body.replaceAll("\n", "\r\n"))];
   return {
     gmail: `https://mail.google.com/mail/?view=cm&fs=1&to=${people}&su=${title}&body=${text}`,
@@ -30,7 +39,7 @@ fable.wake(".email-open", (openers) => {
 
   function update() {
     const draft = read(card);
-    const bad = draft.to.filter((address) => !ADDRESS.test(address));
+    const bad = draft.to.filter((recipient) => !addressesOf(recipient));
     const hrefs = bad.length ? {} : links(draft);
     let why = bad.length ? `Not an email address: ${bad.join(", ")}` : "";
     if (hrefs.mailto?.length > LONGEST_MAILTO) {
@@ -49,10 +58,11 @@ fable.wake(".email-open", (openers) => {
   }
 
   card.addEventListener("input", update);
-  card.querySelector("[data-email=subject]").addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+  card.addEventListener("keydown", (event) => {
+    const next = { to: "subject", subject: "body" }[event.target.dataset.email];
+    if (!next || event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    card.querySelector("[data-email=body]").focus();
+    card.querySelector(`[data-email=${next}]`).focus();
   });
   update();
 });

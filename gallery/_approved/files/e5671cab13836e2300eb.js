@@ -1,0 +1,3 @@
+import { onSubmit, valuesOf } from "../_shared/form/fields.js";
+
+onSubmit(".collect-input", valuesOf);
