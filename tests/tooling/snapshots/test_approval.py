@@ -144,6 +144,8 @@ def test_a_component_that_returns_after_its_removal_has_a_changed_contract(proje
 
 def test_a_named_preview_is_stored_although_it_is_the_same_here(project):
     project.write("gallery/gallery.yml", "themes: [light]\nwidths: [320]\nstylesheets: [../a.css]")
+    project.write("a.css", "")
+    project.approve("note.hello")  # An app's first stylesheet takes our background away.
     project.write("a.css", "@font-face { font-family: Brand; src: local(OnlyInCI) }")
     run = project.test("note.hello")
     assert (run.code, run.json["shots"]) == (0, 2)
