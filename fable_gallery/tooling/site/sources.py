@@ -18,6 +18,7 @@ from fable_gallery.tooling.gallery.function_sources import text_of
 
 _IMPORTED = re.compile(r"^(?:lazy )?(?:from|import) ([\w.]+)", re.MULTILINE)
 _LINK = re.compile("import|include|extends")
+_MACRO = re.compile(r"\bmacro\s+\w+\s*\(")
 _SCHEMAS = ("schema", "output_schema", "answer_schema")
 _is_users = cache(is_users)
 
@@ -58,12 +59,15 @@ def _name(file: Path, component: Component) -> str:
 def _linked_templates(
     component: Component, templates: CardEnvironment
 ) -> Iterator[tuple[str, str]]:
-    """What the template imports, includes or extends, but for data and libraries' macros."""
+    """The user's files of macros that the template reaches, and the gallery's `.jinja` files."""
     own = templates.path_of(component)
     for key in templates.reached([own] if own else []):
         file = templates.file_of(key) if key != own else None
         if file and file.suffix in TEMPLATE_SUFFIXES and _is_users(str(file)):
-            yield _name(file, component), templates.text_of(key)
+            text = templates.text_of(key)
+            is_card = file.suffix == ".jinja" and file.is_relative_to(component.folder.parent)
+            if is_card or _MACRO.search(text):
+                yield _name(file, component), text
 
 
 def _is_of_project(module: str) -> bool:
