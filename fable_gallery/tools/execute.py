@@ -16,6 +16,7 @@ from fable_gallery.tools.signatures import (
     classes_in,
     evaluated,
     innermost,
+    named_among,
     signature_of,
 )
 
@@ -25,8 +26,7 @@ _NO_RECORDS = (str, bytes, Number, list, set, frozenset, date, time, UUID, Enum,
 def parameter_for_a_field(execute: Callable[..., Any], schema: Any) -> str | None:
     """The name of a parameter that expects one field, and would get something else."""
     given, fields = record_of(schema)
-    parameters = signature_of(execute).parameters.values()
-    named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    named = named_among(signature_of(execute).parameters.values())
     if given is None or not named:
         return None
     first, later = named[0], [p.name for p in named[1:] if p.name in fields]
@@ -47,12 +47,12 @@ def parameter_named_as_a_field(execute: Callable[..., Any], schema: Any) -> str 
     The function may only pass the whole input on, so this is for `check` and not for an app.
     """
     first = next(iter(signature_of(execute).parameters.values()), None)
-    code, fields = getattr(innermost(execute), "__code__", None), record_of(schema)[1]
+    code = getattr(innermost(execute), "__code__", None)
+    given, fields = record_of(schema)
     if not (first and code) or first.name not in fields or first.annotation is not first.empty:
         return None
     read = {*code.co_names, *(each for each in code.co_consts if isinstance(each, str))}
-    as_keys = record_of(schema)[0] is dict
-    return first.name if fields.isdisjoint(read if as_keys else code.co_names) else None
+    return first.name if fields.isdisjoint(read if given is dict else code.co_names) else None
 
 
 def record_of(schema: Any) -> tuple[type | None, set[str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 from fable_gallery.json_schemas import schema_of
@@ -26,9 +27,12 @@ class ExistingTool:
         if (execute := self.execute) is None:
             return None
 
+        # A schema builds its validator, so each is made once, on the first call.
+        given, own = (cache(partial(schema_of, each)) for each in (schema, self.schema))
+
         def convert(value: Any, context: Any) -> Any:
-            payload = schema_of(schema).dump(value)
-            return execute(schema_of(self.schema).validate(payload), context)
+            payload = given().dump(value)
+            return execute(own().validate(payload), context)
 
         return convert
 

@@ -20,6 +20,7 @@ from fable_gallery.tools.signatures import (
     classes_in,
     evaluated,
     innermost,
+    named_among,
     signature_of,
 )
 
@@ -41,7 +42,7 @@ def read_function(function: Callable[..., Any]) -> ExistingTool:
     description, notes = read_docstring(inspect.getdoc(written) or inspect.getdoc(owner) or "")
     bound = function.keywords if isinstance(function, partial) else {}  # No model may replace them.
     parameters = [p for p in signature.parameters.values() if p.name not in bound]
-    named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    named = named_among(parameters)
     types = {p.name: evaluated(p.annotation, function) for p in named}
     takers = [key for key in types if _is_context(key, types[key])]
     inputs = [p for p in named if p.name not in takers]

@@ -3,7 +3,7 @@
 import inspect
 import sys
 from annotationlib import Format, ForwardRef
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from types import SimpleNamespace, UnionType
 from typing import (
@@ -26,6 +26,11 @@ def signature_of(function: Callable[..., Any]) -> inspect.Signature:
         return inspect.signature(function, annotation_format=Format.FORWARDREF)
     except ValueError:  # A built-in such as `dict` has no signature.
         return inspect.signature(lambda _: None)
+
+
+def named_among(parameters: Iterable[inspect.Parameter]) -> list[inspect.Parameter]:
+    """The parameters other than `*args` and `**kwargs`."""
+    return [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
 
 
 def innermost(function: Any) -> Any:
@@ -71,7 +76,7 @@ def classes_in(annotation: Any) -> Iterator[Any]:
 def bind_execute(execute: Callable[..., Any], value: Any, context: Any) -> partial[Any]:
     """Give `execute` its input, and the context if one of its other parameters is meant for it."""
     others = list(signature_of(execute).parameters.values())[1:]
-    named = [p for p in others if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    named = named_among(others)
     takers = [
         *(p for p in named if p.name == "context"),
         *(p for p in named if p.default is p.empty),
