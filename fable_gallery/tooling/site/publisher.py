@@ -83,10 +83,7 @@ class Publisher:
 
     def _publish(self, entry: Entry) -> Published:
         assets = merge([entry.own_assets, Assets(files=linked_media(entry))])
-        pages = self.pages.of(entry)
-        for page in pages:  # The host would make these folders one by one, on one core.
-            (self.to.folder / page.folder).mkdir(parents=True, exist_ok=True)
-        return Published(_listing(entry, self.to.layout), pages, assets)
+        return Published(_listing(entry, self.to.layout), self.pages.of(entry), assets)
 
     def files(self, of_components: Iterable[Assets]) -> dict[str, Path]:
         own = {STYLESHEET: _STATIC / "site.css", **library_assets("chat").files}  # for replays
